@@ -1,0 +1,173 @@
+"""The orchestrator: list a package's releases, bring them into the store, and compare them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from wheelog.console import warn
+from wheelog.errors import DamagedStore, UnreadableArchive, WheelogError
+from wheelog.history.words import Hit, find_hits
+from wheelog.library import Library, Pair
+from wheelog.locks import exclusive
+from wheelog.model import Artifact, Comparison, Release
+from wheelog.settings import Settings
+from wheelog.sources.filenames import parse_filename
+from wheelog.sources.folder import file_checksum, list_folder, local_artifact
+from wheelog.sources.selection import choose_releases, filter_releases, flavor_of
+from wheelog.sources.versions import find_version, order_versions
+from wheelog.store import delete_store, store_path
+from wheelog.workers import Workers, available_cores
+
+if TYPE_CHECKING:
+    from wheelog.sources.index import Index
+
+T = TypeVar("T")
+
+
+class Changelog:
+    def __init__(self, package: str, settings: Settings, store: Path | None) -> None:
+        self.package = package
+        self.settings = settings
+        self.library = Library(package, settings, store)
+        jobs = (settings.jobs or available_cores()) if store else 1
+        self.workers = Workers(jobs, self.library, partial(Library, package, settings, store), Library.commit)
+
+    def close(self) -> None:
+        self.workers.stop()
+        self.library.store.close()
+
+    @cached_property
+    def published(self) -> list[Release]:
+        """Every release that the source lists, oldest first."""
+        folder = self.settings.find_links
+        artifacts = list_folder(folder, self.package) if folder else self._index.list_artifacts()
+        return choose_releases(artifacts, self.settings)
+
+    def selected(self) -> list[Release]:
+        return filter_releases(self.package, self.published, self.settings)
+
+    def find(self, version: str) -> Release:
+        by_version = {release.version: release for release in self.published}
+        return by_version[find_version(self.package, version, list(by_version))]
+
+    def sync(self, releases: Sequence[Release]) -> list[Release]:
+        """Fetch and store what is missing. A release that can never be read comes back as a gap."""
+        releases = [self._identified(release) for release in releases]
+        missing = [release for release in releases if not release.gap and not self.library.holds(release)]
+        artifacts = [release.artifact for release in missing]
+        files: Sequence[Path | UnreadableArchive] = [Path(artifact.location) for artifact in artifacts]
+        if any("://" in artifact.location for artifact in artifacts):
+            files = self._index.download(artifacts)
+        outcomes = dict(zip(missing, files, strict=True))
+        gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
+        downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
+        refusals = self.workers.map(Library.ingest, downloads, f"{self.package}: reading")
+        gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
+        return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
+
+    def history(self) -> list[Release]:
+        """The selected releases, stored, with their gaps announced."""
+        releases = self.sync(self.selected())
+        if all(release.gap for release in releases):
+            newest = releases[-1]
+            raise WheelogError(f"no release of {self.package} can be read. {newest.version}: {newest.gap}.")
+        for release in releases:
+            if release.gap:
+                warn(f"{self.package} {release.version} is skipped: {release.gap}")
+        return releases
+
+    def compare_all(self, releases: Sequence[Release]) -> list[Comparison]:
+        """The first readable release, then each readable release against the one before it."""
+        readable = [release for release in releases if not release.gap]
+        pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
+        missing = [pair for pair in pairs if not self.library.store.has_derived(self.library.pair_key(pair))]
+        list(self.workers.map(_store_comparison, self.workers.in_lanes(missing), f"{self.package}: comparing"))
+        return [self.library.compare(pair) for pair in pairs]
+
+    def compare(self, old: Release, new: Release) -> Comparison:
+        old, new = self.sync([old, new])
+        for release in (old, new):
+            if release.gap:
+                raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
+        return self.library.compare((old, new))
+
+    def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
+        found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
+        return [hit for hits in found for hit in hits]
+
+    @cached_property
+    def _index(self) -> "Index":
+        from wheelog.sources.index import Index  # slow to import, and not needed for local files
+
+        return Index(self.package, self.settings)
+
+    def _identified(self, release: Release) -> Release:
+        """A local file has no listed hash. It is hashed once for as long as it stays untouched."""
+        artifact = release.artifact
+        if release.gap or "://" in artifact.location or (artifact.size or 0) > self.settings.max_archive_size:
+            return release
+        path = Path(artifact.location)
+        stat = path.stat()
+        stamp = ("checksum", artifact.location, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        checksum = self.library.derive(stamp, lambda: file_checksum(path))
+        return replace(release, artifact=replace(artifact, checksum=checksum))
+
+
+def with_changelog(package: str, settings: Settings, work: Callable[[Changelog], T]) -> T:
+    """Run `work` as the only user of the package's cache. A damaged store is rebuilt, once."""
+    path = store_path(settings.cache, package)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with exclusive(path.with_suffix(".lock"), f"the cache of {package}"):
+        try:
+            with _opened(package, settings, path) as changelog:
+                return work(changelog)
+        except DamagedStore as damage:
+            warn(f"{damage}, so it is rebuilt")
+            delete_store(path)
+        with _opened(package, settings, path) as changelog:
+            return work(changelog)
+
+
+@contextmanager
+def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, Library]]:
+    """Compare two local files, and leave nothing in the cache."""
+    (_, before), (package, after) = _local_artifact(old), _local_artifact(new)
+    with _opened(package, settings, None) as changelog:
+        yield changelog.compare(_lone_release(before, settings), _lone_release(after, settings)), changelog.library
+
+
+@contextmanager
+def _opened(package: str, settings: Settings, store: Path | None) -> Iterator[Changelog]:
+    with closing(Changelog(package, settings, store)) as changelog:
+        changelog.library.store.prepare()
+        yield changelog
+        changelog.library.commit()
+
+
+def _local_artifact(path: Path) -> tuple[str, Artifact]:
+    if not path.is_file():
+        raise WheelogError(f"{path} is not a file. Give two archives, or a package and two versions.")
+    name = parse_filename(path.name)
+    if not name or name.kind == "other":
+        raise WheelogError(
+            f"{path.name} is not named like a wheel or an sdist. "
+            "Give it its published name, such as demo-1.0-py3-none-any.whl or demo-1.0.tar.gz."
+        )
+    return name.project, local_artifact(path, name)
+
+
+def _lone_release(artifact: Artifact, settings: Settings) -> Release:
+    [version] = order_versions([artifact.version])
+    return Release(version.name, artifact, version.prerelease, flavor_of(artifact, settings.platform))
+
+
+def _store_comparison(library: Library, pair: Pair) -> None:
+    library.compare(pair)
+
+
+def _search(terms: Sequence[str], library: Library, comparison: Comparison) -> list[Hit]:
+    return find_hits(comparison.version, comparison.files, terms, library.diff)

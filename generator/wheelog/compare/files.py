@@ -1,0 +1,87 @@
+"""The files that differ between two snapshots."""
+
+import re
+from typing import NamedTuple
+
+from wheelog.compare.renames import Renames, installed_path
+from wheelog.model import Diff, FileChange, Member, Read, Snapshot, is_record
+
+VERY_LARGE_DIFF = 1500
+_GENERATED_NAME = re.compile(r"(_pb2(_grpc)?\.pyi?|\.lock|-lock\.json|\.(js|css)\.map)$")
+
+
+class FileChanges(NamedTuple):
+    changes: tuple[FileChange, ...]
+    unchanged: int
+    renames_past_limit: bool
+
+
+def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_limit: int) -> FileChanges:
+    renames = Renames(
+        (member for path, member in old.members.items() if path not in new.members),
+        (member for path, member in new.members.items() if path not in old.members),
+        read,
+        rename_limit,
+    )
+    kept = [(old.members[path], member) for path, member in new.members.items() if path in old.members]
+    modified = [(before, after) for before, after in kept if before != after]
+    shared_tops = _tops(old) & _tops(new)
+
+    def change(before: Member | None, after: Member | None) -> FileChange:
+        signs = [line[0] for hunk in diff(before, after) for line in hunk.lines]
+        added, removed = signs.count("+"), signs.count("-")
+        member = after or before
+        assert member
+        if old.is_wheel != new.is_wheel and not (before and after) and _top(member.path) not in shared_tops:
+            shipper = "wheel" if (new if after else old).is_wheel else "sdist"
+            return FileChange(before, after, added, removed, f"only in the {shipper}", one_sided=True)
+        if before and after and _differ_in_line_endings_only(before, after, read):
+            return FileChange(before, after, added, removed, "line endings only")
+        very_large = "very large diff" if added + removed > VERY_LARGE_DIFF else None
+        fold = (fold_reason(member) or very_large) if signs else None
+        return FileChange(before, after, added, removed, fold)
+
+    changes = [
+        *(change(before, after) for before, after in modified + renames.pairs),
+        *(change(member, None) for member in renames.removed.values()),
+        *(change(None, member) for member in renames.added.values()),
+    ]
+    changes.sort(key=lambda change: reading_order(change.path, new.stem))
+    return FileChanges(tuple(changes), len(kept) - len(modified), renames.past_limit)
+
+
+def first_files(snapshot: Snapshot) -> tuple[FileChange, ...]:
+    members = sorted(snapshot.members.values(), key=lambda member: reading_order(member.path, snapshot.stem))
+    return tuple(FileChange(None, member, added=member.lines) for member in members)
+
+
+def reading_order(path: str, stem: str) -> tuple[int, str]:
+    """Payload, then .data, then .dist-info, and RECORD last."""
+    if path.startswith(f"{stem}.dist-info/"):
+        return 3 if path == f"{stem}.dist-info/RECORD" else 2, path
+    return path.startswith(f"{stem}.data/"), path
+
+
+def fold_reason(member: Member) -> str | None:
+    """Why few people want to read this file's diff, whatever changed in it."""
+    if is_record(member.path):
+        return "raw RECORD"
+    if "minified" in member.traits:
+        return "minified"
+    if "generated" in member.traits or _GENERATED_NAME.search(member.path):
+        return "generated"
+    return None
+
+
+def _differ_in_line_endings_only(old: Member, new: Member, read: Read) -> bool:
+    if not (old.readable and new.readable and old.lines == new.lines and old.digest != new.digest):
+        return False
+    return read(old.digest).replace(b"\r\n", b"\n") == read(new.digest).replace(b"\r\n", b"\n")
+
+
+def _top(path: str) -> str:
+    return installed_path(path).partition("/")[0]
+
+
+def _tops(snapshot: Snapshot) -> set[str]:
+    return set(map(_top, snapshot.members))

@@ -1,0 +1,109 @@
+"""Facts that are worth a look.
+
+A release has marks, each under a key that says what makes it the same mark in another release.
+The findings of a pair are the marks that only the newer release has, so any range nets alike.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from posixpath import basename
+
+from wheelog.compare.metadata import Metadata
+from wheelog.compare.renames import installed_path, role_of
+from wheelog.model import Finding, Member, Release, Snapshot
+from wheelog.text import decode, encode, spell, split_lines
+
+KINDS = (
+    *("record-mismatch", "duplicate-member", "new-pth", "new-binary", "new-entry-point", "new-script"),
+    *("new-top-level", "hidden-characters", "yanked", "provenance-lost", "artifact-changed"),
+)
+Marks = Mapping[str, Finding]
+HiddenLines = list[tuple[int, int, str]]  # line number, checksum of the line, the characters
+
+# Joiners and direction marks belong in Persian or emoji, so they count only inside an ASCII word.
+_HIDDEN = re.compile(
+    r"[\u202a-\u202e\u2066-\u2069\u200b\u2060-\u2064\ufeff\u115f\u1160\u3164\uffa0\U000e0000-\U000e01ef]"
+    r"|[\u200c-\u200f\u061c\xad](?<=[A-Za-z0-9_].)(?=[A-Za-z0-9_])"
+)
+_NATIVE_NAME = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib|exe|wasm)$", re.IGNORECASE)
+
+
+def find_hidden_lines(data: bytes) -> HiddenLines:
+    text = decode(data).removeprefix("\ufeff")
+    if not _HIDDEN.search(text):
+        return []
+    return [
+        (number, zlib.crc32(encode(line.strip())), " ".join(map(spell, sorted(set(characters))[:5])))
+        for number, line in enumerate(split_lines(text), 1)
+        if (characters := _HIDDEN.findall(line))
+    ]
+
+
+def find_marks(
+    snapshot: Snapshot,
+    version: str,
+    metadata: Metadata,
+    modules: Mapping[str, Member],
+    hidden_lines: Callable[[Member], HiddenLines],
+) -> Marks:
+    marks = {}
+
+    def mark(identity: object, kind: str, path: str, message: str, line: int = 0) -> None:
+        marks[f"{kind} {identity}"] = Finding(kind, path, message, line)
+
+    # A fault in the archive is reported for each release that has it, not only the first.
+    for path, problem in snapshot.mismatches:
+        mark((version, path), "record-mismatch", path, problem)
+    for path in snapshot.conflicts:
+        message = "stored more than once with differing content; the last copy is shown"
+        mark((version, path), "duplicate-member", path, message)
+    for path, member in snapshot.members.items():
+        if path.endswith(".pth") and "/" not in installed_path(path):
+            mark(installed_path(path), "new-pth", path, "a new .pth file, which Python reads at every start")
+        if path.endswith((".pyc", ".pyo")):
+            mark(re.sub(r"\.cpython-\d+", "", path), "new-binary", path, "new compiled Python bytecode")
+        elif "native" in member.traits or (not member.readable and _NATIVE_NAME.search(path)):
+            mark(role_of(path), "new-binary", path, "new native code")
+        if path.startswith(f"{snapshot.stem}.data/scripts/"):
+            mark(path, "new-script", path, "a new script, installed on the PATH")
+        if "non-ascii" in member.traits:
+            for line, checksum, characters in hidden_lines(member):
+                message = f"a new line holds invisible or bidirectional characters: {characters}"
+                mark((basename(path), checksum), "hidden-characters", path, message, line)
+    for key, declared in metadata.values.items():
+        if key.field == "Entry-Point":
+            message = f"a new entry point in {key.scope}: {declared.shown}"
+            mark((key.scope, key.name), "new-entry-point", declared.place.path, message, declared.place.line)
+    for name, member in sorted(modules.items(), reverse=True):
+        top = name.partition(".")[0]
+        mark(top, "new-top-level", member.path, f"a new top-level import name: {top}")
+    return marks
+
+
+def new_findings(old: Marks, new: Marks, old_unstated: Iterable[str]) -> tuple[Finding, ...]:
+    """One finding per kind and file, except that each entry point has its own."""
+    findings: dict[tuple[object, ...], Finding] = {}
+    for key, finding in new.items():
+        if key in old or (finding.kind == "new-entry-point" and "Entry-Point" in old_unstated):
+            continue
+        group = (finding.kind, finding.path, finding.kind == "hidden-characters" or key)
+        if group in findings:
+            first = findings[group].message.removesuffix(" (and further lines)")
+            finding = replace(findings[group], message=f"{first} (and further lines)")
+        findings[group] = finding
+    return tuple(sorted(findings.values(), key=lambda finding: (KINDS.index(finding.kind), finding.path)))
+
+
+def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
+    """What the index says today. It can change, so it is never cached with a comparison."""
+    if new.artifact.yanked:
+        reason = new.artifact.yank_reason
+        yield Finding("yanked", None, f"{new.version} is yanked" + (f": {reason}" if reason else ""))
+    if old and old.artifact.provenance and not new.artifact.provenance:
+        message = f"the index offers provenance for {old.version}, but none for {new.version}"
+        yield Finding("provenance-lost", None, message)
+    if old and old.flavor != new.flavor:
+        message = f"the artifacts are not alike ({old.flavor} → {new.flavor}), so packaging explains some changes"
+        yield Finding("artifact-changed", None, message)

@@ -1,0 +1,153 @@
+"""What a release declares: requirements, Python range, extras, entry points, licence and wheel tags."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from packaging.utils import canonicalize_name
+
+from wheelog.compare.requirements import canonical_range, parse_dependency
+from wheelog.model import MetadataChange, Place, Read, Snapshot
+from wheelog.text import decode, shorten, split_lines
+
+FIELDS = ("Requires-Python", "Provides-Extra", "Requires-Dist", "Entry-Point", "License", "Tag")
+
+
+class Key(NamedTuple):
+    field: str
+    scope: str = ""
+    name: str = ""
+
+
+class Declared(NamedTuple):
+    value: str  # what is compared
+    shown: str
+    place: Place
+
+
+class Metadata(NamedTuple):
+    values: Mapping[Key, Declared]
+    unstated: tuple[str, ...]  # fields on which this kind of archive is silent
+
+
+def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
+    def lines(path: str) -> list[str]:
+        member = snapshot.members.get(path)
+        text = decode(read(member.digest)) if member and member.readable else ""
+        return [line.rstrip("\r") for line in split_lines(text.removeprefix("\ufeff"))]
+
+    folder = f"{snapshot.stem}.dist-info" if snapshot.is_wheel else _egg_info(snapshot)
+    core = f"{folder}/METADATA" if snapshot.is_wheel else "PKG-INFO"
+    headers = list(_headers(core, lines(core)))
+    found = list(_core_values(headers))
+    stated = {key.field for key, _ in found}
+    if not snapshot.is_wheel and "Requires-Dist" not in stated:
+        found += _egg_requirements(f"{folder}/requires.txt", lines(f"{folder}/requires.txt"))
+    for group, text, place in _sections(f"{folder}/entry_points.txt", lines(f"{folder}/entry_points.txt")):
+        if text:
+            name, _, target = text.partition("=")
+            shown = f"{name.strip()} = {''.join(target.split())}"
+            found.append((Key("Entry-Point", group, name.strip()), Declared(shown, shown, place)))
+    for name, text, place in _headers(f"{folder}/WHEEL", lines(f"{folder}/WHEEL")):
+        if name == "tag":
+            found.append((Key("Tag"), Declared(text, text, place)))
+
+    unstated = [] if snapshot.is_wheel else ["Tag"]
+    if not folder:  # only running its build script would tell
+        unstated += ["Entry-Point"] + ([] if "Requires-Dist" in stated else ["Requires-Dist", "Provides-Extra"])
+    return Metadata(_merge_repeats(found), tuple(unstated if headers else FIELDS))
+
+
+def compare_metadata(old: Metadata, new: Metadata) -> Iterator[MetadataChange]:
+    for key in sorted({*old.values, *new.values}, key=lambda key: (FIELDS.index(key.field), key)):
+        before, after = old.values.get(key), new.values.get(key)
+        if key.field in old.unstated + new.unstated or (before and after and before.value == after.value):
+            continue
+        place = after.place if after else old.values[key].place._replace(side="L")
+        shown = [side.shown if side else None for side in (before, after)]
+        yield MetadataChange(key.field, key.name, key.scope, shown[0], shown[1], place)
+
+
+def _merge_repeats(found: list[tuple[Key, Declared]]) -> dict[Key, Declared]:
+    groups: dict[Key, dict[str, Declared]] = {}
+    for key, declared in found:
+        groups.setdefault(key, {}).setdefault(declared.value, declared)
+    return {
+        key: Declared(
+            "\n".join(sorted(group)),
+            ", ".join(group[value].shown for value in sorted(group)),
+            next(iter(group.values())).place,
+        )
+        for key, group in groups.items()
+    }
+
+
+def _headers(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
+    """Email-style headers with their line numbers, which the standard parser does not give."""
+    fields: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(lines, 1):
+        if not line:
+            break
+        if line[0] in " \t" and fields:
+            fields[-1][1].append(line)
+        else:
+            fields.append((number, [line]))
+    for number, parts in fields:
+        name, _, value = " ".join(parts).partition(":")
+        yield name.lower(), " ".join(value.split()), Place(path, number)
+
+
+def _core_values(headers: list[tuple[str, str, Place]]) -> Iterator[tuple[Key, Declared]]:
+    licences: dict[str, list[Declared]] = {"license-expression": [], "license": [], "classifier": []}
+    for name, text, place in headers:
+        if not text or text == "UNKNOWN":
+            continue
+        if name == "requires-dist":
+            yield _dependency(text, place)
+        elif name == "requires-python":
+            yield Key("Requires-Python"), Declared(canonical_range(text), text, place)
+        elif name == "provides-extra":
+            yield _extra(text, place)
+        elif name in licences and (name != "classifier" or text.startswith("License ::")):
+            text = text.rpartition(":: ")[2] if name == "classifier" else text
+            licences[name].append(Declared(text.lower(), shorten(text, 80), place))
+    for licence in next(filter(None, licences.values()), []):
+        yield Key("License"), licence
+
+
+def _dependency(text: str, place: Place) -> tuple[Key, Declared]:
+    parsed = parse_dependency(text)
+    return Key("Requires-Dist", parsed.scope, parsed.name), Declared(parsed.value, parsed.shown, place)
+
+
+def _extra(text: str, place: Place) -> tuple[Key, Declared]:
+    name = canonicalize_name(text)
+    return Key("Provides-Extra", "", name), Declared(name, name, place)
+
+
+def _egg_info(snapshot: Snapshot) -> str:
+    pattern = re.compile(r"((?:[^/]+/)?([^/]+)\.egg-info)/PKG-INFO")
+    matches = filter(None, map(pattern.fullmatch, snapshot.members))
+    own = (match[1] for match in matches if canonicalize_name(match[2]) == canonicalize_name(snapshot.stem))
+    return next(own, "")
+
+
+def _sections(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
+    """Each line of an INI-like file with its section; a section's own line has no text."""
+    section = ""
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line.startswith("[") and line.endswith("]"):
+            section = line[1:-1].strip()
+            yield section, "", Place(path, number)
+        elif line and line[0] not in "#;":
+            yield section, line, Place(path, number)
+
+
+def _egg_requirements(path: str, lines: list[str]) -> Iterator[tuple[Key, Declared]]:
+    for section, text, place in _sections(path, lines):
+        extra, _, marker = section.partition(":")
+        conditions = " and ".join(filter(None, [marker and f"({marker})", extra and f'extra == "{extra}"']))
+        if text:
+            yield _dependency(f"{text} ; {conditions}" if conditions else text, place)
+        elif extra:
+            yield _extra(extra, place)

@@ -1,0 +1,93 @@
+"""Which removed file became which added file."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from posixpath import basename, dirname
+
+from wheelog.model import Member, Read
+
+LEAST_SIMILARITY = 0.5
+# A line in more files than this, such as a licence header, suggests no particular one.
+COMMON_LINE = 20
+SHORTLIST = 10
+_ABI_TAG = re.compile(r"\.(?:cpython-|pypy|graalpy|cp\d|abi3)[\w-]*(?=\.(?:so|pyd)$)")
+# auditwheel and delvewheel put a hash in the name of each library that they bundle.
+_BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/[^/]+?)(?:-r\d+)?-[0-9a-f]{8}[^/]*$")
+
+
+def installed_path(path: str) -> str:
+    """Where the file lands, whichever way it was packed."""
+    return re.sub(r"^(?:src/|lib/|[^/]+\.data/(?:purelib|platlib)/)", "", path)
+
+
+def role_of(path: str) -> str:
+    """Equal for two names of one file: with another ABI tag, or in an sdist and in a wheel."""
+    path = _BUNDLED.sub(r"\1", _ABI_TAG.sub("", installed_path(path)))
+    if re.fullmatch(r"PKG-INFO|[^/]+\.dist-info/METADATA", path):
+        return "/metadata"
+    return re.sub(r"^[^/]+\.(?:egg|dist)-info/(?=entry_points|top_level)", "/", path)
+
+
+class Renames:
+    def __init__(self, removed: Iterable[Member], added: Iterable[Member], read: Read, limit: int) -> None:
+        self.removed = {member.path: member for member in removed}
+        self.added = {member.path: member for member in added}
+        self.pairs: list[tuple[Member, Member]] = []
+        self.past_limit = False
+        self._pair_equal(lambda member: role_of(member.path))
+        self._pair_equal(lambda member: member.size and (member.digest, basename(member.path)))
+        self._pair_equal(lambda member: member.size and member.digest)
+        self._pair_similar(read, limit)
+        self._pair_empty_files()
+
+    def _pair(self, old: str, new: str) -> None:
+        if old in self.removed and new in self.added:
+            self.pairs.append((self.removed.pop(old), self.added.pop(new)))
+
+    def _pair_equal(self, key: Callable[[Member], Hashable]) -> None:
+        waiting: dict[Hashable, list[str]] = defaultdict(list)
+        for member in reversed(self.added.values()):
+            waiting[key(member)].append(member.path)
+        for member in list(self.removed.values()):
+            if (wanted := key(member)) and waiting[wanted]:
+                self._pair(member.path, waiting[wanted].pop())
+
+    def _pair_similar(self, read: Read, limit: int) -> None:
+        sides = [
+            [member for member in side.values() if member.content == "text" and member.size]
+            for side in (self.removed, self.added)
+        ]
+        if not all(sides):
+            return
+        if max(map(len, sides)) > limit:
+            self.past_limit = True
+            return
+        added = {member.path: _line_counts(read(member.digest)) for member in sides[1]}
+        holders: dict[int, list[str]] = defaultdict(list)
+        for path, lines in added.items():
+            for line in lines:
+                holders[line].append(path)
+        scored = []
+        for member in sides[0]:
+            lines = _line_counts(read(member.digest))
+            sharing = (holders.get(line, ()) for line in lines)
+            votes = Counter(path for paths in sharing if len(paths) <= COMMON_LINE for path in paths)
+            for path, _ in votes.most_common(SHORTLIST):
+                similarity = (lines & added[path]).total() / max(lines.total(), added[path].total())
+                if similarity >= LEAST_SIMILARITY:
+                    scored.append((-similarity, basename(path) != basename(member.path), member.path, path))
+        for *_, old, new in sorted(scored):
+            self._pair(old, new)
+
+    def _pair_empty_files(self) -> None:
+        """An empty file resembles nothing, but moves with the rest of its folder."""
+        moved = {dirname(old.path): dirname(new.path) for old, new in self.pairs}
+        for member in list(self.removed.values()):
+            target = f"{moved.get(dirname(member.path))}/{basename(member.path)}"
+            if not member.size and target in self.added and not self.added[target].size:
+                self._pair(member.path, target)
+
+
+def _line_counts(data: bytes) -> Counter[int]:
+    return Counter(map(hash, filter(None, map(bytes.strip, data.split(b"\n")))))

@@ -1,0 +1,83 @@
+"""Requirements as parsed values, so that reordering or respelling one is no change."""
+
+import re
+from typing import NamedTuple
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name, canonicalize_version
+
+_EXTRA = re.compile(r'extra == "([^"]*)"|"([^"]*)" == extra')
+
+
+class Dependency(NamedTuple):
+    name: str
+    scope: str  # its extra and marker
+    value: str  # what is compared
+    shown: str
+
+
+def parse_dependency(text: str) -> Dependency:
+    try:
+        requirement = Requirement(text)
+    except (InvalidRequirement, RecursionError):
+        # Old tools published requirements that no longer parse; they are compared as written.
+        text = " ".join(text.split())
+        return Dependency(canonicalize_name(re.split(r"[^\w.-]", text)[0]), "", text, text)
+    name = canonicalize_name(requirement.name)
+    extras = ",".join(sorted(map(canonicalize_name, requirement.extras)))
+    head = name + (f"[{extras}]" if extras else "") + (f" @ {requirement.url}" if requirement.url else "")
+    scope = _scope(str(requirement.marker)) if requirement.marker else ""
+    pin = str(requirement.specifier)
+    return Dependency(name, scope, head + canonical_range(pin), head + pin)
+
+
+def canonical_range(text: str) -> str:
+    try:
+        clauses = SpecifierSet(text)
+    except InvalidSpecifier:
+        return "".join(text.split())
+    spelled = set()
+    for clause in clauses:
+        # ">=1.0" equals ">=1", but "~=1.0.0" is narrower than "~=1.0".
+        same_length = clause.operator in ("~=", "===")
+        spelled.add(clause.operator + canonicalize_version(clause.version, strip_trailing_zero=not same_length))
+    return ",".join(sorted(spelled))
+
+
+def _scope(marker: str) -> str:
+    terms = _conjuncts(marker)
+    extras = [match for term in terms if (match := _EXTRA.fullmatch(term))]
+    conditions = [term for term in terms if not _EXTRA.fullmatch(term)]
+    if len(conditions) == 1:
+        conditions = [_unwrap(conditions[0])]
+    names = [f"extra {canonicalize_name(match[1] or match[2] or '')}" for match in extras]
+    return ", ".join(filter(None, [*names, " and ".join(conditions)]))
+
+
+def _conjuncts(marker: str) -> list[str]:
+    """The terms that must all hold, sorted, each with its own alternatives sorted."""
+    marker = _unwrap(marker)
+    if len(alternatives := _split(marker, " or ")) > 1:
+        return ["(" + " or ".join(sorted(_unwrap(" and ".join(_conjuncts(one))) for one in alternatives)) + ")"]
+    terms = _split(marker, " and ")
+    return terms if len(terms) == 1 else sorted({inner for term in terms for inner in _conjuncts(term)})
+
+
+def _split(marker: str, operator: str) -> list[str]:
+    """Split outside brackets and quotes."""
+    parts = [""]
+    depth = 0
+    for token in re.split(f"(\"[^\"]*\"|'[^']*'|[()]|{operator})", marker):
+        depth += (token == "(") - (token == ")")
+        if token == operator and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts
+
+
+def _unwrap(marker: str) -> str:
+    while marker.startswith("(") and len(_split(marker, " and ")) == len(_split(marker, " or ")) == 1:
+        marker = marker[1:-1]
+    return marker

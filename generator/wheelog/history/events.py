@@ -1,0 +1,95 @@
+"""Files over time: which changes belong to the same file, across renames and gaps."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from wheelog.errors import WheelogError, did_you_mean
+from wheelog.model import Comparison, Event
+
+Track = tuple[Event, ...]  # one file, from its first release, under whatever names it had
+CANDIDATES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Family:
+    """Tracks that shared a path at some time. Most families are one file with one name."""
+
+    paths: tuple[str, ...]  # in order of first appearance
+    tracks: tuple[Track, ...]
+    histories: dict[str, tuple[Event, ...]]  # per path, the events of every file that had it
+
+
+def trace_files(comparisons: Sequence[Comparison]) -> list[Family]:
+    tracks: list[list[Event]] = []
+    holder: dict[str, int] = {}  # a removed file keeps its path, so that a restored one continues it
+    visitors: dict[str, set[int]] = {}
+    for comparison in comparisons:
+        previous = comparison.old.release.version if comparison.old else None
+        for change in comparison.files:
+            track = holder.pop(change.old.path if change.old else change.path, len(tracks))
+            if track == len(tracks):
+                tracks.append([])
+            tracks[track].append(Event(comparison.version, previous, comparison.new.release.date, change))
+            holder[change.path] = track
+            visitors.setdefault(change.path, set()).add(track)
+
+    position = {comparison.version: index for index, comparison in enumerate(comparisons)}
+    first_seen = {path: index for index, path in enumerate(visitors)}
+
+    def history(path: str) -> tuple[Event, ...]:
+        events = (event for track in sorted(visitors[path]) for event in tracks[track])
+        return tuple(sorted(events, key=lambda event: position[event.version]))
+
+    families = []
+    placed: set[str] = set()
+    for start in visitors:
+        if start in placed:
+            continue
+        paths, members = [start], set[int]()
+        for path in paths:
+            for track in visitors[path] - members:
+                members.add(track)
+                paths += {event.change.path for event in tracks[track]} - set(paths)
+        placed.update(paths)
+        paths.sort(key=first_seen.__getitem__)
+        own = tuple(tuple(tracks[track]) for track in sorted(members))
+        families.append(Family(tuple(paths), own, {path: history(path) for path in paths}))
+    return families
+
+
+def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:
+    """The paths that fit best: exact, else in any case, else by whole trailing parts, else by fragment.
+
+    The browser's `paths.js` follows the same rule.
+    """
+    if typed in paths:
+        return [typed]
+    plain = re.sub(r"^(\.?/)+", "", typed.strip().replace("\\", "/"))
+    name = re.sub("-", "[-_.]+", package)
+    stem = package.replace("-", "_")
+    plain = re.sub(rf"^{name}-[^/]+\.(dist-info|data)(?=/|$)", rf"{stem}.\1", plain, flags=re.IGNORECASE)
+    plain = re.sub(rf"^{name}-\d[^/]*/", "", plain, flags=re.IGNORECASE)
+    folded = {path: "/" + path.lower().replace("\\", "/") for path in paths}
+    wanted = plain.lower()
+    tiers = (
+        [path for path in paths if path == plain],
+        [path for path in paths if folded[path] == f"/{wanted}"],
+        [path for path in paths if folded[path].endswith(f"/{wanted}")],
+        [path for path in paths if wanted and wanted in folded[path]],
+    )
+    return sorted(next(filter(None, tiers), []))
+
+
+def find_path(typed: str, paths: Collection[str], package: str) -> str:
+    matches = match_paths(typed, paths, package)
+    if not matches:
+        names = {*paths, *(path.rpartition("/")[2] for path in paths)}
+        hint = did_you_mean(typed, names) or " Try a shorter part of the path."
+        raise WheelogError(f"no release of {package} has a file like {typed}.{hint}")
+    if len(matches) > 1:
+        listed = [f"  {path}" for path in matches[:CANDIDATES_SHOWN]]
+        if len(matches) > len(listed):
+            listed.append(f"  and {len(matches) - len(listed)} more")
+        raise WheelogError("\n".join([f"{typed} fits {len(matches)} files. Name one of them:", *listed]))
+    return matches[0]

@@ -1,0 +1,1 @@
+"""Comparisons and histories as text, Markdown, HTML and JSON."""

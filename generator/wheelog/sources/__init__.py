@@ -1,0 +1,1 @@
+"""Where releases come from, which file stands for each, and what is inside it."""

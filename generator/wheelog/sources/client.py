@@ -1,0 +1,121 @@
+"""HTTP towards one index: credentials stay at its origin, and passing faults are tried again."""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+from urllib.parse import unquote, urlsplit
+
+import requests
+import urllib3
+from requests.auth import HTTPBasicAuth
+from requests.utils import get_netrc_auth
+
+from wheelog import __version__
+from wheelog.addresses import origin, without_credentials
+from wheelog.errors import WheelogError
+from wheelog.settings import Settings
+
+T = TypeVar("T")
+LONGEST_WAIT = 300
+
+
+class PassingFault(Exception):
+    """A reply that may be better next time."""
+
+    def __init__(self, cause: str, wait: float = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait
+
+
+class _OriginSession(requests.Session):
+    """Left alone, requests would offer netrc entries to any host that a listing or redirect names."""
+
+    def __init__(self, index_url: str) -> None:
+        super().__init__()
+        self._origin = origin(index_url)
+        parts = urlsplit(index_url)
+        login = (unquote(parts.username or ""), unquote(parts.password or ""))
+        self._login = login if any(login) else get_netrc_auth(index_url)
+        self.auth = self._authorize
+        self.headers["User-Agent"] = f"wheelog/{__version__} (release changelog generator)"
+
+    def _authorize(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers.pop("Authorization", None)
+        if self._login and origin(request.url or "") == self._origin:
+            HTTPBasicAuth(self._login[0].encode(), self._login[1].encode())(request)
+        return request
+
+    def rebuild_auth(self, prepared_request: requests.PreparedRequest, response: requests.Response) -> None:
+        self._authorize(prepared_request)
+
+
+class Client:
+    def __init__(self, index_url: str, settings: Settings) -> None:
+        self._session = _OriginSession(index_url)
+        self._settings = settings
+        self.cancelled = threading.Event()
+
+    def fetch(self, url: str, headers: dict[str, str], consume: Callable[[requests.Response], T]) -> T:
+        """Give the reply to `consume`, again after a fault in the request or while reading the body."""
+        attempts = 0
+        while True:
+            attempts += 1
+            try:
+                with self._get(url, headers) as response:
+                    _check_status(response)
+                    return consume(response)
+            except PassingFault as passing:
+                fault = passing
+            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+                fault = PassingFault(self._describe(error))
+            wait = fault.wait or min(0.25 * 2 ** (attempts - 1), 30)
+            if attempts > self._settings.retries or wait > LONGEST_WAIT or self.cancelled.wait(wait):
+                raise WheelogError(
+                    f"cannot fetch {shown(url)}: {fault} (attempts: {attempts}). Check the address and "
+                    "your connection and run again, or use --offline to work from the cache."
+                )
+
+    def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
+        authorities = ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+        proxy = os.getenv("PIP_PROXY")
+        return self._session.get(
+            url,
+            headers=headers,
+            stream=True,
+            timeout=self._settings.timeout,
+            verify=next(filter(None, map(os.getenv, authorities)), True),
+            proxies={"http": proxy, "https": proxy} if proxy else None,
+        )
+
+    def _describe(self, error: BaseException) -> str:
+        """Our own words: a library's message may quote an address with a password in it."""
+        chain = [error]
+        while cause := chain[-1].__cause__ or chain[-1].__context__:
+            chain.append(cause)
+        if isinstance(error, requests.exceptions.SSLError):
+            return "the TLS certificate is not trusted; name your CA file in PIP_CERT"
+        if isinstance(error, requests.exceptions.ProxyError):
+            return "the proxy cannot be reached or refused the request"
+        if isinstance(chain[-1], TimeoutError):
+            return f"timed out after {self._settings.timeout:g} s without an answer"
+        if any(isinstance(cause, urllib3.exceptions.ProtocolError) for cause in chain):
+            return "the connection was cut off before the reply was complete"
+        return getattr(chain[-1], "strerror", None) or type(error).__name__
+
+
+def shown(url: str) -> str:
+    return without_credentials(url).partition("?")[0]
+
+
+def _check_status(response: requests.Response) -> None:
+    status = response.status_code
+    if status in (408, 429) or status >= 500:
+        wait = urllib3.Retry().get_retry_after(response.raw) or 0
+        asked = f" and asked to wait {wait:.0f} s" if wait else ""
+        raise PassingFault(f"the server answered HTTP {status}{asked}", wait)
+    if status in (401, 403, 407):
+        raise WheelogError(
+            f"{shown(response.url)} refused access (HTTP {status}). Give valid credentials in the index's "
+            "URL, in WHEELOG_INDEX_USERNAME and WHEELOG_INDEX_PASSWORD, or in netrc."
+        )

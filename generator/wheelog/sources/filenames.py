@@ -1,0 +1,54 @@
+"""What a published file's name says about it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from packaging.utils import canonicalize_name
+
+# Looser than packaging's parser, which rejects real old wheels.
+_WHEEL = re.compile(
+    r"(?P<project>[\w.]+)-(?P<version>[a-z\d][\w.!+]*)(?:-(?P<build>\d[\w.]*))?"
+    r"-(?P<python>[\w.]+)-(?P<abi>[\w.]+)-(?P<platform>[\w.]+)\.whl",
+    re.ASCII | re.IGNORECASE,
+)
+_READABLE_SDIST = (".tar.gz", ".tgz", ".zip", ".tar.bz2", ".tbz", ".tar.xz", ".txz", ".tar")
+
+
+class FileName(NamedTuple):
+    project: str  # normalised
+    version: str
+    kind: Literal["wheel", "sdist", "other"]
+
+
+class WheelTags(NamedTuple):
+    build: str
+    python: str
+    abi: str
+    platform: str
+
+
+def parse_filename(filename: str, project: str | None = None) -> FileName | None:
+    """`project` settles where the name ends in an old sdist whose version holds dashes."""
+    if wheel := _WHEEL.fullmatch(filename):
+        return FileName(canonicalize_name(wheel["project"]), wheel["version"], "wheel")
+    import pypi_simple  # slow to import, and not needed for wheels
+
+    try:
+        name, version, kind = pypi_simple.parse_filename(filename, project)
+    except pypi_simple.UnparsableFilenameError:
+        return None
+    if not version[0].isalnum() or not filename.isprintable():
+        return None
+    readable = kind == "sdist" and filename.endswith(_READABLE_SDIST)
+    return FileName(canonicalize_name(name), version, "sdist" if readable else "other")
+
+
+def wheel_tags(filename: str) -> WheelTags:
+    wheel = _WHEEL.fullmatch(filename.lower())
+    assert wheel
+    return WheelTags(wheel["build"] or "", wheel["python"], wheel["abi"], wheel["platform"])
+
+
+def sdist_preference(filename: str) -> int:
+    """Higher for the more usual archive formats."""
+    return -next(rank for rank, suffix in enumerate(_READABLE_SDIST) if filename.endswith(suffix))

@@ -1,0 +1,35 @@
+"""A folder of archives in place of an index."""
+
+import hashlib
+from pathlib import Path
+
+from wheelog.errors import WheelogError, did_you_mean
+from wheelog.model import Artifact
+from wheelog.sources.filenames import FileName, parse_filename
+
+
+def list_folder(folder: Path, package: str) -> list[Artifact]:
+    if not folder.is_dir():
+        raise WheelogError(f"{folder} is not a folder. --find-links takes a folder of wheels or sdists.")
+    artifacts = []
+    others = set()
+    for path in sorted(folder.iterdir()):
+        name = parse_filename(path.name, package) if path.is_file() else None
+        # "foo-bar-1.0.tar.gz" is not version "bar-1.0" of foo.
+        if name and name.project == package and name.version.removeprefix("v")[:1].isdigit():
+            artifacts.append(local_artifact(path, name))
+        elif name:
+            others.add(name.project)
+    if not artifacts:
+        hint = did_you_mean(package, others - {package}) or " Check the name and --find-links."
+        raise WheelogError(f"{folder} holds no archive of {package}.{hint}")
+    return artifacts
+
+
+def local_artifact(path: Path, name: FileName) -> Artifact:
+    return Artifact(path.name, name.version, name.kind, str(path.absolute()), size=path.stat().st_size)
+
+
+def file_checksum(path: Path, algorithm: str = "sha256") -> str:
+    with path.open("rb") as file:
+        return f"{algorithm}:{hashlib.file_digest(file, algorithm).hexdigest()}"

@@ -1,0 +1,50 @@
+"""Version-free paths, so that a file keeps its name from one release to the next."""
+
+import re
+from collections.abc import Collection
+
+from packaging.utils import canonicalize_name
+
+from wheelog.sources.versions import same_version
+
+
+class Layout:
+    def __init__(self, names: Collection[str], package: str, version: str, is_wheel: bool) -> None:
+        self.stem = package.replace("-", "_")
+        self.folders: dict[str, str] = {}
+        self._prefix = ""
+        if is_wheel:
+            tops = sorted({name.partition("/")[0] for name in names if "/" in name})
+            for suffix in (".dist-info", ".data"):
+                if own := _own_folder(tops, suffix, package, version):
+                    self.folders[self.stem + suffix] = own
+        else:
+            starts = {"".join(_without_dot(name).partition("/")[:2]) for name in names}
+            if len(starts) == 1 and (start := starts.pop()).endswith("/") and start not in ("/", "../"):
+                self._prefix = start
+        self._is_wheel = is_wheel
+        self._free = {shipped: free for free, shipped in self.folders.items()}
+
+    def path_of(self, name: str) -> str:
+        if not self._is_wheel:
+            return _without_dot(name).removeprefix(self._prefix)
+        top, slash, rest = name.partition("/")
+        if slash and top.rstrip("~") in self.folders and top not in self._free:
+            # Payload that really has the version-free name must not hide behind the metadata.
+            return f"{top}~/{rest}"
+        return self._free.get(top, top) + slash + rest if slash else name
+
+
+def _without_dot(name: str) -> str:
+    return re.sub(r"^(\./)+", "", name)
+
+
+def _own_folder(tops: list[str], suffix: str, package: str, version: str) -> str | None:
+    """A stale folder of another version is payload, unless it is the only one."""
+    candidates = [top for top in tops if top.endswith(suffix) and "-" in top.removesuffix(suffix)]
+    for top in candidates:
+        base = top.removesuffix(suffix)
+        for dash in re.finditer("-", base):
+            if canonicalize_name(base[: dash.start()]) == package and same_version(base[dash.end() :], version):
+                return top
+    return candidates[0] if len(candidates) == 1 else None

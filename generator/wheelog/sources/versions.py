@@ -1,0 +1,93 @@
+"""Version order, including versions from before PEP 440."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from packaging.version import InvalidVersion, Version
+
+from wheelog.errors import WheelogError, did_you_mean
+
+_LETTERED = re.compile(r"\d+(\.\d+)*[a-z](\.\d+)?")
+_LEADING_NUMBERS = re.compile(r"v?(\d{1,30}(?:\.\d{1,30})*)?(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class OrderedVersion:
+    name: str
+    spellings: frozenset[str]
+    prerelease: bool
+
+
+def parse_version(text: str) -> Version | None:
+    try:
+        # Old wheel names wrote "0.0.1-1" as "0.0.1_1".
+        return Version(text.replace("_", "-"))
+    except InvalidVersion:
+        return None
+
+
+def comparable(text: str) -> Version:
+    """The version itself or, for a legacy one, its leading numbers."""
+    return parse_version(text) or _split_legacy(text.lower())[0]
+
+
+def same_version(one: str, other: str) -> bool:
+    return _identity(one, lettered=False) == _identity(other, lettered=False)
+
+
+def order_versions(spellings: Iterable[str]) -> list[OrderedVersion]:
+    """Group the spellings of each version, oldest version first."""
+    spellings = set(spellings)
+    # Where "2013d" exists, "2013b" is its sibling and no beta, although it parses as one.
+    lettered = any(_LETTERED.fullmatch(text) and not parse_version(text) for text in spellings)
+    groups: dict[Version | str, set[str]] = defaultdict(set)
+    for text in spellings:
+        groups[_identity(text, lettered)].add(text)
+    ordered = []
+    for identity in sorted(groups, key=_sort_key):
+        group = frozenset(groups[identity])
+        if isinstance(identity, str):
+            ordered.append(OrderedVersion(identity, group, prerelease=False))
+        else:
+            fullest = max((str(parse_version(text)) for text in group), key=len)
+            ordered.append(OrderedVersion(fullest, group, identity.is_prerelease))
+    return ordered
+
+
+def find_version(package: str, typed: str, known: Sequence[str]) -> str:
+    """The known version that `typed` spells; an error suggests the nearest."""
+    typed = typed.strip()
+    for version in sorted(known, key=lambda version: version != typed):
+        if same_version(version, typed):
+            return version
+    hint = did_you_mean(typed, known)
+    if parsed := parse_version(typed):
+        below = [version for version in known if comparable(version) < parsed]
+        neighbours = [*below[-1:], *[version for version in known if version not in below][:1]]
+        neighbours.sort(key=lambda version: -len(commonprefix([version, str(parsed)])))
+        hint = f" Did you mean {' or '.join(neighbours)}?"
+    raise WheelogError(f"{package} has no release {typed}.{hint} `wheelog releases {package}` lists them.")
+
+
+def _identity(text: str, lettered: bool) -> Version | str:
+    text = text.lower()
+    parsed = None if lettered and _LETTERED.fullmatch(text) else parse_version(text)
+    return parsed or text.replace("_", "-")
+
+
+def _split_legacy(text: str) -> tuple[Version, str]:
+    match = _LEADING_NUMBERS.fullmatch(text)
+    assert match
+    return Version(match[1] or "0"), match[2]
+
+
+def _sort_key(identity: Version | str) -> tuple[Version, int, object]:
+    """A legacy version stands beside its leading numbers: "1.0-name" before 1.0, "1.0g" after."""
+    if isinstance(identity, Version):
+        return Version(identity.base_version), 1, identity
+    numbers, rest = _split_legacy(identity)
+    natural = re.sub(r"\d+", lambda digits: digits[0].zfill(20), rest)
+    return numbers, 2 if _LETTERED.fullmatch(identity) else 0, (natural, identity)

@@ -1,0 +1,124 @@
+"""Run tasks on all cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from wheelog.console import progress
+from wheelog.errors import WheelogError
+
+Context = TypeVar("Context")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting processes costs more than this many tasks take.
+FEW_TASKS = 8
+_worker_context: Any = None
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def relax_garbage_collector() -> None:
+    """Syntax trees and diffs are millions of objects without cycles; scanning them often is waste."""
+    gc.set_threshold(100_000, 20, 20)
+
+
+class Workers(Generic[Context]):
+    """Each process has its own context. `after_task` runs on it whenever a task ends."""
+
+    def __init__(
+        self, jobs: int, context: Context, reopen: Callable[[], Context], after_task: Callable[[Context], None]
+    ) -> None:
+        self._jobs = jobs
+        self._context = context
+        self._reopen = reopen
+        self._after_task = after_task
+        self._pool: ProcessPoolExecutor | None = None
+
+    def map(
+        self, task: Callable[[Context, Item], Result], items: Sequence[Item], title: str
+    ) -> Iterator[Result]:
+        """Results come in the order of the items."""
+        try:
+            if self._jobs == 1 or (len(items) < FEW_TASKS and not self._pool):
+                results: Iterator[Result] = (_run(task, self._after_task, item, self._context) for item in items)
+            else:
+                self._pool = self._pool or ProcessPoolExecutor(
+                    self._jobs, multiprocessing.get_context("spawn"), _start_worker
+                )
+                with _interrupts_held():
+                    results = self._pool.map(partial(_run_in_worker, self._reopen, task, self._after_task), items)
+            yield from progress(results, len(items), title)
+        except BrokenProcessPool:
+            raise WheelogError(
+                "a worker process was killed, perhaps for lack of memory. Run again, with fewer --jobs."
+            ) from None
+
+    def in_lanes(self, items: Sequence[Item]) -> list[Item]:
+        """Reorder so that tasks running together are far apart, and do not repeat each other's work."""
+        length = -(-len(items) // self._jobs)
+        return [item for start in range(length) for item in items[start::length]]
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            for process in multiprocessing.active_children():
+                process.terminate()
+                process.join()
+            self._pool = None
+
+
+def _run(
+    task: Callable[[Context, Item], Result], after: Callable[[Context], None], item: Item, context: Context
+) -> Result:
+    result = task(context, item)
+    after(context)
+    return result
+
+
+def _run_in_worker(
+    reopen: Callable[[], Context],
+    task: Callable[[Context, Item], Result],
+    after: Callable[[Context], None],
+    item: Item,
+) -> Result:
+    global _worker_context
+    _worker_context = _worker_context or reopen()
+    return _run(task, after, item, _worker_context)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    relax_garbage_collector()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """After `kill -9`, no orphan may go on writing while the next run starts."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C cannot make one print a traceback while it starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)

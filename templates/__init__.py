@@ -1,0 +1,1 @@
+"""Page templates, browser code and the files that `wheelog init` writes."""
