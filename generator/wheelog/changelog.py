@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, TypeVar
 from wheelog.console import warn
 from wheelog.errors import DamagedStore, UnreadableArchive, WheelogError
 from wheelog.history.words import Hit, find_hits
-from wheelog.library import Library, Pair
+from wheelog.library import Library
 from wheelog.locks import exclusive
-from wheelog.model import Artifact, Comparison, Release
+from wheelog.model import Artifact, Comparison, Pair, Release
 from wheelog.settings import Settings
 from wheelog.sources.filenames import parse_filename
 from wheelog.sources.folder import file_checksum, list_folder, local_artifact
@@ -85,7 +85,7 @@ class Changelog:
         readable = [release for release in releases if not release.gap]
         pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
         missing = [pair for pair in pairs if not self.library.store.has_derived(self.library.pair_key(pair))]
-        list(self.workers.map(_store_comparison, self.workers.in_lanes(missing), f"{self.package}: comparing"))
+        list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
         return [self.library.compare(pair) for pair in pairs]
 
     def compare(self, old: Release, new: Release) -> Comparison:
@@ -166,7 +166,7 @@ def _lone_release(artifact: Artifact, settings: Settings) -> Release:
 
 
 def _store_comparison(library: Library, pair: Pair) -> None:
-    library.compare(pair)
+    library.ledger(pair)  # compares the pair too, while the facts of both sides are in memory
 
 
 def _search(terms: Sequence[str], library: Library, comparison: Comparison) -> list[Hit]:

@@ -11,16 +11,16 @@ from wheelog.compare.facts import Facts, read_facts
 from wheelog.compare.files import compare_files, first_files
 from wheelog.compare.findings import HiddenLines, find_hidden_lines, listing_findings
 from wheelog.compare.hunks import diff_body, parse_hunks
+from wheelog.compare.ledger import Ledger, write_ledger
 from wheelog.compare.summary import summarize
 from wheelog.errors import UnreadableArchive
 from wheelog.fingerprint import key_of
-from wheelog.model import Comparison, Hunk, Member, Release, Side, Snapshot, Summary
+from wheelog.model import Comparison, Hunk, Member, Pair, Release, Side, Snapshot, Summary
 from wheelog.settings import Settings
 from wheelog.sources.snapshot import read_snapshot
 from wheelog.store import Store
 
 T = TypeVar("T")
-Pair = tuple[Release | None, Release]
 
 
 class Library:
@@ -92,6 +92,13 @@ class Library:
             summary=replace(stored.summary, findings=findings),
         )
 
+    def ledger(self, pair: Pair) -> Ledger:
+        old, new = pair
+        return self.derive(
+            ("ledger", self.pair_key(pair)),
+            lambda: write_ledger(old and self.facts(old), self.facts(new), self.compare(pair).summary),
+        )
+
     def _compare(self, old: Release | None, new: Release) -> Comparison:
         if not old:
             marks = self.facts(new).marks.values()
@@ -107,11 +114,9 @@ class Library:
         return Side(release, len(snapshot.members), snapshot.folders, snapshot.built)
 
     def _facts(self, release: Release) -> Facts:
-        def compute() -> Facts:
-            snapshot = self.snapshot(release)
-            return read_facts(snapshot, release.version, self.store.read_blob, self._outline, self._hidden_lines)
-
-        return self.derive(("facts", self.snapshot_key(release), release.version), compute)
+        # Not stored: with the outlines at hand, reading facts takes no longer than unpickling them.
+        snapshot = self.snapshot(release)
+        return read_facts(snapshot, release.version, self.store.read_blob, self._outline, self._hidden_lines)
 
     def _read_outline(self, member: Member) -> Outline | None:
         return self.derive(("outline", member.digest), lambda: read_outline(self.read(member)))

@@ -53,6 +53,9 @@ class Release:
         return (self.artifact.uploaded or "")[:10]
 
 
+Pair = tuple[Release | None, Release]
+
+
 class Member(NamedTuple):
     """One file of an archive, under its version-free path."""
 
@@ -226,6 +229,10 @@ class Comparison:
     @property
     def version(self) -> str:
         return self.new.release.version
+
+    @property
+    def pair(self) -> Pair:
+        return self.old.release if self.old else None, self.new.release
 
     @property
     def title(self) -> str:

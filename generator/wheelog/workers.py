@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 # Starting processes costs more than this many tasks take.
 FEW_TASKS = 8
+RUNS_PER_WORKER = 10
 _worker_context: Any = None
 
 
@@ -46,9 +47,10 @@ class Workers(Generic[Context]):
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
-        self, task: Callable[[Context, Item], Result], items: Sequence[Item], title: str
+        self, task: Callable[[Context, Item], Result], items: Sequence[Item], title: str, in_runs: bool = False
     ) -> Iterator[Result]:
-        """Results come in the order of the items."""
+        """Results come in the order of the items. `in_runs` keeps neighbours, which share work, together."""
+        run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
         try:
             if self._jobs == 1 or (len(items) < FEW_TASKS and not self._pool):
                 results: Iterator[Result] = (_run(task, self._after_task, item, self._context) for item in items)
@@ -57,17 +59,12 @@ class Workers(Generic[Context]):
                     self._jobs, multiprocessing.get_context("spawn"), _start_worker
                 )
                 with _interrupts_held():
-                    results = self._pool.map(partial(_run_in_worker, self._reopen, task, self._after_task), items)
+                    results = self._pool.map(partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run)
             yield from progress(results, len(items), title)
         except BrokenProcessPool:
             raise WheelogError(
                 "a worker process was killed, perhaps for lack of memory. Run again, with fewer --jobs."
             ) from None
-
-    def in_lanes(self, items: Sequence[Item]) -> list[Item]:
-        """Reorder so that tasks running together are far apart, and do not repeat each other's work."""
-        length = -(-len(items) // self._jobs)
-        return [item for start in range(length) for item in items[start::length]]
 
     def stop(self) -> None:
         if self._pool:

@@ -46,7 +46,7 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
         *(change(member, None) for member in renames.removed.values()),
         *(change(None, member) for member in renames.added.values()),
     ]
-    changes.sort(key=lambda change: reading_order(change.path, new.stem))
+    changes.sort(key=lambda change: (change.one_sided, reading_order(change.path, new.stem)))
     return FileChanges(tuple(changes), len(kept) - len(modified), renames.past_limit)
 
 

@@ -21,13 +21,13 @@ def compare_api(old: Symbols, new: Symbols, locate: Locate) -> list[ApiChange]:
     groups: dict[tuple[object, ...], list[str]] = {}
     found = {}
     for name in sorted({*old, *new}, key=lambda name: (name.count("."), len(name), name)):
-        before, after = _look_up(old, name), _look_up(new, name)
+        before, after = look_up(old, name), look_up(new, name)
         if before and after:
             same = before.shape == after.shape
             details = [] if same else list(_details(before.shape, after.shape, old, new))
             if not details:
                 continue
-        elif _worth_listing(name, old if after else new):
+        elif worth_listing(name, old if after else new):
             details = []
         else:
             continue
@@ -59,7 +59,7 @@ def signature_of(name: str, shape: Shape) -> str:
     return prefix + name.rpartition(".")[2] + shape.signature
 
 
-def _look_up(symbols: Symbols, name: str) -> Symbol | None:
+def look_up(symbols: Symbols, name: str) -> Symbol | None:
     if name in symbols:
         return symbols[name]
     owner, _, member = name.rpartition(".")
@@ -67,7 +67,7 @@ def _look_up(symbols: Symbols, name: str) -> Symbol | None:
     return next(filter(None, (symbols.get(f"{ancestor}.{member}") for ancestor in ancestors)), None)
 
 
-def _worth_listing(name: str, lacking: Symbols) -> bool:
+def worth_listing(name: str, lacking: Symbols) -> bool:
     """Not if it came or went with its owner, nor if the owner may hold it where we cannot see."""
     owner = name.rpartition(".")[0]
     if not owner:

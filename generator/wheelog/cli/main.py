@@ -1,0 +1,45 @@
+"""The entry point, and the one place where a failure becomes a message and an exit status."""
+
+import errno
+import os
+import sys
+from importlib import import_module
+
+from wheelog.addresses import without_credentials
+from wheelog.console import say
+from wheelog.errors import UsageError, WheelogError
+
+
+def main() -> int:
+    try:
+        return _run(sys.argv[1:])
+    except WheelogError as error:
+        say(f"error: {without_credentials(str(error))}")
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = "Free some disk space" if full else "Check the path and its permissions"
+        say(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}. {fix}, then run again.")
+        return 1
+    except MemoryError:
+        say("error: out of memory. Run again with fewer --jobs or a lower --max-text-size.")
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 130
+
+
+def _run(argv: list[str]) -> int:
+    # Imported here so that Ctrl-C is handled during start-up, and a query never loads the site's code.
+    from wheelog.cli.arguments import parse_arguments
+    from wheelog.workers import relax_garbage_collector
+
+    arguments = parse_arguments(argv)
+    relax_garbage_collector()
+    module = "queries" if arguments.command in ("releases", "diff", "log") else "sites"
+    getattr(import_module(f"wheelog.cli.{module}"), arguments.command)(arguments)
+    return 0

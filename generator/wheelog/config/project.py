@@ -1,0 +1,170 @@
+"""Which packages a run is about, and the settings of each. Flags win over mkdocs.yml."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from packaging.utils import InvalidName, canonicalize_name
+
+from wheelog.addresses import origin, without_credentials
+from wheelog.config.requirements_file import Requirements
+from wheelog.errors import UsageError, WheelogError, did_you_mean
+from wheelog.settings import OPTIONS, Settings
+
+Values = dict[str, Any]
+_WHERE = "extra.wheelog"
+
+
+@dataclass(frozen=True)
+class Project:
+    settings: Settings  # of the site as a whole
+    packages: Mapping[str, Settings]
+    from_settings: bool  # the packages are those of mkdocs.yml, not of the command line
+    config_file: Path | None  # set only if it has wheelog's settings
+    mkdocs: Mapping[str, Any]
+
+    @property
+    def docs_dir(self) -> Path:
+        return (self.config_file or Path("mkdocs.yml")).parent / str(self.mkdocs.get("docs_dir") or "docs")
+
+    @property
+    def root(self) -> Path:
+        return self.docs_dir / self.settings.changelog_dir
+
+    @property
+    def site_url(self) -> str:
+        url = without_credentials(self.settings.site_url or str(self.mkdocs.get("site_url") or ""))
+        return url and url.rstrip("/") + "/"
+
+
+def package_name(typed: str) -> str:
+    try:
+        return canonicalize_name(typed.strip(), validate=True)
+    except InvalidName:
+        pinned = re.match(r"([\w.-]+) *([<>=!~].*)", typed.strip())
+        fix = f"Write {pinned[1]} --versions '{pinned[2]}'." if pinned else "Give its name on the index."
+        raise UsageError(f"{without_credentials(typed)!r} is not a package name. {fix}") from None
+
+
+def load_project(
+    config_file: Path | None, names: Sequence[str], requirement_files: Sequence[Path], flags: Values
+) -> Project:
+    """Without `config_file`, mkdocs.yml in the current folder is used if it has wheelog's settings."""
+    path, mkdocs, section = _read_config(config_file)
+    folder = path.parent if path else Path()
+    try:
+        own = dict(_package_entries(section.pop("packages", None), folder))
+        listed_files = [folder / name for name in _texts(section.pop("requirements", None), "requirements")]
+        shared = _parse_values(section, folder, _WHERE)
+    except WheelogError as error:
+        raise WheelogError(f"{path}: {error}") from None
+
+    from_settings = not (names or requirement_files)
+    requirements = Requirements()
+    for file in listed_files if from_settings else requirement_files:
+        requirements.read(file)
+    wanted = [*(own if from_settings else map(package_name, names)), *map(package_name, requirements.names)]
+
+    environment = os.getenv("PIP_INDEX_URL")
+    fallback = requirements.index_url or environment
+    if fallback and not (shared | flags).keys() & {"index_url", "find_links"}:
+        where = "PIP_INDEX_URL" if fallback == environment else "the requirements file"
+        shared |= _parse_values({"index_url": fallback}, folder, where)
+    main_index = (shared | flags).get("index_url")
+    packages = {name: _settings([shared, own.get(name, {}), flags], main_index) for name in wanted}
+    return Project(_settings([shared, flags], main_index), packages, from_settings, path, mkdocs)
+
+
+def _read_config(config_file: Path | None) -> tuple[Path | None, Values, Values]:
+    path = config_file or next(filter(Path.is_file, map(Path, ("mkdocs.yml", "mkdocs.yaml"))), None)
+    if not path:
+        return None, {}, {}
+    from wheelog.config.mkdocs_file import read_mkdocs_file  # YAML is slow to import
+
+    mkdocs = read_mkdocs_file(path)
+    if "wheelog" in mkdocs:
+        raise WheelogError(f"{path}: `wheelog:` belongs below `extra:`. Indent it there.")
+    extra = mkdocs.get("extra")
+    if not isinstance(extra, dict) or "wheelog" not in extra:
+        return (path, mkdocs, {}) if config_file else (None, {}, {})
+    if not isinstance(extra["wheelog"] or {}, dict):
+        raise WheelogError(f"{path}: {_WHERE} must hold settings, such as `packages: [flyte]`.")
+    return path, mkdocs, dict(extra["wheelog"] or {})
+
+
+def _package_entries(entries: object, folder: Path) -> Iterator[tuple[str, Values]]:
+    """An entry is a name, or `name: …` beside its settings, or a name with its settings below it."""
+    if isinstance(entries, dict):
+        entries = [{name: values} for name, values in entries.items()]
+    seen = set()
+    for entry in entries if isinstance(entries, list) else _texts(entries, "packages"):
+        if isinstance(entry, dict) and "name" not in entry and len(entry) == 1:
+            [(name, values)] = entry.items()
+        elif isinstance(entry, dict):
+            name, values = entry.get("name"), {key: value for key, value in entry.items() if key != "name"}
+        else:
+            name, values = entry, {}
+        if not isinstance(name, str) or not isinstance(values or {}, dict):
+            raise WheelogError(f"each entry of {_WHERE}.packages needs a name, as in `- name: flyte`.")
+        name = package_name(name)
+        if name in seen:
+            raise WheelogError(f"{_WHERE}.packages names {name} twice. Keep one entry.")
+        seen.add(name)
+        parsed = _parse_values(values or {}, folder, f"{_WHERE}.packages ({name})")
+        if misplaced := [key for key in parsed if OPTIONS[key].group == "site"]:
+            raise WheelogError(f"{misplaced[0]} is about the whole site. Move it from {name} up to {_WHERE}.")
+        yield name, parsed
+
+
+def _texts(value: object, key: str) -> list[str]:
+    values = value if isinstance(value, list) else [] if value is None else [value]
+    if not all(isinstance(text, str) for text in values):
+        raise WheelogError(f"{key} must be a value or a list of values, without settings of its own.")
+    return values
+
+
+def _parse_values(raw: Values, folder: Path, where: str) -> Values:
+    values = {}
+    for key, value in raw.items():
+        name = str(key).replace("-", "_")
+        if name not in OPTIONS:
+            hint = did_you_mean(name.lower(), [*OPTIONS, "packages", "requirements"])
+            raise WheelogError(f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}")
+        if value in (None, ""):
+            continue
+        try:
+            parsed = OPTIONS[name].parse(",".join(_texts(value, f"{where}: {key}")))
+        except ValueError as error:
+            raise WheelogError(f"{where}: {key}: {error}.") from None
+        values[name] = folder / parsed if isinstance(parsed, Path) else parsed
+    if {"index_url", "find_links"} <= values.keys():
+        raise WheelogError(f"{where} sets both index_url and find_links. Keep one.")
+    return values
+
+
+def _settings(layers: Sequence[Values], main_index: str | None) -> Settings:
+    values: Values = {}
+    for layer in layers:
+        if "index_url" in layer or "find_links" in layer:
+            values |= {"index_url": None, "find_links": None}
+        values |= layer
+    if url := values.get("index_url"):
+        values["index_url"] = _with_credentials(url, main_index)
+    return Settings(**values)
+
+
+def _with_credentials(url: str, main_index: str | None) -> str:
+    """Credentials from the environment belong to one origin each, and go to no other index."""
+    if without_credentials(url) != url:
+        return url
+    user, password = (os.getenv(f"WHEELOG_INDEX_{part}", "") for part in ("USERNAME", "PASSWORD"))
+    if (user or password) and main_index and origin(main_index) == origin(url):
+        return url.replace("://", f"://{quote(user, safe='')}:{quote(password, safe='')}@", 1)
+    for other in filter(None, (main_index, os.getenv("PIP_INDEX_URL"))):
+        if (login := re.search(r"://[^/]*@", other)) and origin(other) == origin(url):
+            return url.replace("://", login[0], 1)
+    return url

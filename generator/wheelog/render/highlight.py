@@ -1,0 +1,143 @@
+"""A file's lines as HTML, coloured by Pygments.
+
+The markup is reversible, and the browser's `line-text.js` reverses it: `<i>` colours or marks white
+space, `<u>` spells a character that cannot be seen, and `<b class=e>` ends a file without a newline.
+"""
+
+import re
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from html import escape
+from itertools import groupby
+from posixpath import basename, splitext
+from typing import Any, NamedTuple
+
+from pygments.lexer import Lexer
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String
+
+from wheelog.model import Member
+from wheelog.settings import Settings
+from wheelog.text import UNSEEN, byte_size, decode, spell, split_lines
+
+NO_NEWLINE = "<b class=e></b>"
+_CLASSES = (
+    *((Keyword.Constant, "m"), (Keyword, "k"), (Operator.Word, "k"), (String.Interpol, "m"), (String, "s")),
+    *((Comment.Preproc, "k"), (Comment, "c"), (Number, "m"), (Name.Function, "f"), (Name.Class, "f")),
+    *((Name.Decorator, "f"), (Name.Builtin.Pseudo, ""), (Name.Builtin, "m"), (Name.Exception, "m")),
+    *((Name.Constant, "m"), (Name.Tag, "g"), (Name.Attribute, "m"), (Generic.Heading, "f")),
+    (Generic.Subheading, "f"),
+)
+# One line of Python, with any further lines that a string or a backslash joins to it. A piece
+# lexes the same alone as in its file, and most pieces recur in every version of that file.
+_PYTHON_PIECE = re.compile(
+    r"""(?: [^'"\#\\\n]++ | \#[^\n]*+
+          | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
+          | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' | \\[^\n]?\r?\n? | ['"]
+        )*+\n""",
+    re.DOTALL | re.VERBOSE,
+)
+_TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</i>)?\r?(?:</i>)?$)", re.MULTILINE)
+
+
+class Coloured(NamedTuple):
+    lines: list[str]
+    note: str | None  # why there are no colours
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that no lexer swallows it."""
+
+
+def language_of(member: Member) -> str:
+    """A file name that stands for all files that are lexed alike."""
+    name = basename(member.path)
+    suffix = splitext(name)[1]
+    if member.content != "text" or "minified" in member.traits:
+        return ""
+    return f"file{suffix.lower()}" if suffix and name != "CMakeLists.txt" else name
+
+
+def colour(data: bytes, language: str, settings: Settings) -> Coloured:
+    text = decode(data)
+    ended = text if text.endswith("\n") or not text else text + "\n"
+    lexer = _lexer("file.py" if re.match(r"#!.*python", text[:100]) else language)
+    html = note = None
+    if lexer and len(data) > settings.max_highlight_size:
+        note = f"Shown without colours: the file is larger than {byte_size(settings.max_highlight_size)}."
+    elif lexer:
+        try:
+            with _time_limit(settings.max_highlight_seconds):
+                if lexer.name == "Python":
+                    html = "".join(map(_python_piece, _PYTHON_PIECE.findall(ended)))
+                else:
+                    html = _lex(lexer, ended)
+        except (_OutOfTime, RecursionError):
+            note = "Shown without colours: colouring this file takes too long."
+    lines = split_lines(html or plain_html(ended))
+    if ended != text:
+        lines[-1] += NO_NEWLINE
+    return Coloured(lines, note)
+
+
+def plain_html(text: str) -> str:
+    return _reveal(escape(text, quote=False))
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    found = find_lexer_class_for_filename(language) if language else None
+    return found() if found and found.name != "Text only" else None
+
+
+@lru_cache(maxsize=2**15)
+def _python_piece(piece: str) -> str:
+    lexer = _lexer("file.py")
+    assert lexer
+    return _lex(lexer, piece)
+
+
+@cache
+def _class_of(token: Any) -> str:
+    return next((name for kind, name in _CLASSES if token in kind), "")
+
+
+def _lex(lexer: Lexer, text: str) -> str:
+    # The unprocessed stream, because the usual one trims blank lines and folds CRLF.
+    tokens = groupby(lexer.get_tokens_unprocessed(text), key=lambda token: _class_of(token[1]))
+    runs = [(name, "".join([token[2] for token in run])) for name, run in tokens]
+    if "".join([run for _, run in runs]) != text:  # colours may be wrong, the text may not
+        return plain_html(text)
+    parts = []
+    for name, run in runs:
+        run = escape(run, quote=False)
+        if name:
+            run = "\n".join([line and f"<i class={name}>{line}</i>" for line in run.split("\n")])
+        parts.append(run)
+    return _reveal("".join(parts))
+
+
+def _reveal(html: str) -> str:
+    html = _TRAILING_SPACES.sub(r"<i class=w>\g<0></i>", html).replace("\t", "<i class=t>\t</i>")
+    return UNSEEN.sub(lambda match: f"<u>{spell(match[0])}</u>", html)
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Some lexers take exponential time on some input, and only a signal stops a running regex."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise _OutOfTime
+
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -1,0 +1,81 @@
+"""The public JSON: `--format json`, and `changes.json` beside each page."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from wheelog.history.words import Answer, Hit
+from wheelog.model import Comparison, Diff, Event, FileChange, Release, Side
+
+Json = dict[str, Any]
+
+
+def dumps(package: str, record: Json) -> str:
+    return json.dumps({"format": 1, "package": package, **record}, indent=1) + "\n"
+
+
+def releases_record(releases: Sequence[Release]) -> Json:
+    return {"releases": [_release(release) | {"skipped": release.gap} for release in releases]}
+
+
+def diff_record(comparison: Comparison) -> Json:
+    summary = comparison.summary
+    return {
+        "old": _side(comparison.old) if comparison.old else None,
+        "new": _side(comparison.new),
+        "version_bump_only": summary.bump_only,
+        "files": list(map(_file, comparison.files)),
+        "unchanged": comparison.unchanged,
+        "metadata": [_fields(change, "field old new name scope") for change in summary.metadata],
+        "api": [_fields(change, "symbol kind breaking old new what details aliases") for change in summary.api],
+        "not_analysed": summary.unanalysed,
+        "not_compared": summary.remarks,
+        "findings": [_fields(finding, "kind path message") for finding in summary.findings],
+        "notes": [{"path": note.place.path} | _fields(note, "lines omitted") for note in summary.notes],
+    }
+
+
+def events_record(path: str, events: Sequence[Event], diff: Diff | None) -> Json:
+    rows = [{"version": event.version} | _file(event.change) | _patch(event.change, diff) for event in events]
+    return {"path": path, "events": rows}
+
+
+def hits_record(query: str, hits: Sequence[Hit], answer: Answer | None, diff: Diff | None) -> Json:
+    rows = [
+        {"version": hit.version}
+        | _fields(hit.change, "path status")
+        | _fields(hit, "added removed")
+        | _patch(hit.change, diff)
+        for hit in hits
+    ]
+    return {"query": query, **asdict(answer or Answer(None, False, None)), "events": rows}
+
+
+def _fields(value: object, names: str) -> Json:
+    return {name: getattr(value, name) for name in names.split()}
+
+
+def _release(release: Release) -> Json:
+    artifact = _fields(release.artifact, "filename yanked yank_reason uploaded")
+    return {"version": release.version, **artifact, "prerelease": release.prerelease}
+
+
+def _side(side: Side) -> Json:
+    return _release(side.release) | {"file_count": side.file_count}
+
+
+def _file(change: FileChange) -> Json:
+    record = _fields(change, "path status binary added removed")
+    if change.old and change.status == "renamed":
+        record["old_path"] = change.old.path
+    for name, side in (("old", change.old), ("new", change.new)):
+        record |= {f"{name}_size": side and side.size, f"{name}_sha256": side and side.digest}
+    return record | {"too_large": any(side and side.content == "large" for side in (change.old, change.new))}
+
+
+def _patch(change: FileChange, diff: Diff | None) -> Json:
+    if not diff:
+        return {}
+    lines = (line for hunk in diff(change.old, change.new) for line in (hunk.header, *hunk.lines))
+    return {"patch": "".join(f"{line}\n" for line in lines)}

@@ -1,0 +1,73 @@
+"""Every URL and anchor, relative to a package's folder. The browser's twin is `urls.js`.
+
+An archive's path never becomes an output path: it gets an id, and a slug that ends in that id.
+"""
+
+import hashlib
+import re
+from functools import lru_cache
+from urllib.parse import quote
+
+from wheelog.model import Comparison, Place
+from wheelog.text import encode
+
+
+@lru_cache(maxsize=2**14)
+def path_id(path: str) -> str:
+    return hashlib.sha256(encode(path)).hexdigest()[:12]
+
+
+def history_folder(path: str) -> str:
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", path).lower()[-60:].strip("-")
+    return f"files/{readable or 'file'}-{path_id(path)}/"
+
+
+def weave_file(path: str) -> str:
+    return f"data/weaves/{path_id(path)}.json"
+
+
+def release_folder(version: str) -> str:
+    return f"releases/{version}/"
+
+
+def pinned_folder(old: str, new: str) -> str:
+    return f"compare/{old}...{new}/"
+
+
+def release_url(version: str) -> str:
+    return quote(release_folder(version))
+
+
+def pinned_url(old: str, new: str) -> str:
+    return quote(pinned_folder(old, new))
+
+
+def file_anchor(path: str) -> str:
+    return f"f-{path_id(path)}"
+
+
+def view_url(path: str, version: str, line: int = 0) -> str:
+    return f"{history_folder(path)}?at={quote(version)}" + (f"#L{line}" if line else "")
+
+
+class Places:
+    """Links from a comparison's summary to the lines behind it."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._shown_as = {("L", change.old.path): change.path for change in comparison.files if change.old}
+        self._shown_as |= {("R", change.path): change.path for change in comparison.files if change.new}
+
+    def anchor(self, place: Place | None) -> str | None:
+        """The id on the comparison's own page, if the file has a diff there."""
+        if not place or not self._comparison.old or (place.side, place.path) not in self._shown_as:
+            return None
+        anchor = file_anchor(self._shown_as[place.side, place.path])
+        return f"{anchor}-{place.side}{place.line}" if place.line else anchor
+
+    def url(self, place: Place | None, page: str, root: str = "") -> str | None:
+        """The line in the diff on `page`, else in the view of the whole file below `root`."""
+        if anchor := self.anchor(place):
+            return f"{page}#{anchor}"
+        side = self._comparison.old if place and place.side == "L" else self._comparison.new
+        return root + view_url(place.path, side.release.version, place.line) if place and side else None
