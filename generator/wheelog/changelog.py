@@ -137,7 +137,10 @@ def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple
     """Compare two local files, and leave nothing in the cache."""
     (_, before), (package, after) = _local_artifact(old), _local_artifact(new)
     with _opened(package, settings, None) as changelog:
-        yield changelog.compare(_lone_release(before, settings), _lone_release(after, settings)), changelog.library
+        yield (
+            changelog.compare(_lone_release(before, settings), _lone_release(after, settings)),
+            changelog.library,
+        )
 
 
 @contextmanager

@@ -48,7 +48,9 @@ class Library:
         """Read the archive into the store; if it cannot be read, say why."""
         release, path = download
         try:
-            snapshot = read_snapshot(path, self.package, release.artifact, self.settings, self.store.keep_blob)
+            snapshot = read_snapshot(
+                path, self.package, release.artifact, self.settings, self.store.keep_blob
+            )
         except UnreadableArchive as refusal:
             return str(refusal)
         self.store.keep_snapshot(self.snapshot_key(release), snapshot)
@@ -96,18 +98,26 @@ class Library:
         old, new = pair
         return self.derive(
             ("ledger", self.pair_key(pair)),
-            lambda: write_ledger(old and self.facts(old), self.facts(new), self.compare(pair).summary),
+            lambda: write_ledger(
+                self.facts(old) if old else None, self.facts(new), self.compare(pair).summary
+            ),
         )
 
     def _compare(self, old: Release | None, new: Release) -> Comparison:
         if not old:
             marks = self.facts(new).marks.values()
-            summary = Summary(findings=tuple(mark for mark in marks if not mark.kind.startswith(("new", "hidden"))))
-            return Comparison(self.package, None, self._side(new), first_files(self.snapshot(new)), 0, summary)
+            summary = Summary(
+                findings=tuple(mark for mark in marks if not mark.kind.startswith(("new", "hidden")))
+            )
+            return Comparison(
+                self.package, None, self._side(new), first_files(self.snapshot(new)), 0, summary
+            )
         limit = self.settings.max_rename_candidates
         files = compare_files(self.snapshot(old), self.snapshot(new), self.store.read_blob, self.diff, limit)
         summary = summarize(self.facts(old), self.facts(new), files, self.diff, (old.version, new.version))
-        return Comparison(self.package, self._side(old), self._side(new), files.changes, files.unchanged, summary)
+        return Comparison(
+            self.package, self._side(old), self._side(new), files.changes, files.unchanged, summary
+        )
 
     def _side(self, release: Release) -> Side:
         snapshot = self.snapshot(release)

@@ -115,7 +115,7 @@ class Option:
         return self.reader(text.strip())
 
 
-def _option(default: T, group: Group, reader: Callable[[str], T], metavar: str, help: str) -> T:
+def _option(default: T, group: Group, reader: Callable[[str], object], metavar: str, help: str) -> T:
     # No repr: an index address may hold a password.
     return field(default=default, repr=False, metadata={"option": (group, reader, metavar, help)})
 

@@ -112,7 +112,9 @@ class Store:
         with self._explained():
             if packed := self._pending.get((table, key)):
                 return zlib.decompress(packed)
-            row = self._db.execute(f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?", (key,)).fetchone()
+            row = self._db.execute(
+                f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?", (key,)
+            ).fetchone()
             return zlib.decompress(row[0] or b"") if row else None
 
     def _require(self, table: str, key: str) -> bytes:

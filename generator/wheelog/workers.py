@@ -38,7 +38,11 @@ class Workers(Generic[Context]):
     """Each process has its own context. `after_task` runs on it whenever a task ends."""
 
     def __init__(
-        self, jobs: int, context: Context, reopen: Callable[[], Context], after_task: Callable[[Context], None]
+        self,
+        jobs: int,
+        context: Context,
+        reopen: Callable[[], Context],
+        after_task: Callable[[Context], None],
     ) -> None:
         self._jobs = jobs
         self._context = context
@@ -47,19 +51,27 @@ class Workers(Generic[Context]):
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
-        self, task: Callable[[Context, Item], Result], items: Sequence[Item], title: str, in_runs: bool = False
+        self,
+        task: Callable[[Context, Item], Result],
+        items: Sequence[Item],
+        title: str,
+        in_runs: bool = False,
     ) -> Iterator[Result]:
         """Results come in the order of the items. `in_runs` keeps neighbours, which share work, together."""
         run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
         try:
             if self._jobs == 1 or (len(items) < FEW_TASKS and not self._pool):
-                results: Iterator[Result] = (_run(task, self._after_task, item, self._context) for item in items)
+                results: Iterator[Result] = (
+                    _run(task, self._after_task, item, self._context) for item in items
+                )
             else:
                 self._pool = self._pool or ProcessPoolExecutor(
                     self._jobs, multiprocessing.get_context("spawn"), _start_worker
                 )
                 with _interrupts_held():
-                    results = self._pool.map(partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run)
+                    results = self._pool.map(
+                        partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run
+                    )
             yield from progress(results, len(items), title)
         except BrokenProcessPool:
             raise WheelogError(

@@ -52,12 +52,20 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
             help="take the packages from a requirements file",
         )  # fmt: skip
     build.add_argument("--out", type=Path, metavar="DIR", help="the site's folder (default: site)")
-    generate.add_argument("--out", type=Path, metavar="DIR", help="the changelog's root (default: docs/changelog)")
+    generate.add_argument(
+        "--out", type=Path, metavar="DIR", help="the changelog's root (default: docs/changelog)"
+    )
     for sub in (build, generate):
-        sub.add_argument("--merge", action="store_true", help="fetch nothing: use package folders made elsewhere")
-    serve.add_argument("--port", type=int, default=8000, metavar="N", help="0 picks a free one (default: 8000)")
+        sub.add_argument(
+            "--merge", action="store_true", help="fetch nothing: use package folders made elsewhere"
+        )
+    serve.add_argument(
+        "--port", type=int, default=8000, metavar="N", help="0 picks a free one (default: 8000)"
+    )
     init.add_argument("--matrix", action="store_true", help="give each package its own Actions job")
-    init.add_argument("--install-from", metavar="SOURCE", help="where the workflow gets wheelog, such as git+URL")
+    init.add_argument(
+        "--install-from", metavar="SOURCE", help="where the workflow gets wheelog, such as git+URL"
+    )
     for sub in (releases, log):
         sub.add_argument("package", metavar="PKG", help="the package's name")
     diff.add_argument("operands", nargs="+", metavar="PKG OLD NEW", help="or the paths of two archives")

@@ -23,7 +23,8 @@ def main() -> int:
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = "Free some disk space" if full else "Check the path and its permissions"
-        say(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}. {fix}, then run again.")
+        where = f"{error.filename}: " if error.filename else ""
+        say(f"error: {where}{error.strerror or error}. {fix}, then run again.")
         return 1
     except MemoryError:
         say("error: out of memory. Run again with fewer --jobs or a lower --max-text-size.")

@@ -32,7 +32,9 @@ def releases(arguments: Namespace) -> None:
 
 def diff(arguments: Namespace) -> None:
     operands = arguments.operands
-    if len(operands) == 2 and any(Path(name).is_file() or name.endswith((".whl", ".gz", ".zip")) for name in operands):
+    if len(operands) == 2 and any(
+        Path(name).is_file() or name.endswith((".whl", ".gz", ".zip")) for name in operands
+    ):
         settings = load_project(arguments.config_file, [], [], given_options(arguments)).settings
         with compare_archives(Path(operands[0]), Path(operands[1]), settings) as (comparison, library):
             _print(_format_diff(comparison, library, arguments.format))
@@ -82,13 +84,17 @@ def _log_word(arguments: Namespace, changelog: Changelog) -> bytes:
         hits = [hit for hit in hits if hit.change.path in wanted]
     patch = changelog.library.diff if arguments.patch else None
     if arguments.format == "json":
-        return records.dumps(changelog.package, records.hits_record(arguments.word, hits, lead, patch)).encode()
+        return records.dumps(
+            changelog.package, records.hits_record(arguments.word, hits, lead, patch)
+        ).encode()
     return _lines(terminal.hits_text(arguments.word, hits, lead, patch, _wants_colour()))
 
 
 def _answer(arguments: Namespace, typed: str, work: Callable[[Changelog], bytes]) -> None:
     """Print after the cache is released, so that a pager does not hold up other runs."""
-    [(package, settings)] = load_project(arguments.config_file, [typed], [], given_options(arguments)).packages.items()
+    [(package, settings)] = load_project(
+        arguments.config_file, [typed], [], given_options(arguments)
+    ).packages.items()
     _print(with_changelog(package, settings, work))
 
 

@@ -29,7 +29,9 @@ def generate(arguments: Namespace) -> None:
 
 def build(arguments: Namespace) -> None:
     project = _project(arguments)
-    configured = project.config_file and project.config_file.parent / str(project.mkdocs.get("site_dir") or "site")
+    configured = project.config_file and project.config_file.parent / str(
+        project.mkdocs.get("site_dir") or "site"
+    )
     _report(_build(project, arguments.out or configured or Path("site"), arguments.merge))
 
 
@@ -51,11 +53,22 @@ def init(arguments: Namespace) -> None:
         raise UsageError("name at least one package, as in `wheelog init flyte`, or give -r FILE.")
     flags = given_options(arguments)
     project = load_project(None, arguments.packages, arguments.requirements, flags)
-    print(scaffold.initialize(project, flags, arguments.requirements, arguments.packages, arguments.install_from, arguments.matrix))
+    print(
+        scaffold.initialize(
+            project,
+            flags,
+            arguments.requirements,
+            arguments.packages,
+            arguments.install_from,
+            arguments.matrix,
+        )
+    )
 
 
 def _project(arguments: Namespace) -> Project:
-    project = load_project(arguments.config_file, arguments.packages, arguments.requirements, given_options(arguments))
+    project = load_project(
+        arguments.config_file, arguments.packages, arguments.requirements, given_options(arguments)
+    )
     if not project.packages and not getattr(arguments, "merge", False):
         raise UsageError(
             f"no package to work on. Name one, as in `wheelog {arguments.command} flyte`, "
@@ -69,7 +82,9 @@ def _build(project: Project, out: Path, merge: bool, announce: bool = True) -> l
         root = project.root
         docs, site_folder = project.docs_dir.resolve(), out.resolve()
         if site_folder.is_relative_to(docs) or docs.is_relative_to(site_folder):
-            raise WheelogError(f"the site's folder {out} overlaps the sources in {docs}. Choose another --out.")
+            raise WheelogError(
+                f"the site's folder {out} overlaps the sources in {docs}. Choose another --out."
+            )
     else:
         root = project.settings.cache / "pages" / key_of(out.resolve()) / "docs"
     with only_writer(out), only_writer(root):
@@ -84,7 +99,9 @@ def _build(project: Project, out: Path, merge: bool, announce: bool = True) -> l
         say("building the site")
         config_file = project.config_file or scaffold.standalone_config(project, root, out)
         changelog_dir = project.settings.changelog_dir if project.config_file else ""
-        size = build_site(config_file, site, project.site_url or None, changelog_dir, project.settings.max_site_size)
+        size = build_site(
+            config_file, site, project.site_url or None, changelog_dir, project.settings.max_site_size
+        )
     if announce:
         print(f"Built {out} ({byte_size(size)} of {byte_size(project.settings.max_site_size)} allowed)")
     return failed
@@ -98,4 +115,6 @@ def _root_url(project: Project, root: Path) -> str:
 
 def _report(failed: list[str]) -> None:
     if failed:
-        raise WheelogError(f"not updated: {', '.join(failed)} (see above). The other packages are up to date.")
+        raise WheelogError(
+            f"not updated: {', '.join(failed)} (see above). The other packages are up to date."
+        )

@@ -105,5 +105,7 @@ def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
         message = f"the index offers provenance for {old.version}, but none for {new.version}"
         yield Finding("provenance-lost", None, message)
     if old and old.flavor != new.flavor:
-        message = f"the artifacts are not alike ({old.flavor} → {new.flavor}), so packaging explains some changes"
+        message = (
+            f"the artifacts are not alike ({old.flavor} → {new.flavor}), so packaging explains some changes"
+        )
         yield Finding("artifact-changed", None, message)

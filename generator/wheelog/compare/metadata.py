@@ -54,7 +54,9 @@ def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
 
     unstated = [] if snapshot.is_wheel else ["Tag"]
     if not folder:  # only running its build script would tell
-        unstated += ["Entry-Point"] + ([] if "Requires-Dist" in stated else ["Requires-Dist", "Provides-Extra"])
+        unstated += ["Entry-Point"] + (
+            [] if "Requires-Dist" in stated else ["Requires-Dist", "Provides-Extra"]
+        )
     return Metadata(_merge_repeats(found), tuple(unstated if headers else FIELDS))
 
 

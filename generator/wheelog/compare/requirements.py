@@ -41,7 +41,9 @@ def canonical_range(text: str) -> str:
     for clause in clauses:
         # ">=1.0" equals ">=1", but "~=1.0.0" is narrower than "~=1.0".
         same_length = clause.operator in ("~=", "===")
-        spelled.add(clause.operator + canonicalize_version(clause.version, strip_trailing_zero=not same_length))
+        spelled.add(
+            clause.operator + canonicalize_version(clause.version, strip_trailing_zero=not same_length)
+        )
     return ",".join(sorted(spelled))
 
 
@@ -59,7 +61,9 @@ def _conjuncts(marker: str) -> list[str]:
     """The terms that must all hold, sorted, each with its own alternatives sorted."""
     marker = _unwrap(marker)
     if len(alternatives := _split(marker, " or ")) > 1:
-        return ["(" + " or ".join(sorted(_unwrap(" and ".join(_conjuncts(one))) for one in alternatives)) + ")"]
+        return [
+            "(" + " or ".join(sorted(_unwrap(" and ".join(_conjuncts(one))) for one in alternatives)) + ")"
+        ]
     terms = _split(marker, " and ")
     return terms if len(terms) == 1 else sorted({inner for term in terms for inner in _conjuncts(term)})
 

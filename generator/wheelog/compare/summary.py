@@ -14,7 +14,8 @@ from wheelog.model import AuthorNote, Diff, FileChange, Place, Summary, is_recor
 
 NOTE_LINES = 60
 _CHANGELOG = re.compile(
-    r"(change_?log|changes|history|news|release[-_]?notes|whats_?new)(\.(md|rst|txt|markdown))?", re.IGNORECASE
+    r"(change_?log|changes|history|news|release[-_]?notes|whats_?new)(\.(md|rst|txt|markdown))?",
+    re.IGNORECASE,
 )
 _COMMIT_STAMP = re.compile(r"""((__)?(commit_id|git_revision)(__)? = )+(None|['"]g?[0-9a-f]+['"])\s*""")
 

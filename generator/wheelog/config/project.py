@@ -121,7 +121,7 @@ def _package_entries(entries: object, folder: Path) -> Iterator[tuple[str, Value
 
 
 def _texts(value: object, key: str) -> list[str]:
-    values = value if isinstance(value, list) else [] if value is None else [value]
+    values: list[Any] = value if isinstance(value, list) else [] if value is None else [value]
     if not all(isinstance(text, str) for text in values):
         raise WheelogError(f"{key} must be a value or a list of values, without settings of its own.")
     return values
@@ -133,7 +133,9 @@ def _parse_values(raw: Values, folder: Path, where: str) -> Values:
         name = str(key).replace("-", "_")
         if name not in OPTIONS:
             hint = did_you_mean(name.lower(), [*OPTIONS, "packages", "requirements"])
-            raise WheelogError(f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}")
+            raise WheelogError(
+                f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}"
+            )
         if value in (None, ""):
             continue
         try:

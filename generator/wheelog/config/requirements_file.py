@@ -50,7 +50,8 @@ class Requirements:
             requirement = Requirement(text)
         except InvalidRequirement:
             raise WheelogError(
-                f"{where}: {without_credentials(text)!r} is not a requirement. Write one per line, like requests>=2."
+                f"{where}: {without_credentials(text)!r} is not a requirement. "
+                "Write one per line, like requests>=2."
             ) from None
         if requirement.url:
             warn(f"{where} is skipped: {requirement.name} comes from an address, not from an index")
@@ -64,7 +65,9 @@ def _logical_lines(path: Path) -> Iterator[tuple[int, str]]:
     except UnicodeDecodeError:
         raise WheelogError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
-        raise WheelogError(f"cannot read the requirements file {path}: {error.strerror}. Check its path.") from None
+        raise WheelogError(
+            f"cannot read the requirements file {path}: {error.strerror}. Check its path."
+        ) from None
     pending = ""
     for number, line in enumerate([*lines, ""], 1):
         pending += re.sub(r"(^|\s)#.*", "", line).rstrip()

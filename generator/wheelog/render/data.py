@@ -29,7 +29,9 @@ def weave_files(family: Family, diff: Diff, colours: Colours) -> Files:
     first, *others = family.paths
     weaves = {"tracks": [_weave(track, diff, colours) for track in family.tracks]}
     pointer = compact({"see": urls.path_id(first)}).encode()
-    return {urls.weave_file(first): compact(weaves).encode()} | {urls.weave_file(path): pointer for path in others}
+    return {urls.weave_file(first): compact(weaves).encode()} | {
+        urls.weave_file(path): pointer for path in others
+    }
 
 
 def postings(changes: Iterable[tuple[int, FileChange]], diff: Diff) -> dict[str, str]:
@@ -45,7 +47,9 @@ def postings(changes: Iterable[tuple[int, FileChange]], diff: Diff) -> dict[str,
 class Catalogue:
     """Numbers releases and paths in order of appearance, so that a new release renumbers nothing."""
 
-    def __init__(self, releases: Sequence[Release], comparisons: Sequence[Comparison], families: Sequence[Family]):
+    def __init__(
+        self, releases: Sequence[Release], comparisons: Sequence[Comparison], families: Sequence[Family]
+    ):
         self._releases = releases
         self._comparisons = comparisons
         self._families = families
@@ -58,7 +62,9 @@ class Catalogue:
     def numbered(self, comparison: Comparison) -> list[tuple[int, FileChange]]:
         return [(self._numbers[change.path], change) for change in comparison.files]
 
-    def files(self, words: Iterable[Mapping[str, str]], ledgers: Iterable[Ledger], settings: Settings) -> Files:
+    def files(
+        self, words: Iterable[Mapping[str, str]], ledgers: Iterable[Ledger], settings: Settings
+    ) -> Files:
         """`words` and `ledgers` hold one entry per comparison."""
         word_table, word_files = shard(self._words(words), "data/words")
         entries, names = self._replay(ledgers)
@@ -80,7 +86,13 @@ class Catalogue:
         return files | {"data/ledger.json": f"[{','.join(entries)}]".encode()} | word_files | name_files
 
     def _path(self, path: str, events: Sequence[Event]) -> list[object]:
-        return [path, urls.path_id(path), len(events), self._position[events[-1].version], *fate(path, events)]
+        return [
+            path,
+            urls.path_id(path),
+            len(events),
+            self._position[events[-1].version],
+            *fate(path, events),
+        ]
 
     def _release_details(self) -> list[dict[str, object]]:
         bumps = {comparison.version for comparison in self._comparisons if comparison.summary.bump_only}
@@ -107,14 +119,21 @@ class Catalogue:
             if member := change.new:
                 facts = (member.digest, member.size, member.lines, member.content, fold_reason(member))
                 content = contents.setdefault(facts, len(contents))
-            return [self._position[event.version], self._numbers[change.path], content, change.added, change.removed]
+            return [
+                self._position[event.version],
+                self._numbers[change.path],
+                content,
+                change.added,
+                change.removed,
+            ]
 
         tracks = [list(map(step, track)) for family in self._families for track in family.tracks]
         digests: dict[object, int] = {}
         return {
             "tracks": tracks,
             "contents": [
-                [str(digest)[:8], digests.setdefault(digest, len(digests)), *rest] for digest, *rest in contents
+                [str(digest)[:8], digests.setdefault(digest, len(digests)), *rest]
+                for digest, *rest in contents
             ],
             "changelogs": [number for path, number in self._numbers.items() if is_changelog(path)],
         }

@@ -24,9 +24,13 @@ def render_feed(comparisons: Sequence[Comparison], base_url: str) -> bytes:
             page=page,
             root=base_url,
         )
-        entries.append({"comparison": comparison, "url": page, "updated": _moment(comparison), "content": content})
+        entries.append(
+            {"comparison": comparison, "url": page, "updated": _moment(comparison), "content": content}
+        )
     package = comparisons[0].package
-    return render("feed.xml", package=package, entries=entries, total=len(comparisons), base_url=base_url).encode()
+    return render(
+        "feed.xml", package=package, entries=entries, total=len(comparisons), base_url=base_url
+    ).encode()
 
 
 def overview(releases: Sequence[Release], comparisons: Sequence[Comparison]) -> dict[str, Any]:

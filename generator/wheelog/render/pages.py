@@ -23,7 +23,9 @@ class Position:
     skipped: tuple[Release, ...] = ()  # gaps between the two sides
 
 
-def pair_page(comparison: Comparison, position: Position, diff: Diff, colours: Colours, settings: Settings) -> Files:
+def pair_page(
+    comparison: Comparison, position: Position, diff: Diff, colours: Colours, settings: Settings
+) -> Files:
     context = _pair_context(comparison, diff, settings)
     anchors: dict[str, set[str]] = {}
     for section in context["sections"]:
@@ -57,7 +59,9 @@ def first_page(comparison: Comparison, position: Position) -> Files:
 def gap_page(package: str, release: Release, position: Position) -> Files:
     title = f"{package} {release.version} (skipped)"
     description = f"This release is not compared: {release.gap}."
-    return render_page("gap", position.folder, title, description, package=package, release=release, position=position)
+    return render_page(
+        "gap", position.folder, title, description, package=package, release=release, position=position
+    )
 
 
 def history_page(package: str, path: str, events: Sequence[Event]) -> Files:
@@ -67,7 +71,7 @@ def history_page(package: str, path: str, events: Sequence[Event]) -> Files:
         "history",
         urls.history_folder(path),
         path,
-        f"{count(len(events), 'change')} to {path} in the releases of {package}, the last in {events[-1].version}.",
+        f"{count(len(events), 'change')} to {path} in {package}, the last in {events[-1].version}.",
         searchable=True,
         package=package,
         events=events,

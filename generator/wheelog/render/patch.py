@@ -55,5 +55,7 @@ def _quote(path: str) -> bytes:
     raw = encode(path)
     if re.fullmatch(rb"[!#-\[\]-~]+", raw):
         return raw
-    escaped = (_ESCAPES.get(byte) or (bytes([byte]) if 32 <= byte < 127 else b"\\%03o" % byte) for byte in raw)
+    escaped = (
+        _ESCAPES.get(byte) or (bytes([byte]) if 32 <= byte < 127 else b"\\%03o" % byte) for byte in raw
+    )
     return b'"' + b"".join(escaped) + b'"'

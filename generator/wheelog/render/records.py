@@ -28,7 +28,9 @@ def diff_record(comparison: Comparison) -> Json:
         "files": list(map(_file, comparison.files)),
         "unchanged": comparison.unchanged,
         "metadata": [_fields(change, "field old new name scope") for change in summary.metadata],
-        "api": [_fields(change, "symbol kind breaking old new what details aliases") for change in summary.api],
+        "api": [
+            _fields(change, "symbol kind breaking old new what details aliases") for change in summary.api
+        ],
         "not_analysed": summary.unanalysed,
         "not_compared": summary.remarks,
         "findings": [_fields(finding, "kind path message") for finding in summary.findings],

@@ -36,7 +36,9 @@ def render_page(
         "search": {"exclude": not searchable},
         "render_macros": False,
     }
-    head = "".join(f"{field}: {json.dumps(value, ensure_ascii=False)}\n" for field, value in front_matter.items())
+    head = "".join(
+        f"{field}: {json.dumps(value, ensure_ascii=False)}\n" for field, value in front_matter.items()
+    )
     page = f"---\n{head}---\n\n<!-- wheelog:{key} -->\n\n{render(f'pages/{name}.md', **context)}"
     return {f"{folder}index.md": page.encode(), f"{HTML_FOLDER}/{key}.html": html}
 

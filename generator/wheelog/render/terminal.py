@@ -18,7 +18,11 @@ def diff_text(comparison: Comparison, diff: Diff, coloured: bool) -> Iterator[st
         yield ""
         yield _styled(f"{section.title}:", "1", coloured)
         for item in section.items:
-            words = [item.tag and f"[{item.tag}]", item.subject.text, "".join(part.text for part in item.parts)]
+            words = [
+                item.tag and f"[{item.tag}]",
+                item.subject.text,
+                "".join(part.text for part in item.parts),
+            ]
             yield visible("  " + " ".join(filter(None, words)))
             if item.before and item.after:
                 yield from (visible(f"      was {item.before}"), visible(f"      now {item.after}"))
@@ -34,7 +38,9 @@ def releases_text(releases: Sequence[Release]) -> Iterator[str]:
         labels = release_labels(release)
         return ", ".join(f"{label} ({reasons[label]})" if reasons.get(label) else label for label in labels)
 
-    return _columns([(release.version, release.date, release.artifact.filename, remarks(release)) for release in releases])
+    return _columns(
+        [(release.version, release.date, release.artifact.filename, remarks(release)) for release in releases]
+    )
 
 
 def events_text(events: Sequence[Event], diff: Diff | None, coloured: bool) -> Iterator[str]:

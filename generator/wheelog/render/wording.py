@@ -164,7 +164,9 @@ def _highlights(comparison: Comparison) -> Iterator[str]:
         yield count(other, "other API change" if breaking else "API change")
     if names := [change.name for change in summary.metadata if change.field == "Requires-Dist"]:
         yield f"{count(len(names), 'dependency change')} ({_first_few(names)})"
-    if fields := [_FIELD_NAMES[change.field] for change in summary.metadata if change.field != "Requires-Dist"]:
+    if fields := [
+        _FIELD_NAMES[change.field] for change in summary.metadata if change.field != "Requires-Dist"
+    ]:
         yield "changed: " + ", ".join(dict.fromkeys(fields))
     if summary.unanalysed:
         yield f"{count(len(summary.unanalysed), 'module')} not analysed"
@@ -188,7 +190,9 @@ def _metadata_item(change: MetadataChange) -> Item:
 
 
 def _api_item(change: ApiChange) -> Item:
-    text = ", ".join(change.details) or (f"{change.what} removed" if change.breaking else f"new {change.what}")
+    text = ", ".join(change.details) or (
+        f"{change.what} removed" if change.breaking else f"new {change.what}"
+    )
     if change.aliases:
         text += " (also " + ", ".join(f"`{alias}`" for alias in change.aliases[:3])
         text += f" and {len(change.aliases) - 3} more)" if len(change.aliases) > 3 else ")"

@@ -17,8 +17,8 @@ from mkdocs.structure.pages import Page
 
 from wheelog.console import warn
 from wheelog.errors import WheelogError
+from wheelog.site.budget import check_budget
 from wheelog.site.writer import Folder, list_files
-from wheelog.text import byte_size
 
 
 def build_site(config_file: Path, site: Folder, site_url: str | None, changelog_dir: str, budget: int) -> int:
@@ -38,7 +38,7 @@ def build_site(config_file: Path, site: Folder, site_url: str | None, changelog_
         except MkDocsException as error:
             raise WheelogError(f"mkdocs failed on {config_file}: {error.message.strip()}") from None
         sizes = {name: (site.stage / name).stat().st_size for name in list_files(site.stage)}
-        _check_budget(sizes, changelog_dir, budget)
+        check_budget(sizes, changelog_dir, budget)
         site.record("site", dict.fromkeys(sizes, ""))
     return sum(sizes.values())
 
@@ -81,29 +81,3 @@ def _mkdocs_messages() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-
-
-def _check_budget(sizes: dict[str, int], changelog_dir: str, budget: int) -> None:
-    total = sum(sizes.values())
-    if total <= budget:
-        return
-    prefix = f"{changelog_dir}/".lstrip("/")
-    feeds = (name.removeprefix(prefix) for name in sizes if name.startswith(prefix) and name.endswith("/feed.xml"))
-    packages = [feed.removesuffix("/feed.xml") for feed in feeds if feed.count("/") == 1]
-
-    def weight(folder: str) -> int:
-        return sum(size for name, size in sizes.items() if name.startswith(prefix + folder))
-
-    fixed = total - sum(weight(f"{package}/") for package in packages)
-    share = max(budget - fixed, 0) / max(total - fixed, 1)
-    lines = [f"the site would take {byte_size(total)}, past max_site_size ({byte_size(budget)}), so it was not written."]
-    for package in packages:
-        folder = f"{prefix}{package}/releases/"
-        pages = {name: size for name, size in sizes.items() if name.startswith(folder)}
-        count = sum(name.endswith("/index.html") for name in pages)
-        # File histories and weaves shrink less than release pages do, so only those are counted on.
-        spare = weight(f"{package}/") * share - (weight(f"{package}/") - sum(pages.values()))
-        keep = int(count * max(spare, 0) / max(sum(pages.values()), 1) * 0.7)
-        lines.append(f"  {package}: {byte_size(weight(f'{package}/'))} for {count} releases; try `last: {max(keep, 2)}`")
-    lines.append("`no_pre: true`, a `versions` range and a lower `page_budget` also shrink it; or raise max_site_size.")
-    raise WheelogError("\n".join(lines))

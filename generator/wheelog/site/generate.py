@@ -25,8 +25,10 @@ HOME_ENTRIES = 20
 
 @contextmanager
 def only_writer(folder: Path) -> Iterator[None]:
-    """The lock lives outside the folder, which is published, and outside the cache, which runs may not share."""
-    with exclusive(Path(tempfile.gettempdir()) / f"wheelog-{key_of(folder.resolve(), Path.home())}.lock", str(folder)):
+    """The lock is neither in the folder, which is published, nor in a cache, which runs may not share."""
+    with exclusive(
+        Path(tempfile.gettempdir()) / f"wheelog-{key_of(folder.resolve(), Path.home())}.lock", str(folder)
+    ):
         yield
 
 
@@ -44,7 +46,9 @@ def generate(project: Project, root: Path, root_url: str, merge: bool) -> list[s
                 base_url = root_url and f"{root_url}{package}/"
                 with_changelog(package, settings, partial(_generate_into, root / package, base_url))
             elif not _is_package(root / package):
-                raise WheelogError(f"{root / package} is missing. Copy it in whole, with its {PRIVATE} folder.")
+                raise WheelogError(
+                    f"{root / package} is missing. Copy it in whole, with its {PRIVATE} folder."
+                )
         except WheelogError as error:
             if len(project.packages) == 1:
                 raise
@@ -85,7 +89,9 @@ def _check_root(root: Path) -> None:
         return
     # A package's or a site's folder has a manifest there; a root has only its home page's HTML.
     is_root = (root / PRIVATE).is_dir() and not any((root / PRIVATE).glob("*.json"))
-    if not is_root and not (root.is_dir() and all(_is_package(path) or is_leftover(path) for path in root.iterdir())):
+    if not is_root and not (
+        root.is_dir() and all(_is_package(path) or is_leftover(path) for path in root.iterdir())
+    ):
         raise refuse_foreign(root)
 
 
@@ -100,7 +106,9 @@ def _build_date() -> str:
 
 def _write_home(root: Path, packages: Sequence[str], failed: Sequence[str], built_on: str) -> None:
     overviews = [json.loads((root / package / OVERVIEW).read_bytes()) for package in packages]
-    latest = [entry | {"package": overview["package"]} for overview in overviews for entry in overview["latest"]]
+    latest = [
+        entry | {"package": overview["package"]} for overview in overviews for entry in overview["latest"]
+    ]
     if len(packages) > 1:
         latest.sort(key=lambda entry: entry["moment"], reverse=True)
     files = render_page(

@@ -6,7 +6,7 @@ from functools import partial
 from wheelog.changelog import Changelog
 from wheelog.console import warn
 from wheelog.errors import WheelogError
-from wheelog.fingerprint import TEMPLATES, key_of
+from wheelog.fingerprint import TEMPLATES, code_fingerprint, key_of
 from wheelog.history.events import trace_files
 from wheelog.model import Release
 from wheelog.render import feed, pages, urls
@@ -16,7 +16,6 @@ from wheelog.render.templating import Files
 from wheelog.site import units
 from wheelog.site.units import FamilyUnit, ReleaseUnit
 from wheelog.site.writer import Folder
-from wheelog.fingerprint import code_fingerprint
 
 OVERVIEW = "data/overview.json"
 
@@ -50,11 +49,16 @@ def generate_package(folder: Folder, base_url: str, changelog: Changelog) -> Non
         # Files come before releases: a file's versions share most lines, so they are coloured together.
         families = sorted(families, key=lambda family: -sum(map(len, family.tracks)))
         write(list(map(FamilyUnit, families)), "file histories")
-        pinned_units = [ReleaseUnit(pair, Position(urls.pinned_folder(pair[0].version, pair[1].version))) for pair in pinned]
+        pinned_units = [
+            ReleaseUnit(pair, Position(urls.pinned_folder(pair[0].version, pair[1].version)))
+            for pair in pinned
+        ]
         write(_release_units(releases) + pinned_units, "release pages")
 
         numbered = list(map(catalogue.numbered, comparisons))
-        unindexed = [changes for changes in numbered if not library.store.has_derived(units.postings_key(changes))]
+        unindexed = [
+            changes for changes in numbered if not library.store.has_derived(units.postings_key(changes))
+        ]
         list(workers.map(units.store_postings, unindexed, f"{changelog.package}: indexing", in_runs=True))
         workers.stop()
         words = (units.postings(library, changes) for changes in numbered)
@@ -76,7 +80,9 @@ def _release_units(releases: Sequence[Release]) -> list[ReleaseUnit]:
     old = None
     skipped: tuple[Release, ...] = ()
     for index, release in enumerate(releases):
-        position = Position(urls.release_folder(release.version), versions[index], versions[index + 2], skipped)
+        position = Position(
+            urls.release_folder(release.version), versions[index], versions[index + 2], skipped
+        )
         found.append(ReleaseUnit((old, release), position))
         old, skipped = (old, (*skipped, release)) if release.gap else (release, ())
     return found
@@ -88,7 +94,9 @@ def _pinned_pairs(changelog: Changelog, releases: Sequence[Release]) -> list[tup
     for typed in changelog.settings.pairs:
         old, new = (changelog.find(version).version for version in typed)
         if old == new:
-            raise WheelogError(f"the pinned pair {'...'.join(typed)} names one release twice. Correct `pairs`.")
+            raise WheelogError(
+                f"the pinned pair {'...'.join(typed)} names one release twice. Correct `pairs`."
+            )
         if old in readable and new in readable:
             pairs.append((readable[old], readable[new]))
         else:

@@ -47,7 +47,9 @@ def initialize(
 ) -> str:
     """Write the files that are not there yet, and return what to tell the user."""
     if not project.packages:
-        raise UsageError("the requirements file names no package on an index. Name one, as in `wheelog init flyte`.")
+        raise UsageError(
+            "the requirements file names no package on an index. Name one, as in `wheelog init flyte`."
+        )
     source = _install_source(install_from)
     settings = {name: _setting(value) for name, value in flags.items() if name not in _LOCAL_OPTIONS}
     if project.settings.index_url and "find_links" not in flags:
@@ -100,8 +102,15 @@ def _install_source(given: str | None) -> str:
         )
     if re.match(r"https?://.*\.git(@[^/]+)?$", source):
         source = f"git+{source}"
-    if source.startswith("-") or "${{" in source or not source.isprintable() or not re.search(r"/|^\.$|\.whl$", source):
-        raise UsageError("--install-from takes a git URL (git+https://example.org/you/wheelog.git) or a path.")
+    if (
+        source.startswith("-")
+        or "${{" in source
+        or not source.isprintable()
+        or not re.search(r"/|^\.$|\.whl$", source)
+    ):
+        raise UsageError(
+            "--install-from takes a git URL (git+https://example.org/you/wheelog.git) or a path."
+        )
     # The user of an SSH address is no secret, and is needed.
     return source if re.search(r"ssh://[^/:@]+@", source) else without_credentials(source)
 

@@ -72,7 +72,9 @@ def write_unit(target: Path, stage: Path, library: Library, unit: FamilyUnit | R
 
 
 def postings_key(changes: list[tuple[int, FileChange]]) -> str:
-    sides = [(number, change.old and change.old[:2], change.new and change.new[:2]) for number, change in changes]
+    sides = [
+        (number, change.old and change.old[:2], change.new and change.new[:2]) for number, change in changes
+    ]
     return key_of("postings", sides, [change.added + change.removed for _, change in changes])
 
 

@@ -90,7 +90,9 @@ class Folder:
 
     def _is_intact(self, digests: Digests) -> bool:
         try:
-            return all(_digest((self.target / name).read_bytes()) == digest for name, digest in digests.items())
+            return all(
+                _digest((self.target / name).read_bytes()) == digest for name, digest in digests.items()
+            )
         except OSError:
             return False
 

@@ -45,6 +45,8 @@ def _own_folder(tops: list[str], suffix: str, package: str, version: str) -> str
     for top in candidates:
         base = top.removesuffix(suffix)
         for dash in re.finditer("-", base):
-            if canonicalize_name(base[: dash.start()]) == package and same_version(base[dash.end() :], version):
+            if canonicalize_name(base[: dash.start()]) == package and same_version(
+                base[dash.end() :], version
+            ):
                 return top
     return candidates[0] if len(candidates) == 1 else None

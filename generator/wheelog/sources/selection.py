@@ -31,7 +31,9 @@ def choose_releases(artifacts: Iterable[Artifact], settings: Settings) -> list[R
             previous = flavor_of(chosen, settings.platform)
             releases.append(Release(version.name, chosen, version.prerelease, previous))
         else:
-            releases.append(Release(version.name, files[0], version.prerelease, gap=_why_none(files, settings)))
+            releases.append(
+                Release(version.name, files[0], version.prerelease, gap=_why_none(files, settings))
+            )
     return releases
 
 

@@ -55,7 +55,7 @@ def read_snapshot(path: Path, package: str, artifact: Artifact, settings: Settin
 
     own = f"{layout.stem}.dist-info"
     record = f"{layout.folders.get(own, own)}/RECORD"
-    mismatches = []
+    mismatches: list[tuple[str, str]] = []
     if is_wheel and record in records:
         text = decode(records[record])
         mismatches += find_mismatches(text, record, shipped, lambda name, algorithm: digests(algorithm)[name])

@@ -12,7 +12,11 @@ from wheelog.model import ApiChange, Place
 Symbols = Mapping[str, Symbol]
 Locate = Callable[[Symbol | None, Symbol | None], Place | None]
 Detail = tuple[str, bool]  # what changed, and whether it can break a caller
-_STILL_CALLABLE = {("function", "class"), ("attribute", "class"), ("attribute", "function")}
+# A module's attribute may well hold something callable, as in `run = _Runner()`.
+_STILL_CALLABLE = {
+    *(("function", "class"), ("function", "attribute")),
+    *(("attribute", "class"), ("attribute", "function")),
+}
 _BY_POSITION = ("positional", "either")
 
 
@@ -85,10 +89,17 @@ def _details(before: Shape, after: Shape, old: Symbols, new: Symbols) -> Iterato
         yield "becomes async" if after.is_async else "is no longer async", True
     yield from _parameter_details(before.parameters, after.parameters)
     if before.annotation != after.annotation:
-        yield "changes its annotation" if after.what == "attribute" else "changes its return annotation", False
+        yield (
+            "changes its annotation" if after.what == "attribute" else "changes its return annotation",
+            False,
+        )
     if after.what == "class" and before.signature != after.signature:
         # A base that lost its public name is reported as removed in its own right.
-        lost = [base for base in before.ancestors if base not in after.ancestors and (base in new or base not in old)]
+        lost = [
+            base
+            for base in before.ancestors
+            if base not in after.ancestors and (base in new or base not in old)
+        ]
         if lost and not after.open_ended:
             yield f"no longer derives from `{lost[0]}`", True
         else:
@@ -97,7 +108,9 @@ def _details(before: Shape, after: Shape, old: Symbols, new: Symbols) -> Iterato
 
 def _parameter_details(old: tuple[Parameter, ...], new: tuple[Parameter, ...]) -> Iterator[Detail]:
     def slot(index: int, parameter: Parameter) -> str:
-        return str(index) if parameter.kind == "positional" else parameter.kind if "*" in parameter.kind else ""
+        return (
+            str(index) if parameter.kind == "positional" else parameter.kind if "*" in parameter.kind else ""
+        )
 
     # A caller cannot name these, so they pair by their slot. All others pair by name.
     by_slot = {slot(index, parameter) or parameter.name: index for index, parameter in enumerate(new)}

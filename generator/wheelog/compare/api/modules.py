@@ -33,7 +33,9 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
     """Source wins over a stub, and a stub over an extension."""
     ranked = []
     for path, member in snapshot.members.items():
-        match = _MODULE.fullmatch(path if snapshot.is_wheel and ".data/" not in path else installed_path(path))
+        match = _MODULE.fullmatch(
+            path if snapshot.is_wheel and ".data/" not in path else installed_path(path)
+        )
         if match and member.content != "link":
             ranked.append((("", "pyi", "py").index(match[2] or ""), match[1].replace("/", "."), member))
     dotted_names = {dotted for _, dotted, _ in ranked}
@@ -127,7 +129,9 @@ class Modules:
         borrowed = [(self.resolve(module, other).dotted, 0) for other in outline.exports_from]
         if outline.exports is None or outline.computed_exports:
             for name, value in outline.names.items():
-                if not name.startswith("_") and (isinstance(value, Definition) or self._offers(module, value)):
+                if not name.startswith("_") and (
+                    isinstance(value, Definition) or self._offers(module, value)
+                ):
                     names.setdefault(name, value.line)
             borrowed += [(self._source(module, star), star.line) for star in outline.stars]
         open_ended = False

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wheelog.compare.api.signatures import Parameter, dotted_name, read_annotation, read_field, read_parameters, unparse
+from wheelog.compare.api.signatures import (
+    Parameter,
+    dotted_name,
+    read_annotation,
+    read_field,
+    read_parameters,
+    unparse,
+)
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "classproperty"}
 _ACCESSORS = {"setter", "deleter", "getter"}
@@ -56,7 +63,9 @@ def read_outline(source: bytes) -> Outline | None:
             if isinstance(node, ast.Delete):
                 for target in node.targets:
                     outline.names.pop(dotted_name(target), None)
-            for name, value in (*_imports(node, typing_only), *_definitions(node, in_class=False)):
+            bound: list[tuple[str, Definition | Import]] = [*_imports(node, typing_only)]
+            bound += _definitions(node, in_class=False)
+            for name, value in bound:
                 if name == "*" and isinstance(value, Import):
                     outline.stars.append(value)
                 elif name not in outline.names or not (fallback or _rebinds(name, node)):

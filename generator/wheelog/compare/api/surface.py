@@ -123,7 +123,9 @@ class _Reader:
                 ancestors.append(base.dotted)
             elif self._modules.outline(base.module):
                 ancestors.append(base.name)  # bound nowhere in its module, so a builtin
-        hidden = (base.module in self._modules.names and not self._modules.outline(base.module) for base in lineage)
+        hidden = (
+            base.module in self._modules.names and not self._modules.outline(base.module) for base in lineage
+        )
         assert target.definition
         written = ", ".join(base.rpartition(".")[2] for base in target.definition.bases)
         signature = f"({written})" if written else ""
@@ -151,7 +153,11 @@ def _members(owner: Target, lineage: list[Target]) -> dict[str, Definition]:
         name: member
         for name, member in definition.members.items()
         if not name.startswith("_")
-        or (re.fullmatch(r"__\w+__", name) and member.what == "function" and not _NOT_FOR_CALLERS.fullmatch(name))
+        or (
+            re.fullmatch(r"__\w+__", name)
+            and member.what == "function"
+            and not _NOT_FOR_CALLERS.fullmatch(name)
+        )
     }
     if "__init__" not in members and (definition.fields is not None or definition.plain):
         inherited = (base.definition.fields or () for base in reversed(lineage) if base.definition)

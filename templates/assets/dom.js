@@ -1,0 +1,87 @@
+/** Building and finding elements. A string always becomes visible text, never markup. */
+
+import { thousands, visible } from "./text.js";
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | null | undefined>} attributes
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value || value === 0) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  for (const child of children) if (child) element.append(typeof child === "string" ? visible(child) : child);
+  return element;
+}
+
+/**
+ * @template {Element} [Found=HTMLElement]
+ * @param {ParentNode} parent @param {string} selector @param {new () => Found} [type]
+ * @returns {Found}
+ */
+export function find(parent, selector, type) {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no ${selector}.`);
+  return /** @type {Found} */ (found);
+}
+
+/** @param {ParentNode} parent @param {string} selector */
+export const findAll = (parent, selector) =>
+  /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+
+/** @param {string} text @param {(button: HTMLButtonElement) => unknown} onClick */
+export function button(text, onClick) {
+  const element = el("button", { type: "button" }, text);
+  element.addEventListener("click", () => onClick(element));
+  return element;
+}
+
+/** @param {string} text */
+export const label = (text) => el("span", { class: "wl-label", "data-is": text }, text);
+
+/** @param {number} added @param {number} removed */
+export const churn = (added, removed) => [
+  el("span", { class: "wl-plus" }, `+${thousands(added)}`),
+  " ",
+  el("span", { class: "wl-minus" }, `−${thousands(removed)}`),
+];
+
+/** @type {WeakMap<Element, () => unknown>} */
+const waiting = new WeakMap();
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting) continue;
+      observer.unobserve(target);
+      waiting.get(target)?.();
+    }
+  },
+  { rootMargin: "300px" },
+);
+
+/** Call back once, when the element comes near the screen. @param {Element} element @param {() => unknown} callback */
+export function whenVisible(element, callback) {
+  waiting.set(element, callback);
+  observer.unobserve(element);
+  observer.observe(element);
+}
+
+/** @param {Element} container @param {unknown} error @param {() => unknown} retry */
+export function showFailure(container, error, retry) {
+  const cause = error instanceof Error ? error.message : String(error);
+  container.replaceChildren(
+    el("p", { class: "wl-notice", role: "alert" }, `${cause} `, button("Try again", retry)),
+  );
+}
+
+/** Whether a key press is ours to take: not typing, not a browser shortcut. @param {KeyboardEvent} event */
+export function isPlainKey(event) {
+  const field = "input:not([type=checkbox], [type=radio]), select, textarea, [contenteditable]";
+  const typing = event.target instanceof Element && event.target.matches(field);
+  return !typing && !event.metaKey && !(event.ctrlKey && !event.altKey);
+}

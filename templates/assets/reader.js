@@ -1,0 +1,98 @@
+/** Reading many diffs: the toolbar, the list of files that follows the scroll, and the keys. */
+
+import { startCopying } from "./copy.js";
+import { button, el, find, isPlainKey } from "./dom.js";
+import { startLineLinks } from "./line-links.js";
+import { preferenceButtons } from "./preferences.js";
+
+/** @typedef {import("./file-diff.js").FileDiff} FileDiff */
+
+// Just below the theme's header, where a file's own header sticks.
+const READING_LINE = 70;
+
+/** @param {import("./site.js").Page} page @param {FileDiff[]} files */
+export async function startReader(page, files) {
+  const { element, signal } = page;
+  const sections = files.map((file) => file.element);
+  const names = sections.map((section) => find(section, ".wl-file-name").textContent ?? "");
+  const links = sections.map((section, at) => {
+    const cut = names[at].lastIndexOf("/") + 1;
+    return el(
+      "a",
+      { href: `#${section.id}` },
+      names[at].slice(cut),
+      el("small", {}, names[at].slice(0, cut)),
+    );
+  });
+  const list = el("div", {}, ...links);
+  const filter = el("input", {
+    type: "text",
+    placeholder: "Filter files",
+    "aria-label": "Filter the files below",
+  });
+  const status = el("output");
+  filter.addEventListener("input", () => {
+    const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
+    for (const [at, name] of names.entries()) {
+      links[at].hidden = sections[at].hidden = !name.toLowerCase().includes(wanted);
+    }
+    status.value =
+      wanted && `${sections.filter((section) => !section.hidden).length} of ${sections.length} files`;
+  });
+
+  const foldAll = button("Fold all", () => {
+    const open = foldAll.textContent !== "Fold all";
+    for (const section of sections) find(section, "details", HTMLDetailsElement).open = open;
+    foldAll.textContent = open ? "Fold all" : "Unfold all";
+  });
+  const toggles = preferenceButtons(() => {
+    for (const file of files) file.redraw();
+  });
+  const key = (/** @type {string} */ name) => el("kbd", {}, name);
+  const keys = el(
+    "span",
+    { class: "wl-keys" },
+    key("j"),
+    " ",
+    key("k"),
+    " file · ",
+    key("["),
+    " ",
+    key("]"),
+    " release",
+  );
+  find(element, ".wl-reader").prepend(
+    el("div", { class: "wl-bar wl-toolbar" }, filter, ...toggles, foldAll, status, keys),
+    el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
+  );
+
+  /** The last file that starts above the reading line, among those shown; -1 above them all. */
+  const reading = () => {
+    const shown = sections.filter((section) => !section.hidden);
+    return {
+      shown,
+      at: shown.findLastIndex((section) => section.getBoundingClientRect().top <= READING_LINE),
+    };
+  };
+  const followScroll = () => {
+    const { shown, at } = reading();
+    const link = links[sections.indexOf(shown[Math.max(at, 0)])];
+    if (!link || link.ariaCurrent === "true") return;
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    link.ariaCurrent = "true";
+    list.scrollTop = link.offsetTop - list.clientHeight / 2;
+  };
+  addEventListener("scroll", followScroll, { passive: true, signal });
+
+  const moveByKey = (/** @type {KeyboardEvent} */ event) => {
+    const step = { j: 1, k: -1 }[event.key];
+    if (!step || !isPlainKey(event)) return;
+    const { shown, at } = reading();
+    const section = shown[at + step];
+    section?.scrollIntoView();
+    section?.querySelector("summary")?.focus({ preventScroll: true });
+  };
+  addEventListener("keydown", moveByKey, { signal });
+  startCopying(page);
+  await startLineLinks(page, files);
+}
