@@ -56,7 +56,10 @@ export function compareApi(old, now) {
     });
   }
   return [...changes.values()].sort(
-    (a, b) => Number(b.breaking) - Number(a.breaking) || byText(a.symbol, b.symbol),
+    (a, b) =>
+      Number(b.breaking) - Number(a.breaking) ||
+      Number(a.kind === "added") - Number(b.kind === "added") ||
+      byText(a.symbol, b.symbol),
   );
 }
 

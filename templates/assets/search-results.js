@@ -29,14 +29,15 @@ export async function results(site, parameters) {
   const version = index.versions[findVersion(query, index.versions)];
   const matches = matchPaths(query, paths, index.package);
   const files = fileList(context, matches);
-  const filesLead = matches.length > 0 && (!hits.length || (matches[0].tier < 2 && /[./\\]/.test(query)));
-  const answered = Boolean(version || matches.length || names.symbols.length || names.pins.length);
+  const filesLead =
+    matches.length > 0 && (!(hits.length || named) || (matches[0].tier < 2 && /[./\\]/.test(query)));
+  const named = Boolean(version || names.symbols.length || names.pins.length);
   const completed = longer.flatMap((text) => [el("a", { href: site.searchUrl(text) }, text), " "]);
   return [
     version &&
       el("p", { class: "wl-answer" }, "Release ", releaseLink(context, index.versions.indexOf(version))),
     filesLead && files,
-    hits.length ? lead(context, query, terms, hits) : absence(query, terms, answered),
+    hits.length ? lead(context, query, terms, hits) : !named && absence(query, terms, matches.length > 0),
     longer.length > 0 && el("p", { class: "wl-facts" }, "Longer words: ", ...completed),
     nameList(context, "Dependency history", names.pins),
     nameList(context, "Signature history", names.symbols),

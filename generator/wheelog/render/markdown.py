@@ -7,7 +7,7 @@ from wheelog.model import Hunk
 from wheelog.text import shorten, visible, visible_block
 
 # An underscore inside a word is no markup.
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~^$#{}@=:]|\+\+|(?<![^\W_])_++|_++(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~^$#{}@=:]|\+\+|(?<!\w)_++|(?<!_)_++(?![^\W_])")
 _SAFE_IN_BACKTICKS = re.compile(r"[^`|\\{<\s]([^`|\\{<]*[^`|\\{<\s])?")
 
 

@@ -159,7 +159,8 @@ def shipped_name(comparison: Comparison, change: FileChange) -> str:
 def _highlights(comparison: Comparison) -> Iterator[str]:
     summary = comparison.summary
     if breaking := [change.symbol for change in summary.api if change.breaking]:
-        yield f"{count(len(breaking), 'breaking change')} ({_first_few(breaking)})"
+        short = [".".join(symbol.split(".")[-2:]) for symbol in breaking]
+        yield f"{count(len(breaking), 'breaking change')} ({_first_few(short)})"
     if other := len(summary.api) - len(breaking):
         yield count(other, "other API change" if breaking else "API change")
     if names := [change.name for change in summary.metadata if change.field == "Requires-Dist"]:

@@ -55,7 +55,7 @@ def compare_api(old: Symbols, new: Symbols, locate: Locate) -> list[ApiChange]:
                 place=locate(before, after),
             )
         )
-    return sorted(changes, key=lambda change: (not change.breaking, change.symbol))
+    return sorted(changes, key=lambda change: (not change.breaking, change.kind == "added", change.symbol))
 
 
 def signature_of(name: str, shape: Shape) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
 from wheelog.compare.api.outline import Definition, Import, Outline
@@ -58,8 +59,8 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
 class Modules:
     def __init__(self, snapshot: Snapshot, read_outline: Callable[[Member], Outline | None]) -> None:
         self.files = find_modules(snapshot)
-        self.names = {".".join(name.split(".")[: end + 1]) for name in self.files for end in range(20)}
-        self.names |= self.files.keys()
+        # A folder without __init__.py is a module too.
+        self.names = {name for dotted in self.files for name in accumulate(dotted.split("."), "{}.{}".format)}
         self.unparsed: set[str] = set()
         self._read_outline = read_outline
         self._outlines: dict[str, Outline | None] = {}
@@ -128,9 +129,11 @@ class Modules:
         names = dict(outline.exports or {})
         borrowed = [(self.resolve(module, other).dotted, 0) for other in outline.exports_from]
         if outline.exports is None or outline.computed_exports:
+            kinds = {value.what for value in outline.names.values() if isinstance(value, Definition)}
+            has_code = bool(kinds - {"attribute"})
             for name, value in outline.names.items():
                 if not name.startswith("_") and (
-                    isinstance(value, Definition) or self._offers(module, value)
+                    isinstance(value, Definition) or self._offers(module, value, has_code)
                 ):
                     names.setdefault(name, value.line)
             borrowed += [(self._source(module, star), star.line) for star in outline.stars]
@@ -141,10 +144,12 @@ class Modules:
             open_ended = open_ended or more
         return names, open_ended
 
-    def _offers(self, module: str, imported: Import) -> bool:
+    def _offers(self, module: str, imported: Import, has_code: bool) -> bool:
         """Without `__all__`, an import is public where a package gathers names from its own modules."""
         if imported.renamed_to_itself:
             return True
         if imported.typing_only or not imported.name or "/__init__." not in self.files[module].path:
             return False
-        return f"{self._source(module, imported)}.".startswith(f"{module.partition('.')[0]}.")
+        # A package with code of its own also imports from elsewhere in the project, for its own use.
+        within = module if has_code else module.partition(".")[0]
+        return f"{self._source(module, imported)}.".startswith(f"{within}.")

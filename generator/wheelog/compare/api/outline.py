@@ -1,6 +1,7 @@
 """What one module defines, imports and exports, from its syntax tree alone."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from wheelog.compare.api.signatures import (
 )
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "classproperty"}
+# Python passes their arguments by position, whatever they are called.
+_OPERATOR = re.compile(r"__(?!init|new|call)\w+__")
 _ACCESSORS = {"setter", "deleter", "getter"}
 
 
@@ -132,6 +135,10 @@ def _definitions(node: ast.stmt, in_class: bool) -> Iterator[tuple[str, Definiti
             yield node.name, Definition("attribute", *span)
         elif not decorators & _ACCESSORS:
             parameters = read_parameters(node.args, bound=in_class and "staticmethod" not in decorators)
+            if in_class and _OPERATOR.fullmatch(node.name):
+                parameters = tuple(
+                    one._replace(kind="positional") if one.kind == "either" else one for one in parameters
+                )
             yield node.name, Definition("function", *span, parameters, isinstance(node, ast.AsyncFunctionDef))
     elif isinstance(node, ast.ClassDef):
         yield node.name, _class(node)

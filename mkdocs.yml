@@ -1,0 +1,44 @@
+site_name: wheelog
+site_description: What really changed between the releases of a Python package
+site_url: !ENV SITE_URL
+strict: true
+
+theme:
+  name: material
+  custom_dir: templates/theme
+  font: false
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: black
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+markdown_extensions:
+  - wheelog
+  - pymdownx.superfences
+
+nav:
+  - Start: index.md
+  - flyte's changelog: changelog/index.md
+  - Manual:
+      - commands.md
+      - pages.md
+      - search.md
+      - summaries.md
+      - releases.md
+      - publishing.md
+      - settings.md
+      - performance.md
+      - design.md
+not_in_nav: /changelog/*/**
+
+extra:
+  generator: false
+  wheelog:
+    packages:
+      - name: flyte
+        pairs: [0.2.0b26...0.2.0b28, 2.0.0b25...2.0.0b28]

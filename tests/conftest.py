@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.browser import Visitor, chromium  # noqa: E402
+from tests.support.index import Index  # noqa: E402
+from tests.support.running import Wheelog  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def dist(tmp_path):
+    """A folder for archives."""
+    (tmp_path / "dist").mkdir()
+    return tmp_path / "dist"
+
+
+@pytest.fixture
+def wheelog(tmp_path):
+    return Wheelog(tmp_path / "work")
+
+
+@pytest.fixture
+def index(dist, wheelog):
+    """An index over `dist`, which `wheelog` uses unless told otherwise."""
+    with Index(dist) as running:
+        wheelog.env["PIP_INDEX_URL"] = running.url
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    visitor = Visitor(browser)
+    yield visitor
+    visitor.close()
+    assert visitor.problems == []

@@ -1,0 +1,88 @@
+"""Chromium on a site that is served from loopback, under a sub-path."""
+
+import threading
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.running import require_program
+from wheelog.site.server import open_server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def chromium():
+    path = require_program("chromium", "google-chrome", "chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@contextmanager
+def served(site, base="/repo/"):
+    with open_server(site, 0, base) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}{base}"
+        finally:
+            server.shutdown()
+
+
+class Visitor:
+    """Opens pages, and collects every console error and every request to another host."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.problems = []
+        self.contexts = []
+
+    def __call__(self, url, width=1280, scripts=True, **options):
+        context = self.browser.new_context(
+            viewport={"width": width, "height": 900},
+            java_script_enabled=scripts,
+            permissions=["clipboard-read", "clipboard-write"],
+            **options,
+        )
+        self.contexts.append(context)
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or self.problems.append(request.url))
+        page.goto(url)
+        return ready(page) if scripts else page
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def ready(page):
+    page.wait_for_selector("wheelog-page[data-ready], article.md-typeset:not(:has(wheelog-page))")
+    return page
+
+
+def in_modules(page, modules, body, argument=None):
+    """Run JavaScript with the site's own modules: `m` holds their exports, `site` the package, `x` the argument."""
+    return page.evaluate(
+        f"""async ([modules, x]) => {{
+          const root = new URL(document.querySelector("wheelog-page").dataset.root, location.href);
+          const loaded = await Promise.all([...modules, "site"].map((name) => import(`${{root}}assets/${{name}}.js`)));
+          const m = Object.assign({{}}, ...loaded);
+          const site = (window.testSite ??= new m.Site(root));
+          {body}
+        }}""",
+        [modules.split(), argument],
+    )
+
+
+def browser_hits(page, words):
+    """Per word, {(version, path): (added, removed)} as the search finds it."""
+    found = in_modules(
+        page,
+        "search-index words",
+        """const [{versions}, paths] = await Promise.all([site.index(), site.paths()]);
+        return Promise.all(x.map(async (word) => (await m.findHits(site, m.queryTerms(word))).map(
+          (hit) => [versions[hit.release], paths[hit.path].path, hit.added, hit.removed])));""",
+        words,
+    )
+    return {word: {(v, p): (a, r) for v, p, a, r in hits} for word, hits in zip(words, found, strict=True)}

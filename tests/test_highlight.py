@@ -1,0 +1,61 @@
+"""Colours never change the text."""
+
+import html
+import inspect
+import re
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wheelog.render import highlight
+from wheelog.render.highlight import colour
+from wheelog.settings import Settings
+from wheelog.text import decode, split_lines, visible_block
+
+PIECES = [
+    b'"""',
+    b"'''",
+    b'"',
+    b"'",
+    b"\\",
+    b"\n",
+    b"\r\n",
+    b"\r",
+    b"#",
+    b"<b>&",
+    b"def f",
+    b"\t",
+    b"  ",
+    b"\xff",
+    b"f'{",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map(b"".join), st.sampled_from(["file.py", "file.md", "file.c", ""]))
+def test_lines_hold_exactly_their_text(data, language):
+    shown = [html.unescape(re.sub("<[^>]*>", "", line)) for line in colour(data, language, Settings()).lines]
+    assert shown == split_lines(visible_block(decode(data)))
+
+
+def test_lexing_in_pieces_equals_lexing_the_whole_file():
+    source = Path(inspect.__file__).read_text("utf-8")
+    whole = split_lines(highlight._lex(highlight._lexer("file.py"), source))
+    assert colour(source.encode(), "file.py", Settings()).lines == whole
+
+
+def test_each_file_has_its_own_language():
+    assert colour(b"// x\n", "file.c", Settings()).lines == ["<i class=c>// x</i>"]
+    assert colour(b"// x\n", "file.py", Settings()).lines == ["// x"]
+    assert colour(b"#!/usr/bin/python\npass\n", "run", Settings()).lines[1] == "<i class=k>pass</i>"
+
+
+def test_a_file_past_a_limit_is_plain_and_says_so():
+    source = b"int x;\n" * 50_000
+    for limit, reason in (
+        ({"max_highlight_size": 10}, "larger than 10 B"),
+        ({"max_highlight_seconds": 1e-3}, "too long"),
+    ):
+        lines, note = colour(source, "file.c", Settings(**limit))
+        assert lines[0] == "int x;"
+        assert reason in note

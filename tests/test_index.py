@@ -1,0 +1,197 @@
+"""A real HTTP index: formats, the cache, faults and credentials."""
+
+import socket
+import ssl
+import subprocess
+import sys
+
+import pytest
+import requests
+import urllib3
+from passlib.apache import HtpasswdFile
+
+from tests.support.archives import sdist, small_history
+from tests.support.index import Index
+from tests.support.running import tree
+
+SECOND = "demo-1.1-py3-none-any.whl"
+FAST = ("--retries", "1", "--timeout", "1")
+
+
+@pytest.fixture(autouse=True)
+def history(dist):
+    small_history(dist)
+
+
+@pytest.mark.parametrize(("style", "uploaded"), [("json", "2025-03-01T12:00:00Z"), ("html", None)])
+def test_listing(index, wheelog, style, uploaded):
+    index.style, index.details = style, {SECOND: {"yanked": "too <early>"}}
+    releases = wheelog.json("releases", "DEMO")["releases"]
+    assert [(release["version"], release["yanked"], release["uploaded"]) for release in releases] == [
+        ("1.0", False, uploaded),
+        ("1.1", True, uploaded),
+        ("2.0", False, uploaded),
+    ]
+    assert "yanked (too <early>)" in wheelog("releases", "demo").out
+    assert index.requests[0][1]["User-Agent"].startswith("wheelog/")
+    assert index.downloads == []
+
+
+def test_odd_but_usable_replies(dist, index, wheelog):
+    packed = sdist(dist, "3.0", {"demo/a.py": ""})
+    digest = requests.get(f"{index.url}demo/").json()["files"][0]["hashes"]["sha256"]
+    index.details = {"demo-1.0-py3-none-any.whl": {"hashes": {"sha256": digest.upper()}, "yanked": None}}
+    index.details[SECOND] = {"hashes": {}, "upload-time": None, "unknown": 1}
+    index.faults = {"/simple/": [(200, {"Content-Type": "application/json"})]}
+    index.faults[packed.name] = [(200, {"Content-Encoding": "gzip"})]
+    events = wheelog.json("log", "demo", "METADATA", "--retries", "0")["events"]
+    assert [event["version"] for event in events] == ["1.0", "1.1", "2.0", "3.0"]
+
+
+def test_nothing_is_fetched_twice_and_offline_works(index, wheelog):
+    assert "Run once without --offline" in wheelog.error("generate", "demo", "--offline")
+    wheelog("diff", "demo", "1.0", "1.1")
+    assert "demo-2.0-py3-none-any.whl is not in the cache" in wheelog.error("generate", "demo", "--offline")
+    wheelog("generate", "demo", "--out", "online")
+    assert len(index.downloads) == len(set(index.downloads)) == 3
+    assert [bool(headers["If-None-Match"]) for path, headers in index.requests if "simple" in path] == [
+        False,
+        True,
+    ]
+    index.requests.clear()
+    wheelog("generate", "demo", "--offline", "--out", "offline")
+    assert index.requests == []
+    assert tree(wheelog.folder / "offline") == tree(wheelog.folder / "online")
+
+
+@pytest.mark.parametrize(
+    ("where", "fault", "cause"),
+    [
+        ("/simple/", (429, {"Retry-After": 1}), "HTTP 429 and asked to wait 1 s"),
+        ("/simple/", 503, "HTTP 503"),
+        ("/simple/", "stall", "timed out"),
+        ("/simple/", "cut", "cut off"),
+        ("/simple/", "login", "login page"),
+        ("/simple/", "wrong", "valid list of files"),
+        ("3.0", 500, "HTTP 500"),
+        ("3.0", "stall", "timed out"),
+        ("3.0", "cut", "cut off"),
+        ("3.0", "wrong", "does not match the hash"),
+        ("3.0", 404, "HTTP 404"),
+    ],
+)
+def test_a_fault_fails_the_run_and_leaves_no_trace(dist, index, wheelog, where, fault, cause):
+    out = wheelog.folder / "docs/changelog"
+    wheelog("generate", "demo")
+    before = tree(out)
+    small_history(dist, ["3.0"])
+    index.faults = {where: [fault] * 2}
+    assert cause in wheelog.error("generate", "demo", *FAST)
+    assert tree(out) == before
+    index.faults = {}
+    wheelog("generate", "demo")
+    wheelog("generate", "demo", "--out", "clean", "--cache-dir", "clean-cache")
+    assert tree(out) == tree(wheelog.folder / "clean")
+
+
+def test_passing_faults_are_tried_again(index, wheelog):
+    index.faults = {"/simple/": [(429, {"Retry-After": 1}), 304], SECOND: ["cut", "wrong", 502]}
+    assert wheelog.json("diff", "demo", "1.0", "1.1")["new"]["filename"] == SECOND
+    assert index.downloads.count(SECOND) == 4
+
+
+def test_a_login_page_is_never_taken_for_an_archive(index, wheelog):
+    index.details, index.faults = {SECOND: {"hashes": {}}}, {SECOND: ["login"] * 2}
+    assert "login page" in wheelog.error("generate", "demo", *FAST)
+
+
+def test_an_archive_past_the_limit_is_not_even_fetched(index, wheelog):
+    index.details = {SECOND: {"size": 5 * 10**9}}
+    assert "1.1 is skipped: the archive is larger than 4 GB" in wheelog("generate", "demo").err
+    assert SECOND not in index.downloads
+
+
+def test_unknown_names_get_the_nearest(index, wheelog):
+    assert "Did you mean 1.1 or 2.0?" in wheelog.error("diff", "demo", "1.0", "1.2")
+    assert "no package named deno. Did you mean demo?" in wheelog.error("generate", "deno")
+    assert "Connection refused" in wheelog.error(
+        "generate", "demo", "--index-url", "http://127.0.0.1:9/", *FAST
+    )
+    assert list(wheelog.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("source", ["url", "pip", "environment", "netrc"])
+def test_credentials_reach_the_index_and_nothing_else(dist, index, wheelog, tmp_path, source):
+    index.login = b"user:s3cr3t/@"
+    with_login = index.url.replace("//", "//user:s3cr3t%2F%40@")
+    (tmp_path / "netrc").write_text("default login user password s3cr3t/@\n")
+    flags = ["--index-url", with_login] if source == "url" else []
+    wheelog.env |= {
+        "url": {},
+        "pip": {"PIP_INDEX_URL": with_login},
+        "environment": {"WHEELOG_INDEX_USERNAME": "user", "WHEELOG_INDEX_PASSWORD": "s3cr3t/@"},
+        "netrc": {"NETRC": str(tmp_path / "netrc")},
+    }[source]
+    with Index(dist) as file_host:
+        index.details = {SECOND: {"url": f"{file_host.origin}/files/{SECOND}"}}
+        index.faults = {"2.0": [(302, {"Location": f"{file_host.origin}/files/demo-2.0-py3-none-any.whl"})]}
+        runs = [wheelog("init", "demo", "--install-from", "git+https://a:s3cr3t@example.org/w.git", *flags)]
+        runs.append(wheelog("build", *flags))
+        assert [headers["Authorization"] for _, headers in file_host.requests] == [None, None]
+    index.login = b"changed"
+    runs.append(wheelog("build", *flags, status=1))
+    assert "refused access (HTTP 401)" in runs[-1].err
+    assert not any("s3cr3t" in run.out + run.err for run in runs)
+    written = tree(wheelog.folder) | tree(wheelog.cache)
+    assert [name for name, data in written.items() if b"s3cr3t" in data] == []
+
+
+def test_the_environments_password_goes_to_the_main_index_only(dist, index, wheelog):
+    with Index(dist) as other:
+        (wheelog.folder / "mkdocs.yml").write_text(
+            f"extra: {{wheelog: {{packages: [demo: {{index_url: '{other.url}'}}]}}}}"
+        )
+        wheelog(
+            "releases", "demo", env={"WHEELOG_INDEX_USERNAME": "user", "WHEELOG_INDEX_PASSWORD": "secret"}
+        )
+        assert [headers["Authorization"] for _, headers in other.requests] == [None]
+
+
+def test_a_proxy_is_used(index, wheelog):
+    wheelog("releases", "demo", "--index-url", "http://127.0.0.1:9/simple", env={"http_proxy": index.origin})
+    assert index.requests[0][0] == "http://127.0.0.1:9/simple/demo/"
+
+
+def test_a_private_certificate_authority(index, wheelog, tmp_path):
+    pem = tmp_path / "server.pem"
+    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", pem, "-out", pem, *subject]
+    subprocess.run(make, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    secure = Index(index.folder)
+    secure.server.socket = context.wrap_socket(secure.server.socket, server_side=True)
+    with secure:
+        command = ["releases", "demo", "--index-url", secure.url.replace("http", "https"), "--retries", "0"]
+        assert "certificate is not trusted" in wheelog.error(*command)
+        assert "demo-2.0" in wheelog(*command, env={"PIP_CERT": str(pem)}).out
+
+
+def test_a_real_pypiserver_with_a_password(dist, wheelog, tmp_path):
+    passwords = HtpasswdFile(tmp_path / "htpasswd", new=True)
+    passwords.set_password("user", "secret")
+    passwords.save()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = f"run -i 127.0.0.1 -p {port} -a list,download --disable-fallback".split()
+    with subprocess.Popen(
+        [sys.executable, "-m", "pypiserver", *options, "-P", passwords.path, dist]
+    ) as server:
+        try:
+            url = f"http://127.0.0.1:{port}/simple/"
+            urllib3.request("GET", url, retries=urllib3.Retry(100, backoff_factor=0.1, backoff_max=0.3))
+            assert "HTTP 401" in wheelog.error("build", "demo", "--index-url", url)
+            wheelog("build", "demo", "--index-url", url.replace("//", "//user:secret@"))
+        finally:
+            server.terminate()
+    assert "since_2_0" in (wheelog.folder / "site/demo/releases/2.0/changes.diff").read_text()

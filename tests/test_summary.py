@@ -1,0 +1,159 @@
+"""Requirements, metadata, findings and the authors' notes."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.archives import sdist, wheel
+from tests.support.running import compare
+from wheelog.compare.requirements import parse_dependency
+
+CODE = {"demo/__init__.py": ""}
+TERMS = [
+    'os_name == "nt"',
+    'python_version < "3.9"',
+    'extra == "a"',
+    '(sys_platform == "x" or os_name == "y")',
+]
+
+
+def metadata(dist, old, new):
+    record = compare(wheel(dist, "1.0", CODE, **old), wheel(dist, "2.0", CODE, **new))
+    return [(change["field"], change["scope"], change["old"], change["new"]) for change in record["metadata"]]
+
+
+def kinds(record):
+    return [(finding["kind"], finding["path"]) for finding in record["findings"]]
+
+
+def test_reordering_and_respelling_is_no_change(dist):
+    old = "Requires-Dist: A_b[y,x] (>=1.0,<2) ; os_name=='nt' and extra=='My_X'\nRequires-Dist: c\nRequires-Python: >=3.9"
+    new = 'Requires-Python: >= 3.9.0\r\nRequires-Dist: C\r\nRequires-Dist: a-B[x,y]<2.0,>=1; extra == "my-x" and\r\n os_name == "nt"'
+    entry_points = ("[g]\na=m:f\nb = m:g\n", "\ufeff[g]\r\n\r\nb=m : g\r\na = m:f\r\n")
+    sides = [
+        {"headers": headers, "entry_points": text}
+        for headers, text in zip((old, new), entry_points, strict=True)
+    ]
+    assert metadata(dist, *sides) == []
+
+
+def test_every_kind_of_metadata_change(dist):
+    old = "Requires-Python: >=3.9\nLicense: MIT\nRequires-Dist: a~=1.0\nRequires-Dist: gone; os_name == 'nt'"
+    new = "Requires-Python: >=3.10\nLicense-Expression: BSD-3-Clause\nRequires-Dist: a~=1.0.0\nProvides-Extra: x\n"
+    new += "Requires-Dist: b; extra == 'x'\n\nRequires-Dist: only-in-the-description"
+    assert metadata(
+        dist,
+        {"headers": old, "tag": "py2.py3-none-any"},
+        {"headers": new, "entry_points": "[console_scripts]\nd=m:f"},
+    ) == [
+        ("Requires-Python", "", ">=3.9", ">=3.10"),
+        ("Provides-Extra", "", None, "x"),
+        ("Requires-Dist", "", "a~=1.0", "a~=1.0.0"),
+        ("Requires-Dist", "extra x", None, "b"),
+        ("Requires-Dist", 'os_name == "nt"', "gone", None),
+        ("Entry-Point", "console_scripts", None, "d = m:f"),
+        ("License", "", "MIT", "BSD-3-Clause"),
+        ("Tag", "", "py2.py3-none-any", "py3-none-any"),
+    ]
+
+
+@given(st.permutations(TERMS), st.integers(1, 3))
+def test_the_order_and_brackets_of_a_marker_do_not_count(terms, cut):
+    shuffled = f"({' and '.join(terms[:cut])}) and {' and '.join(terms[cut:])}"
+    assert parse_dependency(f"a; {shuffled}") == parse_dependency(f"a; {' and '.join(TERMS)}")
+    assert parse_dependency(f"a; {shuffled}") != parse_dependency(f"a; {' or '.join(terms)}")
+
+
+@given(st.text("ab1.>=<;()[] '\"@,", min_size=1))
+def test_any_requirement_is_kept(text):
+    assert parse_dependency(f"a{text}").shown.startswith("a")
+
+
+def test_an_sdist_that_states_no_dependencies_is_not_compared(dist):
+    record = compare(sdist(dist, "1.0", CODE), wheel(dist, "2.0", CODE, headers="Requires-Dist: a"))
+    assert record["metadata"] == []
+    assert "Dependencies are not compared" in record["not_compared"][0]
+
+
+def test_findings_appear_once_and_the_release_still_gets_its_page(dist, wheelog):
+    files = CODE | {
+        "hook.pth": "import os\n",
+        "demo/model.pth": b"\0weights",
+        "demo/a.pyc": b"\0",
+        "demo/helper": b"\x7fELF\0",
+        "{data}/scripts/run": "#!python\n",
+        "other.py": "admin = 1  # \u202e\nok = 2\nx\u200by = 3\n",
+        "demo/persian.txt": "\ufeffمی\u200cخواهم\n",
+    }
+    loaded = {"entry_points": "[console_scripts]\nrun = demo:main\n"}
+    old = wheel(dist, "1.0", CODE)
+    new = wheel(dist, "2.0", files, extra=[("demo/__init__.py", "stale = 1\n")], **loaded)
+    assert kinds(compare(old, new)) == [
+        ("record-mismatch", "demo/__init__.py"),
+        ("duplicate-member", "demo/__init__.py"),
+        ("new-pth", "hook.pth"),
+        ("new-binary", "demo/a.pyc"),
+        ("new-binary", "demo/helper"),
+        ("new-entry-point", "demo.dist-info/entry_points.txt"),
+        ("new-script", "demo.data/scripts/run"),
+        ("new-top-level", "other.py"),
+        ("hidden-characters", "other.py"),
+    ]
+    assert kinds(compare(new, wheel(dist, "3.0", files, **loaded))) == []
+    wheelog("generate", "demo", "--find-links", dist)
+    page = (wheelog.folder / "docs/changelog/demo/releases/2.0/index.md").read_text()
+    assert page.index("**new-pth**") < page.index("## RECORD summary") < page.index("+import os")
+
+
+def test_findings_from_the_index(dist, index, wheelog):
+    old, new = wheel(dist, "1.0", CODE), wheel(dist, "2.0", CODE)
+    index.details = {old.name: {"provenance": "relative/provenance"}, new.name: {"yanked": "broken"}}
+    findings = wheelog.json("diff", "demo", "1.0", "2.0")["findings"]
+    assert [finding["kind"] for finding in findings] == ["yanked", "provenance-lost"]
+    assert findings[0]["message"] == "2.0 is yanked: broken"
+
+
+def test_the_authors_new_notes(dist):
+    old, new = ({"CHANGES.rst": text} for text in ("1.0\n- first\n", "2.0\n\n- second\n1.0\n- first\n"))
+    notes = compare(sdist(dist, "1.0", old), sdist(dist, "2.0", new))["notes"]
+    assert notes == [{"path": "CHANGES.rst", "lines": ["2.0", "- second"], "omitted": 0}]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "__version__ = '1.0b1'\nversion_tuple = (1, 0, 'b1')",
+            "__version__ = '1.1'\nversion_tuple = (1, 1)",
+            True,
+        ),
+        ("commit_id = 'g12ab'", "commit_id = 'g34cd'", True),
+        ("TIMEOUT = '1.0b1'", "TIMEOUT = '1.1'", False),
+        ("__version__ = '1.0b1'", "__version__ = '1.1'; import evil", False),
+    ],
+)
+def test_version_bump_only(dist, old, new, expected):
+    record = compare(wheel(dist, "1.0b1", {"demo/_v.py": old}), wheel(dist, "1.1", {"demo/_v.py": new}))
+    assert record["version_bump_only"] is expected
+
+
+def test_no_code_of_a_release_ever_runs(dist, wheelog, tmp_path):
+    canary = tmp_path / "canary"
+    sing = f"import pathlib; pathlib.Path({str(canary)!r}).touch()\n"
+    names = (
+        "setup.py",
+        "demo/__init__.py",
+        "sitecustomize.py",
+        "conftest.py",
+        "hook.pth",
+        "mkdocs/__init__.py",
+    )
+    sdist(dist, "1.0", dict.fromkeys(names, sing))
+    wheel(
+        dist, "2.0", dict.fromkeys(names, sing + "x = 1\n"), entry_points="[mkdocs.plugins]\nsearch = demo:x"
+    )
+    for command in (["build", "demo"], ["diff", "demo", "1.0", "2.0"], ["log", "demo", "-S", "pathlib"]):
+        wheelog(*command, "--find-links", dist)
+    assert not canary.exists()
+    wheelog("-c", sing, program="python")
+    assert canary.exists()
