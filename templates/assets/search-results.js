@@ -29,9 +29,9 @@ export async function results(site, parameters) {
   const version = index.versions[findVersion(query, index.versions)];
   const matches = matchPaths(query, paths, index.package);
   const files = fileList(context, matches);
+  const named = Boolean(version || names.symbols.length || names.pins.length);
   const filesLead =
     matches.length > 0 && (!(hits.length || named) || (matches[0].tier < 2 && /[./\\]/.test(query)));
-  const named = Boolean(version || names.symbols.length || names.pins.length);
   const completed = longer.flatMap((text) => [el("a", { href: site.searchUrl(text) }, text), " "]);
   return [
     version &&
