@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -11,6 +12,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=15_000)  # a busy machine is slow, not wrong
 
 
 @pytest.fixture

@@ -1,17 +1,15 @@
 """A real HTTP index: formats, the cache, faults and credentials."""
 
-import socket
 import ssl
 import subprocess
 import sys
 
 import pytest
 import requests
-import urllib3
 from passlib.apache import HtpasswdFile
 
 from tests.support.archives import sdist, small_history
-from tests.support.index import Index
+from tests.support.index import Index, free_port, wait_until_served
 from tests.support.running import tree
 
 SECOND = "demo-1.1-py3-none-any.whl"
@@ -181,15 +179,14 @@ def test_a_real_pypiserver_with_a_password(dist, wheelog, tmp_path):
     passwords = HtpasswdFile(tmp_path / "htpasswd", new=True)
     passwords.set_password("user", "secret")
     passwords.save()
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     options = f"run -i 127.0.0.1 -p {port} -a list,download --disable-fallback".split()
     with subprocess.Popen(
         [sys.executable, "-m", "pypiserver", *options, "-P", passwords.path, dist]
     ) as server:
         try:
             url = f"http://127.0.0.1:{port}/simple/"
-            urllib3.request("GET", url, retries=urllib3.Retry(100, backoff_factor=0.1, backoff_max=0.3))
+            wait_until_served(url)
             assert "HTTP 401" in wheelog.error("build", "demo", "--index-url", url)
             wheelog("build", "demo", "--index-url", url.replace("//", "//user:secret@"))
         finally:

@@ -66,12 +66,17 @@ export async function startReader(page, files) {
     el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
   );
 
-  /** The last file that starts above the reading line, among those shown; -1 above them all. */
+  /** The file being read, among those shown; -1 above them all. */
   const reading = () => {
     const shown = sections.filter((section) => !section.hidden);
+    const top = (/** @type {HTMLElement} */ section) => section.getBoundingClientRect().top;
+    // Near the page's end a file cannot scroll up to the reading line, so the keys mark theirs by focus.
+    const focused = shown.findIndex(
+      (section) => section.matches(":focus-within") && top(section) > 0 && top(section) < innerHeight,
+    );
     return {
       shown,
-      at: shown.findLastIndex((section) => section.getBoundingClientRect().top <= READING_LINE),
+      at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= READING_LINE),
     };
   };
   const followScroll = () => {
@@ -91,6 +96,7 @@ export async function startReader(page, files) {
     const section = shown[at + step];
     section?.scrollIntoView();
     section?.querySelector("summary")?.focus({ preventScroll: true });
+    followScroll();
   };
   addEventListener("keydown", moveByKey, { signal });
   startCopying(page);

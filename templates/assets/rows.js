@@ -59,7 +59,7 @@ export function diffRows(before, after) {
 function creditor(file, other, sign) {
   if (!file) return () => undefined;
   const { steps } = file.track;
-  const replaced = other && other.track !== file.track;
+  const replaced = other?.track !== file.track;
   const moves = steps.flatMap((step, at) => (replaced && step.id !== steps[file.step].id ? [at] : []));
   const arrival = (moves.findLast((at) => at < file.step) ?? -1) + 1;
   const departure = moves.find((at) => at > file.step) ?? steps.length;

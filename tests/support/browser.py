@@ -1,5 +1,6 @@
 """Chromium on a site that is served from loopback, under a sub-path."""
 
+import json
 import threading
 from contextlib import contextmanager
 
@@ -86,3 +87,29 @@ def browser_hits(page, words):
         words,
     )
     return {word: {(v, p): (a, r) for v, p, a, r in hits} for word, hits in zip(words, found, strict=True)}
+
+
+def browser_diffs(page, old, new):
+    """Per changed file of a range: its paths, counts, both texts as rebuilt, and its hunks as a patch body."""
+    script = r"""const {versions} = await site.index();
+        const {changes} = await m.filesBetween(site, ...x.map((version) => versions.indexOf(version)));
+        const text = (lines) => lines.map((line) => m.textOf(line.html)).join("");
+        const line = (row) => row.sign + m.textOf(row.html).replace(/(?<!\n)$/, "\n\\ No newline\n");
+        const files = [];
+        for (const change of changes) {
+          const before = await m.loadFile(site, change.old?.id, x[0]);
+          const after = await m.loadFile(site, change.new?.id, x[1]);
+          const rows = m.diffRows(before, after);
+          const hunks = m.hunksOf(rows, () => false);
+          files.push({
+            old_path: change.old?.path, path: change.new?.path, known: change.counts, ...m.countRows(rows),
+            old: text(before?.lines ?? []), new: text(after?.lines ?? []),
+            credits: rows.filter((row) => row.sign !== " ").map((row) => versions.indexOf(row.credit)),
+            hunks: hunks.map((hunk) => `${m.headerOf(hunk, rows)}\n${hunk.map(line).join("")}`).join(""),
+          });
+        }
+        return JSON.stringify(files);"""
+    files = json.loads(in_modules(page, "range weave rows hunks line-html", script, [old, new]))
+    for file in files:
+        file.update({key: file[key].encode(errors="surrogateescape") for key in ("old", "new", "hunks")})
+    return files

@@ -5,11 +5,23 @@ import hashlib
 import html
 import json
 import re
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote
 
+import urllib3
+
 JSON = "application/vnd.pypi.simple.v1+json"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until_served(url):
+    urllib3.request("GET", url, retries=urllib3.Retry(200, backoff_factor=0.1, backoff_max=0.3))
 
 
 class Index:

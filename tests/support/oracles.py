@@ -1,5 +1,6 @@
 """Right answers from git and from plain scans of the archives, without wheelog's code."""
 
+import json
 import re
 import tempfile
 import zipfile
@@ -74,3 +75,15 @@ def scan_words(releases, renames, words):
                 found[word][version, path] = counts[word, b"+"], counts[word, b"-"]
         before = files
     return found
+
+
+def shipped_renames(package_folder):
+    """Which files count as moved is wheelog's call; a scan takes that from the published JSON."""
+    return {
+        path.parent.name: {
+            file["path"]: file["old_path"]
+            for file in json.loads(path.read_text())["files"]
+            if "old_path" in file
+        }
+        for path in package_folder.glob("releases/*/changes.json")
+    }

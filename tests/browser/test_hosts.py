@@ -1,0 +1,79 @@
+"""The generated folder under other builders and in other people's sites."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.archives import small_history
+from tests.support.browser import ready, served
+from tests.support.index import free_port, wait_until_served
+from tests.support.links import broken_links
+from tests.support.running import commit_everything, git
+
+
+@pytest.fixture
+def project(dist, index, wheelog, browser):
+    small_history(dist)
+    wheelog("init", "demo", "--install-from", "git+https://example.org/you/wheelog.git")
+    commit_everything(wheelog.folder)
+    wheelog.env["SITE_URL"] = "https://example.org/repo/"
+    wheelog("generate")
+    return wheelog
+
+
+def search_and_compare(page):
+    page.keyboard.press("/")
+    page.keyboard.type("since_1_1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".wl-answer")).to_contain_text("first added in 1.1; gone since 2.0")
+    page.locator(".wl-excerpt a").first.click()
+    expect(page.locator(".wl-chosen mark")).to_have_text("since_1_1")
+    ready(page).select_option("[name=to]", "2.0")
+    page.get_by_role("button", name="Compare").click()
+    page.locator(".wl-record a").first.click()
+    expect(page.locator(".a", has_text="since_2_0").get_by_role("link")).to_have_text("2.0")
+
+
+def test_gh_deploy_serves_under_a_sub_path(project, visit, tmp_path):
+    git(tmp_path, "init", "-q", "--bare", "remote.git")
+    git(project.folder, "remote", "add", "origin", tmp_path / "remote.git")
+    identity = {"GIT_COMMITTER_NAME": "wheelog tests", "GIT_COMMITTER_EMAIL": "tests@example.org"}
+    project("gh-deploy", "--strict", program="mkdocs", env=identity)
+    git(tmp_path, "clone", "-qb", "gh-pages", "remote.git", "published")
+    assert broken_links(tmp_path / "published") == []
+    with served(tmp_path / "published") as url:
+        search_and_compare(visit(f"{url}changelog/"))
+
+
+def test_zensical(project, visit):
+    project("build", program="zensical")
+    with served(project.folder / "site") as url:
+        search_and_compare(visit(f"{url}changelog/"))
+
+
+def test_mkdocs_serve(project, visit):
+    address = f"127.0.0.1:{free_port()}"
+    with project.start("serve", "--no-livereload", "-a", address, program="mkdocs") as server:
+        try:
+            wait_until_served(f"http://{address}/repo/")
+            search_and_compare(visit(f"http://{address}/repo/changelog/"))
+        finally:
+            server.terminate()
+
+
+@pytest.mark.parametrize("settings", ["theme: {features: [navigation.instant]}", "use_directory_urls: false"])
+def test_other_site_settings(project, visit, settings):
+    with served(project.folder / "site") as url:
+        (project.folder / "other.yml").write_text(f"INHERIT: mkdocs.yml\nsite_url: {url}\n{settings}\n")
+        project("build", "-f", "other.yml")
+        search_and_compare(visit(f"{url}changelog/demo/"))
+
+
+@pytest.mark.parametrize("query", ["demo/steady.py", "steady.py", "__init__.py"])
+def test_the_themes_search_finds_history_pages(project, visit, query):
+    (project.folder / "other.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search]\n")
+    project("build", "-f", "other.yml")
+    with served(project.folder / "site") as url:
+        page = visit(f"{url}changelog/demo/")
+        page.get_by_placeholder("Search this site's pages").press_sequentially(query)
+        page.locator(".md-search-result__link").first.click()
+        expect(page.locator("h1.wl-path")).to_contain_text(query)

@@ -1,0 +1,93 @@
+"""Published releases that break naive readers."""
+
+import pytest
+
+from tests.support.running import Wheelog
+from wheelog.changelog import with_changelog
+from wheelog.render.urls import history_folder
+from wheelog.settings import Settings
+
+pytestmark = pytest.mark.live
+
+
+def snapshot(package, version, **settings):
+    def read(changelog):
+        return changelog.library.snapshot(*changelog.sync([changelog.find(version)]))
+
+    return with_changelog(package, Settings(**settings), read)
+
+
+def published(package):
+    return with_changelog(package, Settings(), lambda changelog: changelog.published)
+
+
+@pytest.fixture
+def wheelog(tmp_path):
+    return Wheelog(tmp_path, Settings().cache, live=True)
+
+
+@pytest.mark.parametrize(
+    ("package", "version", "files"),
+    [
+        ("furo", "2022.12.7", 84),
+        ("wcwidth", "0.2.1", 22),
+        ("mkdocstrings-python-xref", "1.6.2", 9),
+        ("quart", "0.17.0", 47),
+        ("paramiko", "0.1-bulbasaur", 14),
+        ("hexdump", "3.3", 6),
+        ("pgpdump", "1.5", 23),
+    ],
+)
+def test_file_counts_without_false_findings(package, version, files):
+    found = snapshot(package, version)
+    assert (len(found.members), found.mismatches, found.conflicts) == (files, (), ())
+
+
+def test_odd_members():
+    assert snapshot("wcwidth", "0.8.3").members["wcwidth/textwrap.py,cover"].size == 31_107
+    assert (
+        sum(path.startswith("wcwidth-0.2.0.dist-info/") for path in snapshot("wcwidth", "0.2.1").members) == 3
+    )
+    assert snapshot("hexdump", "3.3").members["hexdump.py"].content == "text"
+    assert snapshot("pgpdump", "1.5").members["README"].content == "link"
+    assert snapshot("password-strength", "0.0.1-1").mismatches == ()
+
+
+def test_odd_versions():
+    assert len(published("password-strength")) == 6
+    pytz = [release.version for release in published("pytz")]
+    for run in (["2004b.2", "2004d", "2005a"], ["2009p", "2009r", "2009u"]):
+        assert pytz[pytz.index(run[0]) :][:3] == run
+    assert [release.version for release in published("paramiko")].index("1.0") == 8
+    ty = [release for release in published("ty") if release.version in ("0.0.9", "0.0.10", "0.0.11")]
+    assert [release.flavor for release in ty] == ["py3 linux_x86_64 wheel"] * 3
+
+
+def test_names_that_differ_in_case_have_their_own_pages(wheelog):
+    members = snapshot("fastspell", "0.1.1").members
+    twins = {path: member.size for path, member in members.items() if path.lower().endswith("/fastspell.py")}
+    assert sorted(twins.values()) == [3373, 7112]
+    wheelog("generate", "fastspell", "--versions", "<=0.1.1", "--out", "out")
+    assert (
+        len(
+            {
+                (wheelog.folder / "out/fastspell" / history_folder(path) / "index.md").read_text()
+                for path in twins
+            }
+        )
+        == 2
+    )
+
+
+def test_a_change_of_line_endings_is_labelled_and_folded(wheelog):
+    wheelog("generate", "pip", "--versions", ">=21.0,<=21.0.1", "--artifact", "sdist", "--out", "out")
+    assert (wheelog.folder / "out/pip/releases/21.0.1/index.md").read_text().count(
+        "Folded: line endings only"
+    ) > 350
+
+
+def test_a_very_long_line_keeps_the_page_small(wheelog):
+    wheelog("build", "furo", "--versions", "<=2022.12.7", "--last", "2")
+    page = (wheelog.folder / "site/furo/releases/2022.12.7/index.html").read_text()
+    assert "more characters</b>" in page
+    assert len(page) < 300_000
