@@ -30,6 +30,9 @@ CASES = [
     ("def f(*, a): ...", "def f(a): ...", [("f", "changed", False)]),
     ("def f(a, /, *args): ...", "def f(b, /, *rest): ...", []),
     ("def f(*, a=1, **k): ...", "def f(**k): ...", [("f", "changed", False)]),
+    ("def f(*a): ...", "def f(b=1, *a): ...", [("f", "changed", True)]),
+    ("from os import *\ndef f(): ...", "from os import *", [("f", "removed", True)]),
+    ("def f(): ...", "if sys.version_info < (3,):\n def f(a): ...\nelse:\n def f(): ...", []),
     ("def f(**k): ...", "def f(): ...", [("f", "changed", True)]),
     ("def f(a: int): ...", "def f(a: 'int'): ...", []),
     ("def f() -> int: ...", "def f() -> str: ...", [("f", "changed", False)]),
@@ -41,17 +44,33 @@ CASES = [
     ("class C:\n def m(self): ...", "", [("C", "removed", True)]),
     ("class C:\n def m(self): ...", "class C:\n @property\n def m(self): ...", [("C.m", "changed", True)]),
     ("class C: ...", "class C:\n def __init__(self, a): ...", [("C.__init__", "changed", True)]),
-    ("class C:\n def __init__(s): ...", "class C:\n def __init__(self):\n  self.a = 1", [("C.a", "added", False)]),
+    (
+        "class C:\n def __init__(s): ...",
+        "class C:\n def __init__(self):\n  self.a = 1",
+        [("C.a", "added", False)],
+    ),
     ("class C:\n def __add__(s, a): ...", "class C:\n def __add__(s, b, /): ...", []),
     ("class C(ValueError): ...", "class C(KeyError): ...", [("C", "changed", True)]),
-    ("class B: ...\nclass C(B):\n def m(s): ...", "class B:\n def m(s): ...\nclass C(B): ...", [("B.m", "added", False)]),
-    ("class _B:\n def m(s): ...\nclass C(_B): ...", "class _B: ...\nclass C(_B): ...", [("C.m", "removed", True)]),
+    (
+        "class B: ...\nclass C(B):\n def m(s): ...",
+        "class B:\n def m(s): ...\nclass C(B): ...",
+        [("B.m", "added", False)],
+    ),
+    (
+        "class _B:\n def m(s): ...\nclass C(_B): ...",
+        "class _B: ...\nclass C(_B): ...",
+        [("C.m", "removed", True)],
+    ),
     (DATA + "a: int = 1", DATA + "a: int = field(default=1)", []),
     (DATA + "a: int = 1", DATA + "a: int", [("C.__init__", "changed", True)]),
-    ("__all__ = ['a', 'b']\na = b = c = 1", "__all__ = ['a']\n__all__ += []\na = b = 1", [("b", "removed", True)]),
+    (
+        "__all__ = ['a', 'b']\na = b = c = 1",
+        "__all__ = ['a']\n__all__ += []\na = b = 1",
+        [("b", "removed", True)],
+    ),
     ("def f(): ...", "try:\n def f(): ...\nexcept ImportError:\n f = None", []),
     ("", "if __name__ == '__main__':\n x = 1", []),
-]  # fmt: skip
+]
 
 
 def changes(dist, old, new):

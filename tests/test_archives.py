@@ -113,6 +113,20 @@ def test_an_sdist_loses_only_a_shared_top_folder(dist, suffix, top):
     assert set(read(sdist(dist, "1.0", CODE, top=top, suffix=suffix)).members) == {"PKG-INFO", "demo/a.py"}
 
 
+def test_a_macos_companion_does_not_keep_the_top_folder(dist):
+    path = write_zip(
+        dist / "demo-1.0.zip", [("._demo-1.0", ""), ("demo-1.0/a.py", ""), ("demo-1.0/full/", "x")]
+    )
+    assert set(read(path).members) == {"._demo-1.0", "a.py", "full/"}
+
+
+def test_a_damaged_tar_header_does_not_pass_for_the_end(dist):
+    path = sdist(dist, "1.0", CODE)
+    path.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(b"demo/a.py", b"demo/b.py")))
+    with pytest.raises(UnreadableArchive, match="a header is damaged"):
+        read(path)
+
+
 def test_links_are_shown_and_nothing_is_extracted(dist, wheelog):
     secret = dist / "secret"
     secret.write_text("never shown")

@@ -1,5 +1,6 @@
 """A real HTTP index: formats, the cache, faults and credentials."""
 
+import shutil
 import ssl
 import subprocess
 import sys
@@ -75,6 +76,7 @@ def test_nothing_is_fetched_twice_and_offline_works(index, wheelog):
         ("3.0", "stall", "timed out"),
         ("3.0", "cut", "cut off"),
         ("3.0", "wrong", "does not match the hash"),
+        ("3.0", (302, {"Location": "http://[bad"}), "not valid for HTTP"),
         ("3.0", 404, "HTTP 404"),
     ],
 )
@@ -96,6 +98,14 @@ def test_passing_faults_are_tried_again(index, wheelog):
     index.faults = {"/simple/": [(429, {"Retry-After": 1}), 304], SECOND: ["cut", "wrong", 502]}
     assert wheelog.json("diff", "demo", "1.0", "1.1")["new"]["filename"] == SECOND
     assert index.downloads.count(SECOND) == 4
+
+
+def test_equal_bytes_under_several_names_and_a_stray_file(dist, index, wheelog):
+    for minor in range(8):
+        shutil.copy(dist / SECOND, dist / f"demo-3.{minor}-py3-none-any.whl")
+    index.details = {SECOND: {"filename": "other-9.0-py3-none-any.whl"}}
+    assert "skipped 1 file not named as releases of it" in wheelog("generate", "demo", "--retries", "0").err
+    assert len(list((wheelog.folder / "docs/changelog/demo/releases").iterdir())) == 10
 
 
 def test_a_login_page_is_never_taken_for_an_archive(index, wheelog):

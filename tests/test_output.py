@@ -103,6 +103,7 @@ def test_files_of_others_are_never_touched(dist, index, wheelog, command, inside
 
     wheelog(command, "demo", "--out", out)
     (out / inside / "CNAME").write_text("example.org")
+    (out / inside / ".git/refs").mkdir(0o700, parents=True)
     (out / "demo/releases/3.0").mkdir()
     (out / "demo/releases/3.0/changes.diff").write_text("mine")
     small_history(dist, ["3.0"])
@@ -112,8 +113,18 @@ def test_files_of_others_are_never_touched(dist, index, wheelog, command, inside
     (out / "demo/releases/3.0/changes.diff").unlink()
     wheelog(command, "demo", "--out", out)
     assert (out / inside / "CNAME").read_text() == "example.org"
+    assert (out / inside / ".git/refs").stat().st_mode & 0o777 == 0o700
     other = "build" if command == "generate" else "generate"
     assert "did not write it" in wheelog.error(other, "demo", "--out", out)
+
+
+def test_a_run_goes_on_when_nobody_reads_its_progress(dist, index, wheelog):
+    small_history(dist)
+    run = wheelog.start("build", "demo")
+    run.stdout.close()
+    run.stderr.close()
+    assert run.wait() == 0
+    assert (wheelog.folder / "site/demo/index.html").is_file()
 
 
 def test_damaged_output_is_repaired(dist, index, wheelog):

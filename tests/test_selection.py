@@ -61,7 +61,7 @@ def test_legacy_versions_keep_their_place(history):
 
 def test_a_lettered_version_is_no_beta_among_its_siblings():
     assert [version.prerelease for version in order_versions(["2013b", "2013d"])] == [False, False]
-    assert [version.prerelease for version in order_versions(["1.0b", "1.0"])] == [True, False]
+    assert [version.prerelease for version in order_versions(["0.9g", "1.0b", "1.0"])] == [False, True, False]
 
 
 @pytest.mark.parametrize(

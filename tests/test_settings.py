@@ -42,6 +42,10 @@ def test_each_package_has_its_own_settings(packages):
     }
 
 
+def test_an_unquoted_exclusion():
+    assert project("{versions: !=1.1 }").settings.versions == "!=1.1"
+
+
 def test_flags_win():
     settings = project(
         "{find_links: dist, packages: [a: {last: 2}]}", last=3, index_url="http://example.org/"
@@ -68,6 +72,8 @@ def test_inheritance_and_the_environment(monkeypatch):
         ("{packages: [a: {max_site_size: 1GB}]}", "about the whole site"),
         ("{packages: [a>=2]}", "is not a package name"),
         ("{index_url: 'https://u:se/cret@example.org'}", "percent-encode"),
+        ("{find_links: 'https://u:secret@example.org'}", "find_links: expected a folder"),
+        ("{index_url: !ENV NOT_SET_ANYWHERE }", "index_url is empty"),
         ("[a]", "must hold settings"),
         ("{versions: >=2}", "line 3 is not valid YAML"),
     ],

@@ -27,8 +27,10 @@ def kinds(record):
 
 
 def test_reordering_and_respelling_is_no_change(dist):
-    old = "Requires-Dist: A_b[y,x] (>=1.0,<2) ; os_name=='nt' and extra=='My_X'\nRequires-Dist: c\nRequires-Python: >=3.9"
-    new = 'Requires-Python: >= 3.9.0\r\nRequires-Dist: C\r\nRequires-Dist: a-B[x,y]<2.0,>=1; extra == "my-x" and\r\n os_name == "nt"'
+    old = "Requires-Dist: A_b[y,x] (>=1.0,<2) ; os_name=='nt' and extra=='My_X'\n"
+    old += "Requires-Dist: c\nRequires-Python: >=3.9"
+    new = "Requires-Python: >= 3.9.0\r\nRequires-Dist: C\r\n"
+    new += 'Requires-Dist: a-B[x,y]<2.0,>=1; extra == "my-x" and\r\n os_name == "nt"'
     entry_points = ("[g]\na=m:f\nb = m:g\n", "\ufeff[g]\r\n\r\nb=m : g\r\na = m:f\r\n")
     sides = [
         {"headers": headers, "entry_points": text}
@@ -39,8 +41,8 @@ def test_reordering_and_respelling_is_no_change(dist):
 
 def test_every_kind_of_metadata_change(dist):
     old = "Requires-Python: >=3.9\nLicense: MIT\nRequires-Dist: a~=1.0\nRequires-Dist: gone; os_name == 'nt'"
-    new = "Requires-Python: >=3.10\nLicense-Expression: BSD-3-Clause\nRequires-Dist: a~=1.0.0\nProvides-Extra: x\n"
-    new += "Requires-Dist: b; extra == 'x'\n\nRequires-Dist: only-in-the-description"
+    new = "Requires-Python: >=3.10\nLicense-Expression: BSD-3-Clause\nRequires-Dist: a~=1.0.0\n"
+    new += "Provides-Extra: x\nRequires-Dist: b; extra == 'x'\n\nRequires-Dist: only-in-the-description"
     assert metadata(
         dist,
         {"headers": old, "tag": "py2.py3-none-any"},
@@ -73,12 +75,21 @@ def test_an_sdist_that_states_no_dependencies_is_not_compared(dist):
     record = compare(sdist(dist, "1.0", CODE), wheel(dist, "2.0", CODE, headers="Requires-Dist: a"))
     assert record["metadata"] == []
     assert "Dependencies are not compared" in record["not_compared"][0]
+    assert (
+        compare(sdist(dist, "1.0", CODE), sdist(dist, "2.0", CODE))["not_compared"] == record["not_compared"]
+    )
+
+
+def test_odd_headers_are_read_as_an_installer_would(dist):
+    huge = "9" * 5000
+    headers = f"Summary: x\rRequires-Dist: hidden>={huge}\nRequires-Python: >={huge}"
+    assert [new for *_, new in metadata(dist, {}, {"headers": headers})] == [f">={huge}", f"hidden>={huge}"]
 
 
 def test_findings_appear_once_and_the_release_still_gets_its_page(dist, wheelog):
     files = CODE | {
         "hook.pth": "import os\n",
-        "demo/model.pth": b"\0weights",
+        "lib/model.pth": b"\0weights",
         "demo/a.pyc": b"\0",
         "demo/helper": b"\x7fELF\0",
         "{data}/scripts/run": "#!python\n",

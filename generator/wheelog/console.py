@@ -1,16 +1,34 @@
-"""Progress and warnings, on stderr."""
+"""Results on stdout; progress and warnings on stderr."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import TextIO, TypeVar
 
 from wheelog.text import visible_block
 
 T = TypeVar("T")
 
 
+@contextmanager
+def reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """A reader such as `head` closes its pipe early. The run goes on, and further output is dropped."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(message: str) -> None:
-    print(visible_block(message), file=sys.stderr, flush=True)
+    with reader_may_leave(sys.stderr):
+        print(visible_block(message), file=sys.stderr)
+
+
+def tell(result: str) -> None:
+    with reader_may_leave(sys.stdout):
+        print(visible_block(result))
 
 
 def warn(message: str) -> None:

@@ -66,13 +66,16 @@ def _url(text: str) -> str:
         valid = False
     if not valid or "@" in parts.path or parts.query or parts.fragment:
         raise ValueError(
-            "expected an address such as https://example.org/simple/ (percent-encode any / ? # in a password)"
+            "expected an address such as https://example.org/simple/ "
+            "(percent-encode / ? # in a password, and @ in the path as %40)"
         )
     return text.rstrip("/") + "/"
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser()
+    if "://" in text:  # not quoted: it may hold a password
+        raise ValueError("expected a folder on this machine; an index's address goes in index_url")
+    return Path(os.path.expanduser(text))
 
 
 def _subfolder(text: str) -> str:
@@ -181,7 +184,7 @@ class Settings:
     @property
     def cache(self) -> Path:
         chosen = self.cache_dir or os.getenv("WHEELOG_CACHE_DIR") or user_cache_path("wheelog")
-        return Path(chosen).expanduser().absolute()
+        return Path(os.path.expanduser(chosen)).absolute()
 
     def values(self, *groups: Group) -> dict[str, Any]:
         return {name: getattr(self, name) for name, option in OPTIONS.items() if option.group in groups}

@@ -140,6 +140,8 @@ function* parameterDetails(old, now) {
   }
   for (const [position, after] of now.entries()) {
     const required = !after.fallback && !starred(after);
-    if (!paired.has(position)) yield [`gains ${required ? "required " : ""}${spelled(after)}`, required];
+    const takesFromStar = BY_POSITION.includes(after.kind) && old.some(({ kind }) => kind === "*");
+    if (!paired.has(position))
+      yield [`gains ${required ? "required " : ""}${spelled(after)}`, required || takesFromStar];
   }
 }

@@ -59,7 +59,7 @@ export async function netSummary(site, from, to) {
       ...listingFindings(releases[from], releases[to], versions[from], versions[to]),
     ],
     unparsed: new Set(ends.flatMap((entry) => entry.unparsed)),
-    dependenciesUncompared: unstated.filter((field) => field === "Requires-Dist").length === 1,
+    dependenciesUncompared: unstated.includes("Requires-Dist"),
     bumpOnly: releases.slice(from + 1, to + 1).every(({ bumpOnly, gap }) => bumpOnly || gap),
   };
 }

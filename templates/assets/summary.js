@@ -57,7 +57,7 @@ export async function rangeSummary(site, from, to, entries) {
     ],
     "The authors' notes": notes.flatMap((note) => note ?? []),
     "Not compared": summary.dependenciesUncompared
-      ? [item("", "", null, "Dependencies are not compared: one of the archives does not state them.")]
+      ? [item("", "", null, "Dependencies are not compared: an archive does not state them.")]
       : [],
   };
   const list = (/** @type {HTMLElement[]} */ items) => el("ul", { class: "wl-items" }, ...items);

@@ -89,7 +89,8 @@ def write_long_history(folder, length):
 
     def function(number):
         name, other = (f"name_{rng.randrange(20_000)}" for _ in range(2))
-        return f'def call_{number}(value, {name}=None):\n    """Use it."""\n    return value.{other}({name})\n\n\n'
+        body = f'    """Use it."""\n    return value.{other}({name})\n\n\n'
+        return f"def call_{number}(value, {name}=None):\n{body}"
 
     modules = [list(map(function, range(40))) for _ in range(40)]
     for release in range(length):

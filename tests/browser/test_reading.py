@@ -8,7 +8,8 @@ from wheelog.render.urls import file_anchor
 
 SELECT_ALL = """(code) => {
   const lines = code.querySelectorAll("[data-n] > :first-child");
-  getSelection().setBaseAndExtent(lines[0], 0, lines[lines.length - 1], lines[lines.length - 1].childNodes.length);
+  const last = lines[lines.length - 1];
+  getSelection().setBaseAndExtent(lines[0], 0, last, last.childNodes.length);
 }"""
 
 

@@ -29,7 +29,7 @@ def write_zip(path, entries, method=zipfile.ZIP_DEFLATED):
 def wheel(
     folder, version, files, *, name="demo", tag="py3-none-any", headers="", entry_points="", **oddities
 ):
-    """Oddities: `info` names the .dist-info folder, `record` edits its rows, `extra` adds unlisted entries."""
+    """Oddities: `info` names the .dist-info folder, `record` edits its rows, `extra` is left unlisted."""
     info = oddities.get("info", f"{name}-{version}.dist-info")
     entries = {path.replace("{data}", f"{name}-{version}.data"): content for path, content in files.items()}
     entries[f"{info}/METADATA"] = f"Metadata-Version: 2.4\nName: {name}\nVersion: {version}\n{headers}\n"

@@ -63,11 +63,12 @@ def ready(page):
 
 
 def in_modules(page, modules, body, argument=None):
-    """Run JavaScript with the site's own modules: `m` holds their exports, `site` the package, `x` the argument."""
+    """Run JavaScript with the site's modules: `m` has their exports, `site` the data, `x` the argument."""
     return page.evaluate(
         f"""async ([modules, x]) => {{
           const root = new URL(document.querySelector("wheelog-page").dataset.root, location.href);
-          const loaded = await Promise.all([...modules, "site"].map((name) => import(`${{root}}assets/${{name}}.js`)));
+          const load = (name) => import(`${{root}}assets/${{name}}.js`);
+          const loaded = await Promise.all([...modules, "site"].map(load));
           const m = Object.assign({{}}, ...loaded);
           const site = (window.testSite ??= new m.Site(root));
           {body}
@@ -90,7 +91,7 @@ def browser_hits(page, words):
 
 
 def browser_diffs(page, old, new):
-    """Per changed file of a range: its paths, counts, both texts as rebuilt, and its hunks as a patch body."""
+    """Per changed file of a range: its paths, counts, both texts as rebuilt, and its hunks."""
     script = r"""const {versions} = await site.index();
         const {changes} = await m.filesBetween(site, ...x.map((version) => versions.indexOf(version)));
         const text = (lines) => lines.map((line) => m.textOf(line.html)).join("");

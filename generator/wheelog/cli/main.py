@@ -1,7 +1,6 @@
 """The entry point, and the one place where a failure becomes a message and an exit status."""
 
 import errno
-import os
 import sys
 from importlib import import_module
 
@@ -16,10 +15,6 @@ def main() -> int:
     except WheelogError as error:
         say(f"error: {without_credentials(str(error))}")
         return 2 if isinstance(error, UsageError) else 1
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = "Free some disk space" if full else "Check the path and its permissions"

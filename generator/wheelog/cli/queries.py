@@ -10,6 +10,7 @@ from pathlib import Path
 from wheelog.changelog import Changelog, compare_archives, with_changelog
 from wheelog.cli.arguments import given_options
 from wheelog.config import load_project
+from wheelog.console import reader_may_leave
 from wheelog.errors import UsageError
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.words import LONGEST_WORD, answer, query_terms
@@ -35,7 +36,8 @@ def diff(arguments: Namespace) -> None:
     if len(operands) == 2 and any(
         Path(name).is_file() or name.endswith((".whl", ".gz", ".zip")) for name in operands
     ):
-        settings = load_project(arguments.config_file, [], [], given_options(arguments)).settings
+        flags = given_options(arguments) | {"index_url": None}  # whatever PIP_INDEX_URL holds
+        settings = load_project(arguments.config_file, [], [], flags).settings
         with compare_archives(Path(operands[0]), Path(operands[1]), settings) as (comparison, library):
             _print(_format_diff(comparison, library, arguments.format))
         return
@@ -121,5 +123,5 @@ def _lines(lines: Iterable[str]) -> bytes:
 
 
 def _print(output: bytes) -> None:
-    sys.stdout.buffer.write(output)
-    sys.stdout.buffer.flush()
+    with reader_may_leave(sys.stdout):
+        sys.stdout.buffer.write(output)

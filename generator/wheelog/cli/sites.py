@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from wheelog.cli.arguments import given_options
 from wheelog.config import Project, load_project
-from wheelog.console import say, warn
+from wheelog.console import say, tell, warn
 from wheelog.errors import UsageError, WheelogError
 from wheelog.fingerprint import key_of
 from wheelog.site import scaffold
@@ -23,7 +23,7 @@ def generate(arguments: Namespace) -> None:
         failed = generate_changelog(project, root, _root_url(project, root), arguments.merge)
     if project.config_file and not project.mkdocs.keys() & {"nav", "not_in_nav"}:
         warn(f"without `nav` or `not_in_nav` in {project.config_file}, every page will list every other page")
-    print(f"Wrote the changelog to {root}")
+    tell(f"Wrote the changelog to {root}")
     _report(failed)
 
 
@@ -44,7 +44,7 @@ def serve(arguments: Namespace) -> None:
     # Listen first: a port in use should not be news after a long build.
     with open_server(site, arguments.port, base) as server:
         _build(project, site, merge=False, announce=False)
-        print(f"Serving on http://127.0.0.1:{server.server_port}{base} (Ctrl-C stops it)", flush=True)
+        tell(f"Serving on http://127.0.0.1:{server.server_port}{base} (Ctrl-C stops it)")
         server.serve_forever()
 
 
@@ -53,7 +53,7 @@ def init(arguments: Namespace) -> None:
         raise UsageError("name at least one package, as in `wheelog init flyte`, or give -r FILE.")
     flags = given_options(arguments)
     project = load_project(None, arguments.packages, arguments.requirements, flags)
-    print(
+    tell(
         scaffold.initialize(
             project,
             flags,
@@ -103,7 +103,7 @@ def _build(project: Project, out: Path, merge: bool, announce: bool = True) -> l
             config_file, site, project.site_url or None, changelog_dir, project.settings.max_site_size
         )
     if announce:
-        print(f"Built {out} ({byte_size(size)} of {byte_size(project.settings.max_site_size)} allowed)")
+        tell(f"Built {out} ({byte_size(size)} of {byte_size(project.settings.max_site_size)} allowed)")
     return failed
 
 

@@ -8,7 +8,6 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from posixpath import basename
 
 from wheelog.compare.metadata import Metadata
 from wheelog.compare.renames import installed_path, role_of
@@ -27,6 +26,8 @@ _HIDDEN = re.compile(
     r"[\u202a-\u202e\u2066-\u2069\u200b\u2060-\u2064\ufeff\u115f\u1160\u3164\uffa0\U000e0000-\U000e01ef]"
     r"|[\u200c-\u200f\u061c\xad](?<=[A-Za-z0-9_].)(?=[A-Za-z0-9_])"
 )
+# Elsewhere, a .pth file is not read by Python; it is usually a model.
+_STARTUP_FILE = re.compile(r"([^/]+\.data/(purelib|platlib|data|data/.*-packages)/)?[^/]*\.pth")
 _NATIVE_NAME = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib|exe|wasm)$", re.IGNORECASE)
 
 
@@ -60,7 +61,7 @@ def find_marks(
         message = "stored more than once with differing content; the last copy is shown"
         mark((version, path), "duplicate-member", path, message)
     for path, member in snapshot.members.items():
-        if path.endswith(".pth") and "/" not in installed_path(path):
+        if _STARTUP_FILE.fullmatch(path if snapshot.is_wheel else installed_path(path)):
             mark(installed_path(path), "new-pth", path, "a new .pth file, which Python reads at every start")
         if path.endswith((".pyc", ".pyo")):
             mark(re.sub(r"\.cpython-\d+", "", path), "new-binary", path, "new compiled Python bytecode")
@@ -70,8 +71,8 @@ def find_marks(
             mark(path, "new-script", path, "a new script, installed on the PATH")
         if "non-ascii" in member.traits:
             for line, checksum, characters in hidden_lines(member):
-                message = f"a new line holds invisible or bidirectional characters: {characters}"
-                mark((basename(path), checksum), "hidden-characters", path, message, line)
+                message = f"a line new to this path holds invisible or bidirectional characters: {characters}"
+                mark((role_of(path), checksum), "hidden-characters", path, message, line)
     for key, declared in metadata.values.items():
         if key.field == "Entry-Point":
             message = f"a new entry point in {key.scope}: {declared.shown}"

@@ -41,6 +41,8 @@ def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
     headers = list(_headers(core, lines(core)))
     found = list(_core_values(headers))
     stated = {key.field for key, _ in found}
+    if _promises_static_requirements(headers):
+        stated.add("Requires-Dist")
     if not snapshot.is_wheel and "Requires-Dist" not in stated:
         found += _egg_requirements(f"{folder}/requires.txt", lines(f"{folder}/requires.txt"))
     for group, text, place in _sections(f"{folder}/entry_points.txt", lines(f"{folder}/entry_points.txt")):
@@ -70,6 +72,13 @@ def compare_metadata(old: Metadata, new: Metadata) -> Iterator[MetadataChange]:
         yield MetadataChange(key.field, key.name, key.scope, shown[0], shown[1], place)
 
 
+def _promises_static_requirements(headers: list[tuple[str, str, Place]]) -> bool:
+    """From metadata 2.2 on, a field that an sdist omits is empty unless it is marked dynamic."""
+    pairs = {(name, text.lower()) for name, text, _ in headers}
+    modern = any(name == "metadata-version" and text >= "2.2" for name, text in pairs)
+    return modern and ("dynamic", "requires-dist") not in pairs
+
+
 def _merge_repeats(found: list[tuple[Key, Declared]]) -> dict[Key, Declared]:
     groups: dict[Key, dict[str, Declared]] = {}
     for key, declared in found:
@@ -87,7 +96,8 @@ def _merge_repeats(found: list[tuple[Key, Declared]]) -> dict[Key, Declared]:
 def _headers(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
     """Email-style headers with their line numbers, which the standard parser does not give."""
     fields: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(lines, 1):
+    # For installers a lone CR ends a header too.
+    for number, line in ((at, part) for at, whole in enumerate(lines, 1) for part in whole.split("\r")):
         if not line:
             break
         if line[0] in " \t" and fields:

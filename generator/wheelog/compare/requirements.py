@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.requirements import Requirement
+from packaging.specifiers import Specifier, SpecifierSet
 from packaging.utils import canonicalize_name, canonicalize_version
 
 _EXTRA = re.compile(r'extra == "([^"]*)"|"([^"]*)" == extra')
@@ -20,7 +20,7 @@ class Dependency(NamedTuple):
 def parse_dependency(text: str) -> Dependency:
     try:
         requirement = Requirement(text)
-    except (InvalidRequirement, RecursionError):
+    except (ValueError, RecursionError):
         # Old tools published requirements that no longer parse; they are compared as written.
         text = " ".join(text.split())
         return Dependency(canonicalize_name(re.split(r"[^\w.-]", text)[0]), "", text, text)
@@ -34,17 +34,15 @@ def parse_dependency(text: str) -> Dependency:
 
 def canonical_range(text: str) -> str:
     try:
-        clauses = SpecifierSet(text)
-    except InvalidSpecifier:
+        return ",".join(sorted(set(map(_canonical_clause, SpecifierSet(text)))))
+    except ValueError:
         return "".join(text.split())
-    spelled = set()
-    for clause in clauses:
-        # ">=1.0" equals ">=1", but "~=1.0.0" is narrower than "~=1.0".
-        same_length = clause.operator in ("~=", "===")
-        spelled.add(
-            clause.operator + canonicalize_version(clause.version, strip_trailing_zero=not same_length)
-        )
-    return ",".join(sorted(spelled))
+
+
+def _canonical_clause(clause: Specifier) -> str:
+    # ">=1.0" equals ">=1", but "~=1.0.0" is narrower than "~=1.0".
+    same_length = clause.operator in ("~=", "===")
+    return clause.operator + canonicalize_version(clause.version, strip_trailing_zero=not same_length)
 
 
 def _scope(marker: str) -> str:

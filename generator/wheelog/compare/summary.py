@@ -34,8 +34,8 @@ def summarize(old: Facts, new: Facts, files: FileChanges, diff: Diff, versions: 
         if any(side and side.path in unparsed for side in (change.old, change.new))
     ]
     remarks = []
-    if ("Requires-Dist" in old.metadata.unstated) != ("Requires-Dist" in new.metadata.unstated):
-        remarks.append("Dependencies are not compared: one of the archives does not state them.")
+    if "Requires-Dist" in old.metadata.unstated + new.metadata.unstated:
+        remarks.append("Dependencies are not compared: an archive does not state them.")
     if files.renames_past_limit:
         remarks.append("Renames with edits were not sought: too many candidates (--max-rename-candidates).")
     return Summary(

@@ -21,7 +21,8 @@ def _as_written(loader: _Loader, node: Any) -> str:
 for _tag in ("int", "float", "bool", "timestamp"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_written)
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", lambda *_: None)
+# Other tags stay text, so an unquoted `versions: !=1.1` means what it says.
+_Loader.add_multi_constructor("", lambda _, tag, node: tag + (node.value if node.id == "scalar" else ""))
 
 
 def read_mkdocs_file(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -137,6 +137,8 @@ def _parse_values(raw: Values, folder: Path, where: str) -> Values:
                 f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}"
             )
         if value in (None, ""):
+            if name in ("index_url", "find_links"):  # or a private name would be looked up in public
+                raise WheelogError(f"{where}: {key} is empty. Give it a value, or remove it.")
             continue
         try:
             parsed = OPTIONS[name].parse(",".join(_texts(value, f"{where}: {key}")))

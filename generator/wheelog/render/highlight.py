@@ -1,6 +1,6 @@
 """A file's lines as HTML, coloured by Pygments.
 
-The markup is reversible, and the browser's `line-text.js` reverses it: `<i>` colours or marks white
+The markup is reversible, and the browser's `line-html.js` reverses it: `<i>` colours or marks white
 space, `<u>` spells a character that cannot be seen, and `<b class=e>` ends a file without a newline.
 """
 

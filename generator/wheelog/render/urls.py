@@ -1,4 +1,4 @@
-"""Every URL and anchor, relative to a package's folder. The browser's twin is `urls.js`.
+"""Every URL and anchor, relative to a package's folder. The browser's twin is `site.js`.
 
 An archive's path never becomes an output path: it gets an id, and a slug that ends in that id.
 """

@@ -80,9 +80,8 @@ def headline(comparison: Comparison) -> str:
     summary = comparison.summary
     if not comparison.old:
         return f"First release shown: {count(comparison.new.file_count, 'file')}"
-    return "; ".join(_highlights(comparison)) or (
-        "version bump only" if summary.bump_only else "no change found in API or requirements"
-    )
+    highlights = ["version bump only"] * summary.bump_only + list(_highlights(comparison))
+    return "; ".join(highlights) or "no change found in API or requirements"
 
 
 def totals(comparison: Comparison) -> str:
@@ -171,8 +170,9 @@ def _highlights(comparison: Comparison) -> Iterator[str]:
         yield "changed: " + ", ".join(dict.fromkeys(fields))
     if summary.unanalysed:
         yield f"{count(len(summary.unanalysed), 'module')} not analysed"
+    yield from (remark.partition(":")[0].lower() for remark in summary.remarks)
     if kinds := [finding.kind for finding in summary.findings]:
-        yield ("version bump only; " if summary.bump_only else "") + ", ".join(dict.fromkeys(kinds))
+        yield ", ".join(dict.fromkeys(kinds))
 
 
 def _first_few(names: list[str]) -> str:

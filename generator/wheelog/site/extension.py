@@ -82,10 +82,15 @@ def _find(name: str, root: str) -> Path | None:
 
 
 def _html_folders(root: str) -> Iterator[Path]:
-    for parent, folders, _ in os.walk(os.path.abspath(root)):
+    for parent, folders, _ in os.walk(os.path.abspath(root), followlinks=True):
         private = Path(parent, ".wheelog")
         if ".wheelog" in folders:
             yield private / "html"
         # A package or a built site has a manifest, and no further changelog inside.
         inside = [] if any(private.glob("*.json")) else folders
-        folders[:] = [name for name in inside if not name.startswith(".") and name != "node_modules"]
+        folders[:] = [name for name in inside if _may_hold_pages(Path(parent, name))]
+
+
+def _may_hold_pages(folder: Path) -> bool:
+    leads_astray = folder.is_symlink() and not (folder / ".wheelog").is_dir()
+    return not (leads_astray or folder.name.startswith(".") or folder.name == "node_modules")

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -49,10 +50,11 @@ def generate(project: Project, root: Path, root_url: str, merge: bool) -> list[s
                 raise WheelogError(
                     f"{root / package} is missing. Copy it in whole, with its {PRIVATE} folder."
                 )
-        except WheelogError as error:
-            if len(project.packages) == 1:
+        except Exception as error:
+            if len(project.packages) == 1 or isinstance(error, OSError):  # a full disk fails them all
                 raise
-            say(f"error: {package}: {error}")
+            # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
+            say(f"error: {package}: {error if isinstance(error, WheelogError) else traceback.format_exc()}")
             failed.append(package)
     if failed and len(failed) == len(project.packages):
         raise WheelogError("every package failed, so nothing was changed.")

@@ -92,7 +92,10 @@ def _pinned_pairs(changelog: Changelog, releases: Sequence[Release]) -> list[tup
     readable = {release.version: release for release in releases if not release.gap}
     pairs = []
     for typed in changelog.settings.pairs:
-        old, new = (changelog.find(version).version for version in typed)
+        try:
+            old, new = (changelog.find(version).version for version in typed)
+        except WheelogError as error:
+            raise WheelogError(f"correct or drop {'...'.join(typed)} in `pairs`: {error}") from None
         if old == new:
             raise WheelogError(
                 f"the pinned pair {'...'.join(typed)} names one release twice. Correct `pairs`."

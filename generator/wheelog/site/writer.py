@@ -8,7 +8,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from wheelog.errors import WheelogError
 
@@ -98,6 +98,13 @@ class Folder:
 
     def _carry_foreign_files(self) -> None:
         ours = {self._manifest, *(name for digests in self._previous.values() for name in digests)}
+        our_folders = {parent for name in ours for parent in PurePosixPath(name).parents[:-1]}
+        for parent, _, _ in os.walk(self.target):
+            # Empty ones too: a git repository is broken without them.
+            folder = PurePosixPath(Path(parent).relative_to(self.target))
+            if folder not in our_folders:
+                (self.stage / folder).mkdir(parents=True, exist_ok=True)
+                shutil.copymode(parent, self.stage / folder)
         for name in list_files(self.target):
             if name in ours:
                 continue
@@ -105,7 +112,10 @@ class Folder:
             if not staged.exists():
                 _link(theirs, staged)
             elif not (theirs.is_file() and staged.is_file() and theirs.read_bytes() == staged.read_bytes()):
-                raise WheelogError(f"wheelog did not write {theirs} and will not overwrite it. Move it away.")
+                raise WheelogError(
+                    f"wheelog did not write {theirs} and will not overwrite it. "
+                    f"Move it away or, if `mkdocs build` wrote it, delete {self.target}."
+                )
 
     def _swap(self) -> None:
         if not self.target.exists():

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from wheelog.errors import UnreadableArchive
 from wheelog.settings import Settings
@@ -95,11 +95,14 @@ class _CountingDirectory(_Wrapper):
 
 
 class _BoundedHeaders(_Wrapper):
+    last_read = b""
+
     def read(self, size: int = -1) -> bytes:
         if not 0 <= size <= LARGEST_TAR_HEADER:
             raise UnreadableArchive(f"the archive is broken (a header claims {byte_size(size)})")
         _check_totals(0, self._file.tell(), self._settings)
-        return self._file.read(size)
+        self.last_read = self._file.read(size)
+        return self.last_read
 
 
 def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
@@ -109,7 +112,7 @@ def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
         infos = archive.infolist()
         _check_totals(len(infos), sum(info.file_size for info in infos), settings)
         for info in infos:
-            if info.orig_filename.endswith("/"):
+            if info.orig_filename.endswith("/") and not info.file_size:
                 continue
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 # zipfile inflates the other methods without a bound on memory.
@@ -137,8 +140,13 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             modified = time.gmtime(min(max(info.mtime, 0), 2**32))[:6]
             is_link = info.issym() or info.islnk()
             # A device or pipe has no bytes, and is listed as an empty file.
-            stream = io.BytesIO(encode(info.linkname)) if is_link else archive.extractfile(info)
+            # A hard link's target starts with the versioned top folder.
+            target = info.linkname.removeprefix(info.name.partition("/")[0] + "/" if info.islnk() else "")
+            stream = io.BytesIO(encode(target)) if is_link else archive.extractfile(info)
             yield Entry(info.name, is_link, modified, _chunks(stream or io.BytesIO()))
+        # tarfile takes a damaged header for the end, and the files behind it would look removed.
+        if any(cast(_BoundedHeaders, archive.fileobj).last_read):
+            raise UnreadableArchive("the archive is broken (a header is damaged)")
 
 
 def _chunks(stream: IO[bytes]) -> Iterator[bytes]:

@@ -79,14 +79,17 @@ class Client:
     def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
         authorities = ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
         proxy = os.getenv("PIP_PROXY")
-        return self._session.get(
-            url,
-            headers=headers,
-            stream=True,
-            timeout=self._settings.timeout,
-            verify=next(filter(None, map(os.getenv, authorities)), True),
-            proxies={"http": proxy, "https": proxy} if proxy else None,
-        )
+        try:
+            return self._session.get(
+                url,
+                headers=headers,
+                stream=True,
+                timeout=self._settings.timeout,
+                verify=next(filter(None, map(os.getenv, authorities)), True),
+                proxies={"http": proxy, "https": proxy} if proxy else None,
+            )
+        except ValueError:
+            raise PassingFault("the address, or one that it redirects to, is not valid for HTTP") from None
 
     def _describe(self, error: BaseException) -> str:
         """Our own words: a library's message may quote an address with a password in it."""

@@ -1,8 +1,12 @@
 """A folder of archives in place of an index."""
 
 import hashlib
+import re
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
+from wheelog.console import warn
 from wheelog.errors import WheelogError, did_you_mean
 from wheelog.model import Artifact
 from wheelog.sources.filenames import FileName, parse_filename
@@ -20,6 +24,8 @@ def list_folder(folder: Path, package: str) -> list[Artifact]:
             artifacts.append(local_artifact(path, name))
         elif name:
             others.add(name.project)
+        elif re.match(rf"{package}-\d.*-(whl|zip|gz)$", canonicalize_name(path.name)):
+            warn(f"{package}: skipped {path.name}, which is not named like a wheel or an sdist")
     if not artifacts:
         hint = did_you_mean(package, others - {package}) or " Check the name and --find-links."
         raise WheelogError(f"{folder} holds no archive of {package}.{hint}")

@@ -98,7 +98,7 @@ class Index:
         # Without a hash to fail, a login page would be cached and published as a broken release.
         if not artifact.checksum and "text/html" in response.headers.get("Content-Type", ""):
             raise PassingFault("a web page, perhaps a login page, came in place of the archive")
-        partial = path.with_name("partial")
+        partial = path.with_name(f"{path.name}.partial")
         try:
             with partial.open("wb") as file:
                 # Undecoded: some servers label a .tar.gz with Content-Encoding: gzip.

@@ -20,6 +20,7 @@ class Layout:
                     self.folders[self.stem + suffix] = own
         else:
             starts = {"".join(_without_dot(name).partition("/")[:2]) for name in names}
+            starts = {start for start in starts if not start.startswith("._")}  # macOS tar adds these
             if len(starts) == 1 and (start := starts.pop()).endswith("/") and start not in ("/", "../"):
                 self._prefix = start
         self._is_wheel = is_wheel

@@ -41,7 +41,7 @@ def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_
             "otherwise check the name and --index-url."
         )
     if odd := [name for name, artifact in artifacts.items() if not artifact]:
-        warn(f"{package}: skipped {count(len(odd), 'file')} whose name holds no version, such as {odd[0]}")
+        warn(f"{package}: skipped {count(len(odd), 'file')} not named as releases of it, such as {odd[0]}")
     return list(filter(None, artifacts.values()))
 
 
@@ -61,7 +61,7 @@ def _tolerant(package: str, data: dict[str, Any]) -> dict[str, Any]:
 
 def _artifact(package: str, entry: DistributionPackage) -> Artifact | None:
     name = parse_filename(entry.filename, package)
-    if not name:
+    if not name or name.project != package:
         return None
     checksums = (f"{kind}:{entry.digests[kind].lower()}" for kind in _ALGORITHMS if entry.digests.get(kind))
     uploaded = entry.upload_time

@@ -42,10 +42,12 @@ def order_versions(spellings: Iterable[str]) -> list[OrderedVersion]:
     """Group the spellings of each version, oldest version first."""
     spellings = set(spellings)
     # Where "2013d" exists, "2013b" is its sibling and no beta, although it parses as one.
+    # A final release that follows shows that it was a beta after all.
+    parsed = set(map(parse_version, spellings))
     lettered = any(_LETTERED.fullmatch(text) and not parse_version(text) for text in spellings)
     groups: dict[Version | str, set[str]] = defaultdict(set)
     for text in spellings:
-        groups[_identity(text, lettered)].add(text)
+        groups[_identity(text, lettered and _split_legacy(text.lower())[0] not in parsed)].add(text)
     ordered = []
     for identity in sorted(groups, key=_sort_key):
         group = frozenset(groups[identity])

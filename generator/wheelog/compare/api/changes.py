@@ -140,7 +140,8 @@ def _parameter_details(old: tuple[Parameter, ...], new: tuple[Parameter, ...]) -
     for position, after in enumerate(new):
         if position not in paired:
             required = not after.default and "*" not in after.kind
-            yield f"gains {'required ' if required else ''}`{_spelled(after)}`", required
+            takes_from_star = after.kind in _BY_POSITION and any(one.kind == "*" for one in old)
+            yield f"gains {'required ' if required else ''}`{_spelled(after)}`", required or takes_from_star
 
 
 def _spelled(parameter: Parameter) -> str:

@@ -141,7 +141,9 @@ class Modules:
         for source, line in borrowed:
             theirs, more = self.exports(source)
             names = dict.fromkeys(theirs, line) | names
-            open_ended = open_ended or more
+            # A star import from native code or another package must not mute the module's own names.
+            is_source = source in self.files and self.files[source].path.endswith((".py", ".pyi"))
+            open_ended = open_ended or (more and is_source)
         return names, open_ended
 
     def _offers(self, module: str, imported: Import, has_code: bool) -> bool:

@@ -19,6 +19,7 @@ from wheelog.compare.api.signatures import (
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "classproperty"}
 # Python passes their arguments by position, whatever they are called.
 _OPERATOR = re.compile(r"__(?!init|new|call)\w+__")
+_FOR_OLD_PYTHON = re.compile(r"^(\w+\.)?(version_info\S* (<|== 2)|(is_)?py2$)", re.IGNORECASE)
 _ACCESSORS = {"setter", "deleter", "getter"}
 
 
@@ -83,7 +84,10 @@ def _statements(
 ) -> Iterator[tuple[ast.stmt, bool, bool]]:
     """Flatten `if`, `try` and `with`. A fallback branch does not replace what the main one bound."""
     for node in body:
-        if isinstance(node, ast.If):
+        if isinstance(node, ast.If) and node.orelse and _FOR_OLD_PYTHON.search(unparse(node.test)):
+            yield from _statements(node.orelse, fallback, typing_only)
+            yield from _statements(node.body, True, typing_only)
+        elif isinstance(node, ast.If):
             if not (isinstance(node.test, ast.Compare) and dotted_name(node.test.left) == "__name__"):
                 guarded = dotted_name(node.test).endswith("TYPE_CHECKING")
                 yield from _statements(node.body, fallback, typing_only or guarded)
