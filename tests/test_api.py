@@ -37,6 +37,13 @@ CASES = [
     ("def f(a: int): ...", "def f(a: 'int'): ...", []),
     ("def f() -> int: ...", "def f() -> str: ...", [("f", "changed", False)]),
     ("def f(): ...", "async def f(): ...", [("f", "changed", True)]),
+    ("def f(): ...", "f = 1", [("f", "changed", True)]),
+    ("class C:\n m = wrap(str.upper)", "class C:\n def m(s): ...", [("C.m", "changed", False)]),
+    (
+        "def f(a): ...",
+        "try:\n from _c import f\nexcept ImportError:\n def f(): ...\n__all__ = ['f']",
+        [("f", "changed", True)],
+    ),
     ("def f(): ...", "f = Runner()", [("f", "changed", False)]),
     ("def f(a): ...", "def _g(a): ...\nf = _g", []),
     ("def f(a): ...", "def f(a): ...\nf = wrap(f)", []),

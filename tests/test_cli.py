@@ -67,6 +67,7 @@ def test_markdown_for_a_pull_request_links_only_within_itself(dist, index, wheel
     [
         ("biuld demo", "Did you mean build?"),
         ("build demo --lsat 5", "Did you mean --last?"),
+        ("build demo --platform windows", "such as win_amd64"),
         ("build demo --last 0", "a whole number from 1 up"),
         ("build demo --versions banana", "such as '>=2,<3'"),
         ("build demo>=2", "Write demo --versions '>=2'"),

@@ -121,6 +121,7 @@ def test_an_archive_past_the_limit_is_not_even_fetched(index, wheelog):
 
 def test_unknown_names_get_the_nearest(index, wheelog):
     assert "Did you mean 1.1 or 2.0?" in wheelog.error("diff", "demo", "1.0", "1.2")
+    assert wheelog.json("diff", "demo", "1.0", "latest")["new"]["version"] == "2.0"
     assert "no package named deno. Did you mean demo?" in wheelog.error("generate", "deno")
     assert "Connection refused" in wheelog.error(
         "generate", "demo", "--index-url", "http://127.0.0.1:9/", *FAST

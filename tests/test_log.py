@@ -66,11 +66,11 @@ def test_a_word_comes_and_goes_but_a_move_adds_nothing(log):
 @pytest.mark.parametrize(
     ("query", "answer"),
     [
-        ("always", "present since the first release, 1.0"),
+        ("always", "present since the first release shown, 1.0"),
         ("fleet", "never occurred"),
         ("sha256", "never occurred"),
         ("minified", "never occurred"),
-        ("fleeting os", "first changed together in 1.1"),
+        ("fleeting os", "holds them all is in 1.1"),
         ("fleeting always", "no change holds all"),
     ],
 )

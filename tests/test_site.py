@@ -62,6 +62,7 @@ def test_a_site_past_its_budget_is_not_written_and_the_advice_fits(dist, index, 
     )
     assert tree(wheelog.folder / "site") == before
     assert int(advice[1]) > 2
+    assert "That alone is past the limit" in wheelog.error("build", "demo", "--max-site-size", "1MB")
     wheelog("build", "demo", "--max-site-size", budget, "--last", advice[1])
 
 

@@ -57,6 +57,12 @@ def _artifact(text: str) -> str:
     return text.lower()
 
 
+def _platform(text: str) -> str:
+    if not re.fullmatch(r"win32|any|[a-z0-9]+[-_][\w.-]+", text.lower()):
+        raise ValueError(f"expected a wheel's tag, such as win_amd64 or macosx_11_0_arm64, not {text!r}")
+    return text.lower()
+
+
 def _url(text: str) -> str:
     # The value is never quoted: it may hold a password.
     try:
@@ -149,7 +155,7 @@ class Settings:
         "leave out pre-releases")
     artifact: str = _option("auto", "selection", _artifact, "auto|wheel|sdist",
         "which file stands for a release; auto is a pure wheel, else the platform's wheel, else the sdist")
-    platform: str = _option("linux_x86_64", "selection", str.lower, "TAG",
+    platform: str = _option("linux_x86_64", "selection", _platform, "TAG",
         "whose wheels to take, such as win_amd64 or macosx_11_0_arm64")
 
     max_archive_size: int = _option(4 * GB, "limit", _size, "SIZE",

@@ -10,7 +10,6 @@ import { byText } from "./text.js";
 /** @typedef {Map<string, ApiSymbol>} Symbols */
 /** @typedef {[text: string, breaking: boolean]} Detail */
 
-const STILL_CALLABLE = ["function class", "function attribute", "attribute class", "attribute function"];
 const BY_POSITION = ["positional", "either"];
 
 /** @param {any} value a symbol as the ledger stores it @returns {ApiSymbol} */
@@ -55,12 +54,16 @@ export function compareApi(old, now) {
       aliases: [],
     });
   }
-  return [...changes.values()].sort(
-    (a, b) =>
-      Number(b.breaking) - Number(a.breaking) ||
-      Number(a.kind === "added") - Number(b.kind === "added") ||
-      byText(a.symbol, b.symbol),
-  );
+  /** @param {{breaking: boolean, kind: string, details: string[]}} change */
+  const rank = ({ breaking, kind, details }) =>
+    breaking
+      ? 0
+      : kind === "added"
+        ? 2
+        : details.every((text) => /^changes (the|its)( return)? annotation/.test(text))
+          ? 3
+          : 1;
+  return [...changes.values()].sort((a, b) => rank(a) - rank(b) || byText(a.symbol, b.symbol));
 }
 
 /** @param {string} name @param {ApiSymbol} symbol */
@@ -86,7 +89,7 @@ function* detailsOf(before, after, old, now) {
   if (before.what !== after.what) {
     yield [
       `changes from ${before.what} to ${after.what}`,
-      !STILL_CALLABLE.includes(`${before.what} ${after.what}`),
+      !(before.openEnded || after.openEnded || (before.what === "function" && after.what === "class")),
     ];
     return;
   }

@@ -15,11 +15,16 @@ export function startCopying({ element, signal }) {
     const selection = getSelection();
     if (!selection || selection.isCollapsed) return;
     const range = selection.getRangeAt(0);
-    const inside = range.commonAncestorContainer;
-    const code = (inside instanceof Element ? inside : inside.parentElement)?.closest(".wl-code");
+    const start = range.startContainer;
+    const code = (start instanceof Element ? start : start.parentElement)?.closest(".wl-code");
     if (!(code instanceof HTMLElement)) return;
-    const column = code.querySelector(".wl-sides") && (code.dataset.side === "old" ? "[data-o]" : "[data-n]");
-    const lines = findAll(code, `:is(${column ?? "[data-o], [data-n]"}) > :first-child`);
+    const column = code.dataset.side === "old" ? "[data-o]" : "[data-n]";
+    const shown = findAll(element, ".wl-code").filter(
+      (one) => range.intersectsNode(one) && one.checkVisibility(),
+    );
+    const lines = shown.flatMap((one) =>
+      findAll(one, `:is(:scope > :is([data-o], [data-n]), .wl-sides > ${column}) > :first-child`),
+    );
     const texts = lines.filter((line) => range.intersectsNode(line)).map((line) => selectedText(line, range));
     event.clipboardData?.setData("text/plain", texts.join("\n"));
     event.preventDefault();

@@ -18,7 +18,12 @@ export async function showExcerpt(container, site, file, version, terms, only) {
     const hasDiff = versions.find((_, release) => !gaps.includes(release)) !== version;
     const links = changedLines(tracks, file.id, version)
       .filter(({ side }) => only !== (side === "R" ? "removed" : "added"))
-      .filter(({ html }) => terms.some((term) => wordsIn(textOf(html).replace(/\n$/, "")).has(term)))
+      .map((line) => ({
+        ...line,
+        held: terms.filter((term) => wordsIn(textOf(line.html).replace(/\n$/, "")).has(term)),
+      }))
+      .filter(({ held }) => held.length)
+      .sort((a, b) => b.held.length - a.held.length)
       .map(({ side, number, html }) => {
         const href = hasDiff
           ? site.releaseUrl(version, `f-${file.id}-${side}${number}`)

@@ -81,7 +81,11 @@ function bodyHtml(hunk, style) {
   const pairs = [];
   /** @type {(Row | undefined)[][]} */
   const unified = [];
-  const cut = hunk.map((row) => ({ ...row, html: shortened(row.html, style.lineLimit) }));
+  const cut = hunk.map((row, at) => ({
+    ...row,
+    html: shortened(row.html, style.lineLimit),
+    sameCredit: row.credit === hunk[at - 1]?.credit,
+  }));
   for (const { removed, added, unchanged } of blocksOf(cut)) {
     const aligned = alignLines(removed, added);
     for (const pair of aligned) pairs.push(pair);
@@ -108,7 +112,7 @@ export function lineHtml(row, { creditUrl }, only) {
   const now = row.sign === "-" || only === "old" ? "" : ` data-n=${row.new}`;
   const credit =
     row.credit && creditUrl
-      ? `<a class=wl-credit href="${creditUrl(row, row.credit)}">${escapeHtml(row.credit)}</a>`
+      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${creditUrl(row, row.credit)}">${escapeHtml(row.credit)}</a>`
       : "";
   return `<div${kind}${old}${now}><${tag}>${row.html || "\n"}</${tag}>${credit}</div>`;
 }

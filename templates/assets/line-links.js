@@ -8,6 +8,31 @@ import { findAll } from "./dom.js";
  *   lines: (side: "L" | "R", first: number, last: number) => HTMLElement[]}} Linkable
  */
 
+const SETTLING_MS = 2000;
+let stopAiming = () => {};
+
+/**
+ * Files nearby take their real height only once they are on screen, so aim again whenever the page
+ * changes size, until it has settled or the reader takes over.
+ * @param {HTMLElement} page @param {() => Element} target
+ */
+function keepInView(page, target) {
+  stopAiming();
+  const aim = () => target().scrollIntoView({ block: target().matches(".wl-file") ? "start" : "center" });
+  const observer = new ResizeObserver(aim);
+  const done = new AbortController();
+  const stop = () => {
+    observer.disconnect();
+    done.abort();
+  };
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, stop, { capture: true, signal: done.signal });
+  setTimeout(stop, SETTLING_MS);
+  stopAiming = stop;
+  observer.observe(page);
+  aim();
+}
+
 function parseHash() {
   const [, id = "", side, first = 0, last = first] =
     location.hash.match(/^#(f-\w+)?-?(?:([LR])(\d+)(?:-[LR](\d+))?)?$/) ?? [];
@@ -30,12 +55,8 @@ export async function startLineLinks({ element, signal }, files) {
     const file = current();
     if (!file || !(id || first)) return;
     await file.reveal(side, first, last);
-    const target = highlight()[0] ?? file.element;
-    // Files nearby take their real height only once they are on screen, so aim again for a moment.
-    for (let frame = 0; frame < 6; frame++) {
-      target.scrollIntoView({ block: target === file.element ? "start" : "center" });
-      await new Promise(requestAnimationFrame);
-    }
+    highlight();
+    keepInView(element, () => element.querySelector(".wl-chosen") ?? file.element);
   };
 
   for (const file of files) {

@@ -54,7 +54,11 @@ export async function start(page) {
 
   const title = `${index.package} ${releases[from].label} → ${releases[to].label}`;
   document.title = title;
-  find(element, "h1").textContent = title;
+  const [oldLabel, newLabel] = [from, to].map((release) => [
+    versions[release],
+    el("span", {}, releases[release].label.slice(versions[release].length)),
+  ]);
+  find(element, "h1").replaceChildren(`${index.package} `, ...oldLabel, " → ", ...newLabel);
   const at = readable.indexOf(range.to);
   const steps = [
     readable[at - 1] !== range.from && stepLink("prev", range.from, readable[at - 1]),
@@ -65,7 +69,9 @@ export async function start(page) {
   const { changes, unchanged } = await filesBetween(site, from, to);
   const entries = changes.map((change) => new Entry(change, site, range));
   const summary = el("div", {}, el("p", { class: "wl-facts" }, "Working out the summary…"));
+  const changed = count(changes.filter((change) => !change.oneSided).length, "file");
   output.append(
+    el("p", { class: "wl-facts" }, `${changed} changed`, el("a", { href: "#diffs" }, "Jump to the diffs")),
     spannedReleases(site, versions, releases, from, to),
     summary,
     recordSummary(element, entries, unchanged),
@@ -100,7 +106,7 @@ const stepLink = (rel, from, to) =>
   el(
     "a",
     { class: "wl-button", rel, href: compareUrl([from, to]) },
-    rel === "prev" ? `← up to ${to}` : `up to ${to} →`,
+    rel === "prev" ? `← End at ${to}` : `End at ${to} →`,
   );
 
 /** @param {Site} site @param {string[]} versions @param {import("./site.js").Release[]} releases @param {number} from @param {number} to */

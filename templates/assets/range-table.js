@@ -81,6 +81,13 @@ export class Entry {
   #showCounts() {
     if (!this.change.counts) return;
     const { added, removed } = this.change.counts;
+    const { old, member } = this.change;
+    if (!added && !removed && (member.kind === "binary" || member.kind === "large")) {
+      const word = [member.kind, old?.kind].includes("binary") ? "binary" : "too large";
+      for (const cell of this.#cells) cell.removeAttribute("class");
+      [this.#cells[0].textContent, this.#cells[1].textContent, this.#churn.textContent] = [word, "", word];
+      return;
+    }
     this.#cells[0].textContent = `+${thousands(added)}`;
     this.#cells[1].textContent = `−${thousands(removed)}`;
     this.#churn.replaceChildren(...churn(added, removed));

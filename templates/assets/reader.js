@@ -4,6 +4,7 @@ import { startCopying } from "./copy.js";
 import { button, el, find, isPlainKey } from "./dom.js";
 import { startLineLinks } from "./line-links.js";
 import { preferenceButtons } from "./preferences.js";
+import { startSignatureMarks } from "./signature-marks.js";
 
 /** @typedef {import("./file-diff.js").FileDiff} FileDiff */
 
@@ -16,10 +17,11 @@ export async function startReader(page, files) {
   const sections = files.map((file) => file.element);
   const names = sections.map((section) => find(section, ".wl-file-name").textContent ?? "");
   const links = sections.map((section, at) => {
+    const status = section.querySelector("summary .wl-label")?.textContent;
     const cut = names[at].lastIndexOf("/") + 1;
     return el(
       "a",
-      { href: `#${section.id}` },
+      { href: `#${section.id}`, "data-status": status },
       names[at].slice(cut),
       el("small", {}, names[at].slice(0, cut)),
     );
@@ -30,13 +32,13 @@ export async function startReader(page, files) {
     placeholder: "Filter files",
     "aria-label": "Filter the files below",
   });
-  const status = el("output");
+  const tally = el("output");
   filter.addEventListener("input", () => {
     const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
     for (const [at, name] of names.entries()) {
       links[at].hidden = sections[at].hidden = !name.toLowerCase().includes(wanted);
     }
-    status.value =
+    tally.value =
       wanted && `${sections.filter((section) => !section.hidden).length} of ${sections.length} files`;
   });
 
@@ -62,7 +64,7 @@ export async function startReader(page, files) {
     " release",
   );
   find(element, ".wl-reader").prepend(
-    el("div", { class: "wl-bar wl-toolbar" }, filter, ...toggles, foldAll, status, keys),
+    el("div", { class: "wl-bar wl-toolbar" }, filter, ...toggles, foldAll, tally, keys),
     el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
   );
 
@@ -100,5 +102,6 @@ export async function startReader(page, files) {
   };
   addEventListener("keydown", moveByKey, { signal });
   startCopying(page);
+  startSignatureMarks(element);
   await startLineLinks(page, files);
 }

@@ -7,7 +7,8 @@ import { matchEqual } from "./myers.js";
 /** @typedef {import("./weave.js").Line} Line */
 /**
  * On a side that lacks the line, its number is that of the next line. `credit` is the release that made the change.
- * @typedef {{sign: " " | "+" | "-", old: number, new: number, html: string, credit?: string, header?: string}} Row
+ * @typedef {{sign: " " | "+" | "-", old: number, new: number, html: string, credit?: string,
+ *   sameCredit?: boolean, header?: string}} Row
  */
 
 /** Every line of both versions. @param {FileVersion | null} before @param {FileVersion | null} after */

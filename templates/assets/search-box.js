@@ -20,7 +20,7 @@ export async function completions(site, query) {
   const [term, ...more] = queryTerms(last ?? "");
   if (!term || more.length) return [];
   const words = await complete(site, last.endsWith(".") ? `${term}.` : term);
-  return words.slice(0, 6).map(({ word }) => (head ?? "") + word);
+  return words.slice(0, 6).map(({ word }) => [...queryTerms(head ?? ""), word].join(" "));
 }
 
 /** @param {Site} site @param {string} query @returns {Promise<Suggestion[]>} */

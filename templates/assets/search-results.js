@@ -2,15 +2,17 @@
 
 import { button, churn, el, whenVisible } from "./dom.js";
 import { matchPaths } from "./paths.js";
+import { nameAnswer, releaseLink, wordAnswer } from "./search-answers.js";
 import { completions, describeFile } from "./search-box.js";
-import { answerOf, findHits, findNames } from "./search-index.js";
+import { findHits, findNames } from "./search-index.js";
+import { withOwnPartsMarked } from "./signature-marks.js";
 import { count, thousands } from "./text.js";
 import { findVersion } from "./versions.js";
-import { LONGEST_WORD, queryTerms } from "./words.js";
+import { queryTerms } from "./words.js";
 
 /** @typedef {import("./site.js").Site} Site */
 /** @typedef {import("./search-index.js").Hit} Hit */
-/** @typedef {{site: Site, index: import("./site.js").Index, paths: import("./site.js").Path[]}} Context */
+/** @typedef {import("./search-answers.js").Context} Context */
 
 /** @param {Site} site @param {URLSearchParams} parameters @returns {Promise<Node[]>} */
 export async function results(site, parameters) {
@@ -29,56 +31,39 @@ export async function results(site, parameters) {
   const version = index.versions[findVersion(query, index.versions)];
   const matches = matchPaths(query, paths, index.package);
   const files = fileList(context, matches);
-  const named = Boolean(version || names.symbols.length || names.pins.length);
+  const { symbols, pins } = names;
+  // A bare word is first of all a word. With a dot, dash or slash, it more likely names something.
+  const specific = !hits.length || /[-./\\]/.test(query);
+  const nameLeads = specific && !version && symbols.length + pins.length > 0;
   const filesLead =
-    matches.length > 0 && (!(hits.length || named) || (matches[0].tier < 2 && /[./\\]/.test(query)));
+    matches.length > 0 && !version && !nameLeads && (!hits.length || (specific && matches[0].tier < 2));
+  const wordLeads = !(version || nameLeads || filesLead);
   const completed = longer.flatMap((text) => [el("a", { href: site.searchUrl(text) }, text), " "]);
+  const words = [
+    (wordLeads || hits.length > 0 || (filesLead && /^\w+$/.test(query))) &&
+      wordAnswer(context, query, terms, hits, wordLeads),
+    longer.length > 0 && !version && el("p", { class: "wl-facts" }, "Longer words: ", ...completed),
+  ];
+  const [subject, histories] = pins.length
+    ? [`dependency ${query}`, pins]
+    : [symbols[0]?.[0], symbols.slice(0, 1)];
   return [
     version &&
       el("p", { class: "wl-answer" }, "Release ", releaseLink(context, index.versions.indexOf(version))),
+    nameLeads &&
+      nameAnswer(
+        context,
+        subject,
+        histories.map(([, history]) => history),
+      ),
     filesLead && files,
-    hits.length ? lead(context, query, terms, hits) : !named && absence(query, terms, matches.length > 0),
-    longer.length > 0 && el("p", { class: "wl-facts" }, "Longer words: ", ...completed),
-    nameList(context, "Dependency history", names.pins),
-    nameList(context, "Signature history", names.symbols),
+    ...(wordLeads ? words : []),
+    nameList(context, "Dependency history", pins),
+    nameList(context, "Signature history", symbols),
     !filesLead && files,
+    ...(wordLeads ? [] : words),
     hits.length > 0 && hitList(context, terms, hits, parameters),
   ].filter((part) => part instanceof Node);
-}
-
-/** @param {Context} context @param {number} release */
-const releaseLink = ({ site, index }, release) =>
-  el("a", { href: site.releaseUrl(index.versions[release]) }, index.versions[release]);
-
-/** @param {string} query @param {string[]} terms @param {boolean} answered */
-function absence(query, terms, answered) {
-  const indexed = terms.length > 0 && terms.every((term) => [...term].length <= LONGEST_WORD);
-  if (answered && terms.length !== 1) return null;
-  const verdict =
-    terms.length > 1
-      ? ": no change holds all of these words."
-      : " never occurred in the code of these releases.";
-  const unindexed = ` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`;
-  const style = answered ? "wl-facts" : "wl-answer";
-  return el("p", { class: style }, el("span", {}, el("code", {}, query), indexed ? verdict : unindexed));
-}
-
-/** @param {Context} context @param {string} query @param {string[]} terms @param {Hit[]} hits */
-function lead(context, query, terms, hits) {
-  const { firstAdded, goneSince } = answerOf(hits);
-  const first = context.index.versions.findIndex((_, release) => !context.index.gaps.includes(release));
-  const single = firstAdded === first ? "present since the first release, " : "first added in ";
-  const gone =
-    terms.length === 1 && goneSince !== null ? ["; gone since ", releaseLink(context, goneSince)] : [];
-  const words = terms.length === 1 ? single : "first changed together in ";
-  return el(
-    "p",
-    { class: "wl-answer" },
-    el("code", {}, query),
-    `: ${words}`,
-    releaseLink(context, firstAdded),
-    ...gone,
-  );
 }
 
 /**
@@ -120,7 +105,7 @@ function nameList({ site, index }, title, names) {
     const steps = history.map(([release, text, url], at) => {
       const version = index.versions[release];
       const shown = text
-        ? el("code", {}, ...withNewPartsMarked(text, history[at - 1]?.[1]))
+        ? el("code", {}, ...withOwnPartsMarked(text, history[at - 1]?.[1]))
         : el("em", {}, "removed");
       return el("li", {}, el("a", { href: url ? site.url(url) : site.releaseUrl(version) }, version), shown);
     });
@@ -128,13 +113,6 @@ function nameList({ site, index }, title, names) {
     return name ? [el("h3", {}, name), timeline] : [timeline];
   });
   return el("section", {}, el("h2", {}, title), list);
-}
-
-/** @param {string} text @param {string | null | undefined} before */
-function withNewPartsMarked(text, before) {
-  const parts = (/** @type {string} */ whole) => whole.split(/(, |[()]| -> )/);
-  const known = new Set(parts(before ?? text));
-  return parts(text).map((part) => (known.has(part) || !/\w/.test(part) ? part : el("mark", {}, part)));
 }
 
 /** @param {Context} context @param {string[]} terms @param {Hit[]} all @param {URLSearchParams} filters */

@@ -8,6 +8,8 @@ import { count, thousands, visible } from "./text.js";
 /** @typedef {import("./dom.js").Child} Child */
 
 const NOTE_LINES = 60;
+const UNSTATED = "Dependencies are not compared: an archive does not state them.";
+const UNPARSED = "does not parse under the Python that built this";
 /** @type {Record<string, string>} */
 const FIELD_NAMES = {
   "Requires-Python": "Python range",
@@ -49,16 +51,14 @@ export async function rangeSummary(site, from, to, entries) {
       const values = old && now ? [code(old), " → ", code(now)] : [code(old ?? now)];
       return item(tag, FIELD_NAMES[field], link(url), ...values, scope && ` (${scope})`);
     }),
-    "Public API": [
-      ...summary.api.map((change) => apiItem(change, link(change.url))),
+    "Public API": summary.api.map((change) => apiItem(change, link(change.url))),
+    "The authors' notes": notes.flatMap((note) => note ?? []),
+    "Not compared": [
+      ...(summary.dependenciesUncompared ? [item("", "", null, UNSTATED)] : []),
       ...unanalysed.map(({ change, section }) =>
-        item("not analysed", code(change.member.path), `#${section.id}`, "this module does not parse"),
+        item("not analysed", code(change.member.path), `#${section.id}`, UNPARSED),
       ),
     ],
-    "The authors' notes": notes.flatMap((note) => note ?? []),
-    "Not compared": summary.dependenciesUncompared
-      ? [item("", "", null, "Dependencies are not compared: an archive does not state them.")]
-      : [],
   };
   const list = (/** @type {HTMLElement[]} */ items) => el("ul", { class: "wl-items" }, ...items);
   const parts = Object.entries(sections).flatMap(([title, items]) => {
@@ -74,7 +74,7 @@ export async function rangeSummary(site, from, to, entries) {
 
 /** @param {Awaited<ReturnType<typeof netSummary>>["api"][number]} change @param {string | null | undefined} href */
 function apiItem({ symbol, kind, what, breaking, details, aliases, old, new: now }, href) {
-  let text = details.join(", ") || (breaking ? `${what} removed` : `new ${what}`);
+  let text = details.join(", ") || (breaking ? `${what} removed from the public API` : `new ${what}`);
   const also = aliases.slice(0, 3).map((/** @type {string} */ alias) => `\`${alias}\``);
   if (also.length)
     text += ` (also ${also.join(", ")}${aliases.length > 3 ? ` and ${aliases.length - 3} more` : ""})`;

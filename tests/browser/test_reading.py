@@ -133,5 +133,7 @@ def test_a_file_past_the_budget_loads_on_demand(demo, visit):
 def test_a_summary_item_leads_to_its_line(demo, visit):
     for path in ("releases/2.0/", "compare/?from=1.0&to=2.0"):
         page = visit(demo.url + path)
+        page.get_by_text("signature").click()
+        expect(page.locator(".wl-signature mark")).to_have_text(["retries=3"])
         page.get_by_role("link", name="demo.fetch").click()
         expect(ready(page).locator(".wl-chosen ins")).to_have_text("def fetch(url: str):")

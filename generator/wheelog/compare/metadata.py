@@ -123,6 +123,8 @@ def _core_values(headers: list[tuple[str, str, Place]]) -> Iterator[tuple[Key, D
         elif name in licences and (name != "classifier" or text.startswith("License ::")):
             text = text.rpartition(":: ")[2] if name == "classifier" else text
             licences[name].append(Declared(text.lower(), shorten(text, 80), place))
+    if licences["classifier"] and any(len(licence.value) > 200 for licence in licences["license"]):
+        licences["license"] = []  # it holds the licence's whole text, not its name
     for licence in next(filter(None, licences.values()), []):
         yield Key("License"), licence
 

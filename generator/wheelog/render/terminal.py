@@ -1,12 +1,14 @@
 """Plain text for the terminal. Every line passes `visible`, so a release cannot send escapes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from wheelog.history.words import Answer, Hit
 from wheelog.model import Comparison, Diff, Event, FileChange, Release
 from wheelog.render.wording import change_name, file_remark, release_labels, sections, shipped_name, totals
 from wheelog.text import visible, visible_block
 
+WHOLE_SIGNATURE = 100
 _COLOURS = {"+": "32", "-": "31", "@": "36"}
 
 
@@ -25,7 +27,8 @@ def diff_text(comparison: Comparison, diff: Diff, coloured: bool) -> Iterator[st
             ]
             yield visible("  " + " ".join(filter(None, words)))
             if item.before and item.after:
-                yield from (visible(f"      was {item.before}"), visible(f"      now {item.after}"))
+                was, now = _differing_parts(item.before, item.after)
+                yield from (visible(f"      was {was}"), visible(f"      now {now}"))
             yield from (visible_block(f"    | {line}") for line in item.quoted)
     for change in comparison.files:
         yield from ("", _styled(visible(shipped_name(comparison, change)), "1", coloured), "")
@@ -60,12 +63,15 @@ def hits_text(
 ) -> Iterator[str]:
     """`answer` is None for a query of several words."""
     if not answer:
-        found = f"first changed together in {hits[0].version}" if hits else "no change holds all of these"
+        together = "the first change to one file that holds them all is in"
+        found = f"{together} {hits[0].version}" if hits else "no change holds all of these"
         yield visible(f"{query}: {found}")
     elif not answer.first_added:
         yield visible(f"{query} never occurred in these releases")
+        if "." in query:
+            yield visible(f"That is as literal text. For a definition, try -S {query.rpartition('.')[2]}")
     else:
-        lead = "present since the first release," if answer.since_first_release else "first added in"
+        lead = "present since the first release shown," if answer.since_first_release else "first added in"
         gone = f"; gone since {answer.gone_since}" if answer.gone_since else ""
         yield visible(f"{query}: {lead} {answer.first_added}{gone}")
     rows = [(hit.version, _counts(hit), change_name(hit.change)) for hit in hits]
@@ -73,6 +79,16 @@ def hits_text(
         yield row
         if diff:
             yield from ("", *_hunks_text(hit.change, diff, coloured), "")
+
+
+def _differing_parts(old: str, new: str) -> list[str]:
+    """Long signatures, with each run of parameters that both have cut to an ellipsis."""
+    if max(len(old), len(new)) <= WHOLE_SIGNATURE:
+        return [old, new]
+    sides = old.split(", "), new.split(", ")
+    shared = set(sides[0][1:-1]) & set(sides[1][1:-1])
+    runs = (groupby("…" if part in shared else part for part in side) for side in sides)
+    return [", ".join(part for part, _ in run) for run in runs]
 
 
 def _hunks_text(change: FileChange, diff: Diff, coloured: bool) -> Iterator[str]:

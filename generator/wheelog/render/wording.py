@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wheelog.model import ApiChange, Comparison, Event, FileChange, MetadataChange, Place, Release
 from wheelog.text import byte_size, count
 
+_UNPARSED = "does not parse under the Python that built this"
 _FIELD_NAMES = {
     "Requires-Python": "Python range",
     "Provides-Extra": "extra",
@@ -50,9 +51,9 @@ def sections(comparison: Comparison) -> list[Section]:
         )
         for finding in summary.findings
     ]
-    api = list(map(_api_item, summary.api))
-    api += [
-        Item("not analysed", Part(path, is_code=True), (Part("this module does not parse"),), Place(path))
+    uncompared = [Item("", Part(""), (Part(remark),), None) for remark in summary.remarks]
+    uncompared += [
+        Item("not analysed", Part(path, is_code=True), (Part(_UNPARSED),), Place(path))
         for path in summary.unanalysed
     ]
     notes = [
@@ -68,9 +69,9 @@ def sections(comparison: Comparison) -> list[Section]:
     found = [
         Section("Worth a look", findings),
         Section("Requirements and metadata", list(map(_metadata_item, summary.metadata))),
-        Section("Public API", api),
+        Section("Public API", list(map(_api_item, summary.api))),
         Section("The authors' notes", notes),
-        Section("Not compared", [Item("", Part(""), (Part(remark),), None) for remark in summary.remarks]),
+        Section("Not compared", uncompared),
     ]
     return [section for section in found if section.items]
 
@@ -121,6 +122,13 @@ def file_remark(change: FileChange) -> str | None:
     return None
 
 
+def undiffed(change: FileChange) -> str:
+    """What stands in place of line counts, where two zeros would read as no change."""
+    if change.added + change.removed or change.member.readable:
+        return ""
+    return "binary" if change.binary else "too large"
+
+
 def event_remark(event: Event) -> str:
     member = event.change.member
     remarks = [byte_size(member.size), {"binary": "binary", "large": "too large to diff"}.get(member.content)]
@@ -167,12 +175,12 @@ def _highlights(comparison: Comparison) -> Iterator[str]:
     if fields := [
         _FIELD_NAMES[change.field] for change in summary.metadata if change.field != "Requires-Dist"
     ]:
-        yield "changed: " + ", ".join(dict.fromkeys(fields))
+        yield "metadata: " + ", ".join(dict.fromkeys(fields))
     if summary.unanalysed:
         yield f"{count(len(summary.unanalysed), 'module')} not analysed"
     yield from (remark.partition(":")[0].lower() for remark in summary.remarks)
     if kinds := [finding.kind for finding in summary.findings]:
-        yield ", ".join(dict.fromkeys(kinds))
+        yield "findings: " + ", ".join(dict.fromkeys(kinds))
 
 
 def _first_few(names: list[str]) -> str:
@@ -192,7 +200,7 @@ def _metadata_item(change: MetadataChange) -> Item:
 
 def _api_item(change: ApiChange) -> Item:
     text = ", ".join(change.details) or (
-        f"{change.what} removed" if change.breaking else f"new {change.what}"
+        f"{change.what} removed from the public API" if change.breaking else f"new {change.what}"
     )
     if change.aliases:
         text += " (also " + ", ".join(f"`{alias}`" for alias in change.aliases[:3])

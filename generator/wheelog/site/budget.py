@@ -28,6 +28,9 @@ def check_budget(sizes: Mapping[str, int], changelog_dir: str, budget: int) -> N
     lines = [
         f"the site would take {byte_size(total)}, past max_site_size ({byte_size(budget)}). Not written."
     ]
+    lines.append(f"  the theme and other pages: {byte_size(fixed)}")
+    if not share:
+        raise WheelogError("\n".join([*lines, "That alone is past the limit, so raise it."]))
     for package, weight in weights.items():
         pages = below(f"{package}/releases/")
         releases = sum(name.endswith("/index.html") for name in pages)

@@ -103,7 +103,8 @@ def _pinned_pairs(changelog: Changelog, releases: Sequence[Release]) -> list[tup
         if old in readable and new in readable:
             pairs.append((readable[old], readable[new]))
         else:
-            warn(f"{changelog.package}: the pinned pair {old}...{new} is left out with its releases")
+            why = "one of its releases is skipped, or is outside `versions`, `last` or `no_pre`"
+            warn(f"{changelog.package}: the pinned pair {old}...{new} is left out: {why}")
     return list(dict.fromkeys(pairs))
 
 

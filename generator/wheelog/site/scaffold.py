@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wheelog.addresses import without_credentials
 from wheelog.config import Project, package_name
+from wheelog.console import warn
 from wheelog.errors import UsageError, WheelogError
 from wheelog.fingerprint import TEMPLATES, key_of
 from wheelog.site.generate import package_folders
@@ -88,7 +89,11 @@ def initialize(
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         with open(name, "x", encoding="utf-8") as file:
             file.write(files[name])
-    needs_settings = "mkdocs.yml" in kept and not project.config_file
+    needs_settings = "mkdocs.yml" in kept
+    if source.startswith(("git+file:", "file:", "/", "~")):
+        warn(f"GitHub cannot install wheelog from {source}. Put a public git URL in the workflow's pip line.")
+    if "find_links" in flags and Path(str(settings["find_links"])).is_absolute():
+        warn("GitHub cannot read the find_links folder. Move it into the repository, or use an index.")
     return _render("steps.txt", written=written, kept=kept, needs_settings=needs_settings, **context).rstrip()
 
 

@@ -47,7 +47,7 @@ def filter_releases(package: str, releases: Sequence[Release], settings: Setting
     if not kept:
         raise WheelogError(
             f"none of the releases of {package} ({releases[0].version} to {releases[-1].version}) "
-            "is selected. Widen --versions or drop --no-pre."
+            f"is selected. {'Drop --no-pre or widen' if settings.no_pre else 'Widen'} --versions."
         )
     return kept[-settings.last :] if settings.last else kept
 

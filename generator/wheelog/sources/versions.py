@@ -62,6 +62,8 @@ def order_versions(spellings: Iterable[str]) -> list[OrderedVersion]:
 def find_version(package: str, typed: str, known: Sequence[str]) -> str:
     """The known version that `typed` spells; an error suggests the nearest."""
     typed = typed.strip()
+    if typed.lower() == "latest":
+        return known[-1]
     for version in sorted(known, key=lambda version: version != typed):
         if same_version(version, typed):
             return version
@@ -69,6 +71,8 @@ def find_version(package: str, typed: str, known: Sequence[str]) -> str:
     if parsed := parse_version(typed):
         below = [version for version in known if comparable(version) < parsed]
         neighbours = [*below[-1:], *[version for version in known if version not in below][:1]]
+        cut_short = [version for version in known if typed[:-1] == version and version not in neighbours]
+        neighbours = [*cut_short, *neighbours][:2]
         neighbours.sort(key=lambda version: -len(commonprefix([version, str(parsed)])))
         hint = f" Did you mean {' or '.join(neighbours)}?"
     raise WheelogError(f"{package} has no release {typed}.{hint} `wheelog releases {package}` lists them.")

@@ -3,6 +3,7 @@
 The browser nets a range with the same rules, in `api-changes.js`; a test holds the two together.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 from wheelog.compare.api.signatures import Parameter
@@ -12,11 +13,7 @@ from wheelog.model import ApiChange, Place
 Symbols = Mapping[str, Symbol]
 Locate = Callable[[Symbol | None, Symbol | None], Place | None]
 Detail = tuple[str, bool]  # what changed, and whether it can break a caller
-# A module's attribute may well hold something callable, as in `run = _Runner()`.
-_STILL_CALLABLE = {
-    *(("function", "class"), ("function", "attribute")),
-    *(("attribute", "class"), ("attribute", "function")),
-}
+_ABOUT_ANNOTATION = re.compile(r"changes (the|its)( return)? annotation")
 _BY_POSITION = ("positional", "either")
 
 
@@ -55,7 +52,14 @@ def compare_api(old: Symbols, new: Symbols, locate: Locate) -> list[ApiChange]:
                 place=locate(before, after),
             )
         )
-    return sorted(changes, key=lambda change: (not change.breaking, change.kind == "added", change.symbol))
+    return sorted(changes, key=lambda change: (_rank(change), change.symbol))
+
+
+def _rank(change: ApiChange) -> int:
+    """Breaking changes, then changed signatures, then additions, then annotations alone."""
+    if change.breaking or change.kind == "added":
+        return 0 if change.breaking else 2
+    return 3 if all(map(_ABOUT_ANNOTATION.match, change.details)) else 1
 
 
 def signature_of(name: str, shape: Shape) -> str:
@@ -83,7 +87,9 @@ def _details(before: Shape, after: Shape, old: Symbols, new: Symbols) -> Iterato
     if "name" in (before.what, after.what):
         return
     if before.what != after.what:
-        yield f"changes from {before.what} to {after.what}", (before.what, after.what) not in _STILL_CALLABLE
+        # An object that we cannot look into, as in `run = wrap(_run)`, may well be callable.
+        harmless = before.open_ended or after.open_ended or (before.what, after.what) == ("function", "class")
+        yield f"changes from {before.what} to {after.what}", not harmless
         return
     if before.is_async != after.is_async:
         yield "becomes async" if after.is_async else "is no longer async", True

@@ -101,19 +101,31 @@ class Modules:
         outline = self.outline(module)
         if outline and here not in trail and len(trail) < LONGEST_CHAIN:
             trail += (here,)
-            value = outline.names.get(name)
-            if isinstance(value, Import):
-                source = self._source(module, value)
-                return self._resolve_name(source, value.name, trail) if value.name else Target(source)
-            if value:
-                aliased = self.resolve(module, value.alias_of, trail) if value.alias_of else None
-                if aliased and aliased.definition and aliased.definition.what != "attribute":
-                    return aliased
-                return Target(module, name, value)
+            bound = [value for value in (outline.names.get(name), outline.fallbacks.get(name)) if value]
+            if bound:
+                # Where a speed-up in native code has a fallback in Python, that one can be read.
+                target = self._follow(here, bound[0], trail)
+                if target.name and not target.definition and bound[1:]:
+                    fallback = self._follow(here, bound[1], trail)
+                    return (
+                        fallback
+                        if fallback.definition and fallback.definition.what != "attribute"
+                        else target
+                    )
+                return target
             for star in reversed(outline.stars):
                 if name in self.exports(source := self._source(module, star))[0]:
                     return self._resolve_name(source, name, trail)
         return Target(here.dotted) if here.dotted in self.names else here
+
+    def _follow(self, here: Target, value: Definition | Import, trail: tuple[Target, ...]) -> Target:
+        if isinstance(value, Import):
+            source = self._source(here.module, value)
+            return self._resolve_name(source, value.name, trail) if value.name else Target(source)
+        aliased = self.resolve(here.module, value.alias_of, trail) if value.alias_of else None
+        if aliased and aliased.definition and aliased.definition.what != "attribute":
+            return aliased
+        return here._replace(definition=value)
 
     def _source(self, module: str, imported: Import) -> str:
         if not imported.level:

@@ -41,6 +41,7 @@ class Definition:
     parameters: tuple[Parameter, ...] = ()
     is_async: bool = False
     alias_of: str = ""  # `new = old.name`
+    opaque: bool = False  # an attribute whose value could be anything
     bases: tuple[str, ...] = ()
     members: dict[str, "Definition"] = field(default_factory=dict)
     fields: tuple[Parameter, ...] | None = None  # of a dataclass
@@ -50,6 +51,7 @@ class Definition:
 @dataclass(slots=True)
 class Outline:
     names: dict[str, Definition | Import] = field(default_factory=dict)
+    fallbacks: dict[str, Definition | Import] = field(default_factory=dict)  # as after `except ImportError`
     stars: list[Import] = field(default_factory=list)
     exports: dict[str, int] | None = None  # `__all__`, with the line of each name
     exports_from: list[str] = field(default_factory=list)  # modules whose `__all__` it takes in
@@ -74,6 +76,8 @@ def read_outline(source: bytes) -> Outline | None:
                     outline.stars.append(value)
                 elif name not in outline.names or not (fallback or _rebinds(name, node)):
                     outline.names[name] = value
+                elif fallback:
+                    outline.fallbacks.setdefault(name, value)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     return outline
@@ -127,8 +131,14 @@ def _targets(node: ast.stmt) -> Iterator[str]:
 
 def _attribute(node: ast.stmt) -> Definition:
     annotation = read_annotation(node.annotation) if isinstance(node, ast.AnnAssign) else ""
-    alias_of = dotted_name(node.value) if isinstance(node, ast.Assign) else ""
-    return Definition("attribute", node.lineno, node.end_lineno or node.lineno, annotation, alias_of=alias_of)
+    return Definition(
+        "attribute",
+        node.lineno,
+        node.end_lineno or node.lineno,
+        annotation,
+        alias_of=dotted_name(node.value) if isinstance(node, ast.Assign) else "",
+        opaque=isinstance(getattr(node, "value", None), ast.Call | ast.Name | ast.Attribute | ast.Lambda),
+    )
 
 
 def _definitions(node: ast.stmt, in_class: bool) -> Iterator[tuple[str, Definition]]:

@@ -28,7 +28,7 @@ class Shape(NamedTuple):
     annotation: str = ""
     is_async: bool = False
     ancestors: tuple[str, ...] = ()  # every public name of every base, nearest first
-    open_ended: bool = False  # it may have members that we cannot see
+    open_ended: bool = False  # we cannot see all that it holds
 
 
 class Symbol(NamedTuple):
@@ -97,7 +97,9 @@ class _Reader:
             shape = Shape(what, signature, definition.parameters, definition.annotation, definition.is_async)
         else:
             signature = f": {definition.annotation}" if definition.annotation else ""
-            shape = Shape("attribute", signature, annotation=definition.annotation)
+            shape = Shape(
+                "attribute", signature, annotation=definition.annotation, open_ended=definition.opaque
+            )
         defined = Place(self._modules.files[target.module].path, definition.line)
         self._symbols[name] = Symbol(shape, target.dotted, defined, definition.last_line, exported)
 
@@ -118,7 +120,8 @@ class _Reader:
         ancestors: list[str] = []
         for base in lineage[1:]:
             if base.definition:
-                ancestors += self._public_names.get(base.dotted, ())
+                names = self._public_names.get(base.dotted, [])
+                ancestors += sorted(names, key=lambda name: (name != base.dotted, len(name), name))
             elif base.module not in self._modules.names:
                 ancestors.append(base.dotted)
             elif self._modules.outline(base.module):
