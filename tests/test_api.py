@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tests.support.archives import wheel
 from tests.support.running import compare
+from wheelog.compare.api import outline
 from wheelog.compare.api.outline import read_outline
 from wheelog.compare.api.signatures import format_parameters
 
@@ -184,6 +185,19 @@ def test_parameters_agree_with_griffe(module):
         assert [
             (one.name, not one.default and "*" not in one.kind) for one in ours[name].parameters
         ] == parameters
+
+
+@pytest.mark.parametrize("module", [textwrap, inspect, json.decoder])
+def test_leaving_out_bodies_changes_no_outline(module, monkeypatch):
+    source = Path(module.__file__).read_bytes()
+    assert len(outline.without_bodies(source)) < len(source) * 0.8
+    quick = read_outline(source)
+    monkeypatch.setattr(outline, "without_bodies", bytes)
+    assert quick == read_outline(source)
+
+
+def test_an_error_inside_a_body_is_still_an_error():
+    assert read_outline(b"def f():\n    print 'two'\n") is None
 
 
 def test_signatures_read_as_written():

@@ -28,7 +28,7 @@ CODE = {"demo/a.py": "x = 1\n"}
 def read(path, **settings):
     name = parse_filename(path.name, "demo")
     artifact = Artifact(path.name, name.version, name.kind, str(path))
-    return read_snapshot(path, "demo", artifact, Settings(**settings), lambda *_: None)
+    return read_snapshot(path, "demo", artifact, Settings(**settings), lambda *_: None, {})
 
 
 def with_first_row(change):

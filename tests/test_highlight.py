@@ -1,10 +1,12 @@
 """Colours never change the text."""
 
+import dataclasses
 import html
 import inspect
 import re
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -38,10 +40,17 @@ def test_lines_hold_exactly_their_text(data, language):
     assert shown == split_lines(visible_block(decode(data)))
 
 
-def test_lexing_in_pieces_equals_lexing_the_whole_file():
-    source = Path(inspect.__file__).read_text("utf-8")
-    whole = split_lines(highlight._lex(highlight._lexer("file.py"), source))
-    assert colour(source.encode(), "file.py", Settings()).lines == whole
+def merged(line):
+    """Each character that is no space, with its colour."""
+    runs = re.findall(r"(?:<i class=(\w)>)?([^<]+)|<[^>]*>", line)
+    return [(name, character) for name, text in runs for character in text if not character.isspace()]
+
+
+@pytest.mark.parametrize("module", [inspect, highlight, dataclasses])
+def test_lexing_in_pieces_equals_lexing_the_whole_file(module):
+    source = Path(module.__file__).read_text("utf-8")
+    whole = split_lines(highlight._reveal(highlight._lex(highlight._lexer("file.py"), source)))
+    assert list(map(merged, colour(source.encode(), "file.py", Settings()).lines)) == list(map(merged, whole))
 
 
 def test_each_file_has_its_own_language():

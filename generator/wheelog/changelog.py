@@ -65,7 +65,7 @@ class Changelog:
         outcomes = dict(zip(missing, files, strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
         downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
-        refusals = self.workers.map(Library.ingest, downloads, f"{self.package}: reading")
+        refusals = self.workers.map(Library.ingest, downloads, f"{self.package}: reading", in_runs=True)
         gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
 

@@ -37,7 +37,7 @@ def warn(message: str) -> None:
 
 def progress(items: Iterable[T], total: int, title: str) -> Iterator[T]:
     """Pass the items through: with a bar on a terminal, with a line per quarter in a log."""
-    if total > 1 and sys.stderr.isatty():
+    if total > 2 and sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
 
@@ -45,5 +45,5 @@ def progress(items: Iterable[T], total: int, title: str) -> Iterator[T]:
         return
     for done, item in enumerate(items, 1):
         yield item
-        if total > 1 and (done == total or (total >= 100 and done * 4 % total < 4)):
+        if total > 2 and (done == total or (total >= 100 and done * 4 % total < 4)):
             say(f"{title}: {done}/{total}")

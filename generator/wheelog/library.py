@@ -30,6 +30,7 @@ class Library:
         self.package = package
         self.settings = settings
         self.store = Store(path)
+        self._entries: dict[bytes, Member] = {}
         self._snapshots = lru_cache(maxsize=4)(self.store.read_snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
         self._outline = lru_cache(maxsize=1024)(self._read_outline)
@@ -48,9 +49,8 @@ class Library:
         """Read the archive into the store; if it cannot be read, say why."""
         release, path = download
         try:
-            snapshot = read_snapshot(
-                path, self.package, release.artifact, self.settings, self.store.keep_blob
-            )
+            keep = self.store.keep_blob
+            snapshot = read_snapshot(path, self.package, release.artifact, self.settings, keep, self._entries)
         except UnreadableArchive as refusal:
             return str(refusal)
         self.store.keep_snapshot(self.snapshot_key(release), snapshot)

@@ -3,12 +3,13 @@
 import json
 import pickle
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar, cast
+
+from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 
 from wheelog.errors import DamagedStore, WheelogError
 from wheelog.fingerprint import code_fingerprint
@@ -32,7 +33,7 @@ def delete_store(path: Path) -> None:
 class Store:
     """Writes wait in memory and land in order, so a snapshot never lands before its contents.
 
-    Every value is zlib-compressed, which also gives it a checksum.
+    Every value is compressed with a checksum, so damage cannot pass for content.
     """
 
     def __init__(self, path: Path | None) -> None:
@@ -40,6 +41,8 @@ class Store:
         self._path = path
         self._pending: dict[tuple[str, str], bytes] = {}
         self._pending_bytes = 0
+        self._compress = ZstdCompressor(level=1, write_checksum=True).compress
+        self._decompress = ZstdDecompressor().decompress
         with self._explained():
             self._db = sqlite3.connect(path or "", timeout=600)
             self._db.execute("PRAGMA synchronous = NORMAL")
@@ -98,7 +101,7 @@ class Store:
         self._pending_bytes = 0
 
     def _put(self, table: str, key: str, value: bytes) -> None:
-        self._pending[table, key] = packed = zlib.compress(value, 1)
+        self._pending[table, key] = packed = self._compress(value)
         self._pending_bytes += len(packed)
         if self._pending_bytes > PENDING_BYTES:
             self.commit()
@@ -111,11 +114,11 @@ class Store:
     def _get(self, table: str, key: str) -> bytes | None:
         with self._explained():
             if packed := self._pending.get((table, key)):
-                return zlib.decompress(packed)
+                return self._decompress(packed)
             row = self._db.execute(
                 f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?", (key,)
             ).fetchone()
-            return zlib.decompress(row[0] or b"") if row else None
+            return self._decompress(row[0] or b"") if row else None
 
     def _require(self, table: str, key: str) -> bytes:
         value = self._get(table, key)
@@ -127,7 +130,7 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, zlib.error, UnicodeDecodeError) as error:
+        except (sqlite3.DatabaseError, ZstdError, UnicodeDecodeError) as error:
             environment = ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "NOMEM")
             if any(cause in getattr(error, "sqlite_errorname", "") for cause in environment):
                 raise WheelogError(

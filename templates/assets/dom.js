@@ -79,6 +79,9 @@ export function showFailure(container, error, retry) {
   );
 }
 
+/** Resolves once what is in the document now has been drawn. */
+export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 /** Whether a key press is ours to take: not typing, not a browser shortcut. @param {KeyboardEvent} event */
 export function isPlainKey(event) {
   const field = "input:not([type=checkbox], [type=radio]), select, textarea, [contenteditable]";

@@ -1,6 +1,6 @@
 /** Any two releases, compared in the browser. */
 
-import { el, find, label, showFailure } from "./dom.js";
+import { el, find, label, painted, showFailure } from "./dom.js";
 import { startPickers } from "./pickers.js";
 import { filesBetween } from "./range.js";
 import { Entry, recordSummary } from "./range-table.js";
@@ -90,7 +90,7 @@ export async function start(page) {
     }
   };
   // The summary's data is the largest fetch, so the table is painted first.
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await painted();
   await summarize();
   await startReader(
     page,

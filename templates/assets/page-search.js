@@ -1,6 +1,6 @@
 /** The search page: keeps the query and filters in the URL, and the keyboard in the results. */
 
-import { find, findAll, showFailure } from "./dom.js";
+import { find, findAll, painted, showFailure } from "./dom.js";
 import { results } from "./search-results.js";
 import { findVersion } from "./versions.js";
 
@@ -12,15 +12,26 @@ export async function start({ element, site }) {
   const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([box, ...filters.elements]);
   const given = new URLSearchParams(location.search);
   box.value = given.get("q") ?? "";
-  // Asked for now, so that they do not wait for the versions.
-  if (box.value) for (const name of ["paths", "shards"]) site.data(name).catch(() => {});
+  // The page has preloaded these. A failure is reported by the search that needs them.
+  for (const name of ["paths", "shards"]) site.data(name).catch(() => {});
 
   const { versions } = await site.index();
+  const later = [];
   for (const field of fields.slice(1)) {
     const typed = given.get(field.name) ?? "";
-    const isRange = field.name === "from" || field.name === "to";
-    if (isRange) field.append(...versions.map((version) => new Option(version)));
-    field.value = isRange ? (versions[findVersion(typed, versions)] ?? "") : typed;
+    if (field.name !== "from" && field.name !== "to") {
+      field.value = typed;
+      continue;
+    }
+    const chosen = typed && versions[findVersion(typed, versions)];
+    if (chosen) field.append(new Option(chosen, chosen, true, true));
+    // Laying out every version would hold up the first results.
+    const fill = () => {
+      const { value } = field;
+      field.replaceChildren(field.children[0], ...versions.map((version) => new Option(version)));
+      field.value = value;
+    };
+    later.push(fill);
   }
 
   let latest = 0;
@@ -56,4 +67,6 @@ export async function start({ element, site }) {
   });
   if (!box.value) box.focus();
   await search();
+  await painted();
+  for (const fill of later) fill();
 }

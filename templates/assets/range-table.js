@@ -36,7 +36,7 @@ export class Entry {
       ...[old, now].map((side) => el("td", { class: "wl-hash" }, side?.hash ?? "–")),
     );
     const title = [el("span", { class: "wl-file-name" }, name), " ", status !== "modified" && label(status)];
-    const code = el("div", { class: "wl-code", style: "--rows:40" });
+    const code = el("div", { class: "wl-code" });
     this.details = el(
       "details",
       { open: true },
@@ -47,6 +47,7 @@ export class Entry {
       "section",
       {
         class: "wl-file",
+        style: "--rows:40",
         id,
         "data-old": old?.id,
         "data-new": now?.id,
@@ -91,7 +92,7 @@ export class Entry {
     this.#cells[0].textContent = `+${thousands(added)}`;
     this.#cells[1].textContent = `−${thousands(removed)}`;
     this.#churn.replaceChildren(...churn(added, removed));
-    this.diff.code.style.setProperty("--rows", String(added + removed));
+    this.section.style.setProperty("--rows", String(added + removed));
     if (added + removed > VERY_LARGE_DIFF && !this.#why.textContent) this.#fold("very large diff");
   }
 

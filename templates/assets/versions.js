@@ -19,7 +19,9 @@ function canonical(version) {
 export function findVersion(typed, versions) {
   const wanted = canonical(typed);
   const exact = versions.indexOf(typed);
-  return exact >= 0 ? exact : versions.findIndex((version) => canonical(version) === wanted);
+  return exact >= 0 || !/^\d/.test(wanted)
+    ? exact
+    : versions.findIndex((version) => canonical(version) === wanted);
 }
 
 /** The newest of the versions that start most like the typed one. @param {string} typed @param {string[]} versions */

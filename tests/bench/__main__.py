@@ -71,6 +71,8 @@ def bench_flyte(work, browser, runs):
 
     site, plain = cold.folder / "site", cold.folder / "baseline/site"
     report_limit("site size", folder_megabytes(site), "MB", 150)
+    theme = load(browser, site, "flyte/search/", "h1", whole=True)
+    report("the search page without a query, loaded", f"{theme.milliseconds:.0f} ms")
     for query in ("faulthandler", "_image.py", "self"):
         search = load(browser, site, f"flyte/search/?q={query}", ".wl-results > *")
         report_limit(f"search `{query}`: first results", search.milliseconds, "ms", 300)
@@ -78,8 +80,8 @@ def bench_flyte(work, browser, runs):
         report_limit(f"search `{query}`: all files, gzipped", search.gzipped_kilobytes, "KB", 150)
     table = load(browser, site, "flyte/compare/?from=2.0.0&to=2.12.1", ".wl-record td")
     report_limit("table of 2.0.0 → 2.12.1 on screen", table.milliseconds, "ms", 1000)
-    ours = load(browser, site, largest_page(site), "wheelog-page[data-ready]")
-    theirs = load(browser, plain, largest_page(plain), "article")
+    ours = load(browser, site, largest_page(site), "wheelog-page[data-ready]", whole=True)
+    theirs = load(browser, plain, largest_page(plain), "article", whole=True)
     report_ratio("largest page, against the baseline's", ours.milliseconds, "ms", theirs.milliseconds, 0.5)
 
 

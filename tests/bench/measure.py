@@ -12,11 +12,14 @@ import psutil
 
 from tests.support.browser import served
 
-# Reports when the selector first matches and that has been painted, in ms since navigation began.
-WATCH = """(selector) => {
+# Reports when the selector first matches and that has been painted, in ms since navigation began,
+# with the addresses fetched until then. With `whole`, the page must have finished loading too.
+WATCH = """(selector, whole) => {
   window.shown = new Promise((resolve) => {
-    const look = () => document.readyState !== "loading" && document.querySelector(selector)
-      ? requestAnimationFrame(() => setTimeout(() => resolve(performance.now())))
+    const fetched = () => performance.getEntriesByType("resource").map((one) => one.name);
+    const report = () => resolve([performance.now(), fetched()]);
+    const look = () => (!whole || document.readyState === "complete") && document.querySelector(selector)
+      ? requestAnimationFrame(() => setTimeout(report))
       : setTimeout(look, 2);
     look();
   });
@@ -62,26 +65,24 @@ def median(samples):
     return type(samples[0])(*map(statistics.median, zip(*samples, strict=True)))
 
 
-def load(browser, site, path, selector, times=5):
+def load(browser, site, path, selector, whole=False, times=7):
     """Each time in a new browser context, so with an empty cache."""
     samples = []
     with served(site, "/") as url:
         for _ in range(times):
             with browser.new_context() as context:
-                page, responses = context.new_page(), []
-                page.on("response", lambda response, seen=responses: seen.append(response))
-                page.add_init_script(f"({WATCH})({selector!r})")
+                page = context.new_page()
+                page.add_init_script(f"({WATCH})({selector!r}, {int(whole)})")
+                time.sleep(0.5)  # the new tab's own start is not the page's
                 page.goto(url + path, wait_until="commit")
-                milliseconds = page.evaluate("window.shown")
-                bodies = [(one.url, one.body()) for one in list(responses) if "/weaves/" not in one.url]
-            own = sum(
-                len(body)
-                for name, body in bodies
-                if not name.startswith(f"{url}assets/") and name.endswith((".js", ".json"))
-            )
-            samples.append(
-                Load(milliseconds, own / 1e3, sum(len(gzip.compress(body)) for _, body in bodies) / 1e3)
-            )
+                milliseconds, fetched = page.evaluate("window.shown")
+            names = [f"{path.partition('?')[0]}index.html", *(name.removeprefix(url) for name in fetched)]
+            bodies = {name: (site / name).read_bytes() for name in names if "/weaves/" not in name}
+            own = [
+                name for name in bodies if name.endswith((".js", ".json")) and not name.startswith("assets/")
+            ]
+            gzipped = sum(len(gzip.compress(body)) for body in bodies.values())
+            samples.append(Load(milliseconds, sum(len(bodies[name]) for name in own) / 1e3, gzipped / 1e3))
     return median(samples)
 
 

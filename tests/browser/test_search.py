@@ -44,14 +44,14 @@ def test_hits_equal_an_independent_scan(generated, visit):
 
 def test_every_word_is_found_across_shards(demo, visit):
     entries = {f"{start}{number}": f'"{number}:0"' for start in ("w", "𠀀", "ｗ") for number in range(3000)}
-    table, files = shard(entries, "words")
+    table, files = shard(entries, "words", 5000)
     assert len(table) > 5
     data = {name.removesuffix(".json"): json.loads(text) for name, text in files.items()} | {
         "shards": {"words": table}
     }
     script = """const [data, words] = JSON.parse(x), shards = {data: async (name) => data[name]};
         return Promise.all(words.map(async (word) => (await m.findHits(shards, [word]))[0]?.release))"""
-    words = [first for first, _ in table] + list(entries)[::97]
+    words = [list(json.loads(text))[end] for text in files.values() for end in (0, -1)]
     assert in_modules(visit(demo.url), "search-index", script, json.dumps([data, words])) == [
         int(w[1:]) for w in words
     ]

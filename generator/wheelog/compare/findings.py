@@ -22,19 +22,20 @@ Marks = Mapping[str, Finding]
 HiddenLines = list[tuple[int, int, str]]  # line number, checksum of the line, the characters
 
 # Joiners and direction marks belong in Persian or emoji, so they count only inside an ASCII word.
-_HIDDEN = re.compile(
-    r"[\u202a-\u202e\u2066-\u2069\u200b\u2060-\u2064\ufeff\u115f\u1160\u3164\uffa0\U000e0000-\U000e01ef]"
-    r"|[\u200c-\u200f\u061c\xad](?<=[A-Za-z0-9_].)(?=[A-Za-z0-9_])"
-)
+_JOINERS = r"\u200c-\u200f\u061c\xad"
+_ALWAYS = r"\u202a-\u202e\u2066-\u2069\u200b\u2060-\u2064\ufeff\u115f\u1160\u3164\uffa0\U000e0000-\U000e01ef"
+_HIDDEN = re.compile(rf"[{_ALWAYS}{_JOINERS}](?:(?<![{_JOINERS}])|(?<=[A-Za-z0-9_].)(?=[A-Za-z0-9_]))")
+_MAYBE_HIDDEN = re.compile(rf"[{_ALWAYS}{_JOINERS}\udc80-\udcff]")
 # Elsewhere, a .pth file is not read by Python; it is usually a model.
 _STARTUP_FILE = re.compile(r"([^/]+\.data/(purelib|platlib|data|data/.*-packages)/)?[^/]*\.pth")
 _NATIVE_NAME = re.compile(r"\.(so(\.\d+)*|pyd|dll|dylib|exe|wasm)$", re.IGNORECASE)
 
 
 def find_hidden_lines(data: bytes) -> HiddenLines:
-    text = decode(data).removeprefix("\ufeff")
-    if not _HIDDEN.search(text):
+    # Most files hold a few bytes beyond ASCII, and those alone settle it.
+    if not _MAYBE_HIDDEN.search(decode(data.translate(None, bytes(range(128))))):
         return []
+    text = decode(data).removeprefix("\ufeff")
     return [
         (number, zlib.crc32(encode(line.strip())), " ".join(map(spell, sorted(set(characters))[:5])))
         for number, line in enumerate(split_lines(text), 1)

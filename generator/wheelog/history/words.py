@@ -40,34 +40,39 @@ class _Classes(dict[int, str]):
 _CLASSES = _Classes()
 
 
-def _chains(text: str) -> Iterator[tuple[Sequence[str], str]]:
-    """Each run of dotted words or of unspaced characters, as its parts and what joins them."""
+def _chains(text: str) -> list[str]:
+    """Each run of dotted words, or of unspaced characters."""
     if text.isascii():
-        yield from ((chain.split("."), ".") for chain in _ASCII_CHAIN.findall(text.lower()))
-        return
+        return _ASCII_CHAIN.findall(text.lower())
     text = unicodedata.normalize("NFC", text.lower()).replace("ς", "σ")
-    for match in _CLASSED_CHAIN.finditer(text.translate(_CLASSES)):
-        chain = text[match.start() : match.end()]
-        yield (chain, "") if match[0][0] == "u" else (chain.split("."), ".")
+    return [text[match.start() : match.end()] for match in _CLASSED_CHAIN.finditer(text.translate(_CLASSES))]
+
+
+def _parts(chain: str) -> tuple[Sequence[str], str]:
+    """A chain's parts, and what joins them."""
+    return (chain, "") if _UNSPACED.match(chain) else (chain.split("."), ".")
 
 
 @lru_cache(maxsize=2**14)
 def words_in(line: str) -> tuple[str, ...]:
     """Every word of the line, and every run of up to four neighbours in a dotted name."""
-    words = set[str]()
-    if len(line) <= LONGEST_LINE:
-        for parts, joint in _chains(line):
-            words.update(parts)
-            for length in range(2, min(len(parts), LONGEST_CHAIN) + 1):
-                words.update(joint.join(parts[at : at + length]) for at in range(len(parts) - length + 1))
-    return tuple(word for word in words if len(word) <= LONGEST_WORD)
+    if len(line) > LONGEST_LINE:
+        return ()
+    return tuple({word for chain in _chains(line) for word in _runs(chain)})
+
+
+@lru_cache(maxsize=2**15)
+def _runs(chain: str) -> tuple[str, ...]:
+    parts, joint = _parts(chain)
+    spans = ((at, at + size) for size in range(1, LONGEST_CHAIN + 1) for at in range(len(parts) - size + 1))
+    return tuple(word for start, end in spans if len(word := joint.join(parts[start:end])) <= LONGEST_WORD)
 
 
 def query_terms(query: str) -> list[str]:
     """The indexed words that a change must all hold. A longer name becomes overlapping runs."""
     terms = (
         joint.join(parts[at : at + LONGEST_CHAIN])
-        for parts, joint in _chains(query)
+        for parts, joint in map(_parts, _chains(query))
         for at in range(max(len(parts) - LONGEST_CHAIN, 0) + 1)
     )
     return list(dict.fromkeys(terms))

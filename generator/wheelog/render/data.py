@@ -19,6 +19,9 @@ from wheelog.render.templating import Files
 from wheelog.render.wording import fate
 from wheelog.settings import Settings
 
+WORD_SHARD_BYTES = 10_000
+NAME_SHARD_BYTES = 5_000
+
 
 def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
@@ -66,9 +69,11 @@ class Catalogue:
         self, words: Iterable[Mapping[str, str]], ledgers: Iterable[Ledger], settings: Settings
     ) -> Files:
         """`words` and `ledgers` hold one entry per comparison."""
-        word_table, word_files = shard(self._words(words), "data/words")
+        word_table, word_files = shard(self._words(words), "data/words", WORD_SHARD_BYTES)
         entries, names = self._replay(ledgers)
-        name_table, name_files = shard({key: compact(value) for key, value in names.items()}, "data/names")
+        name_table, name_files = shard(
+            {key: compact(value) for key, value in names.items()}, "data/names", NAME_SHARD_BYTES
+        )
         index = {
             "package": self._comparisons[0].package,
             "versions": [release.version for release in self._releases],

@@ -31,13 +31,23 @@ _CLASSES = (
     *((Name.Constant, "m"), (Name.Tag, "g"), (Name.Attribute, "m"), (Generic.Heading, "f")),
     (Generic.Subheading, "f"),
 )
+_STRING = r"""
+    \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
+    | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
+"""
 # One line of Python, with any further lines that a string or a backslash joins to it. A piece
 # lexes the same alone as in its file, and most pieces recur in every version of that file.
 _PYTHON_PIECE = re.compile(
-    r"""(?: [^'"\#\\\n]++ | \#[^\n]*+
-          | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
-          | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' | \\(?:\r?\n(?!\Z)|[^\n])? | ['"]
-        )*+\n""",
+    rf"""(?: [^'"\#\\\n]++ | \#[^\n]*+ | {_STRING} | \\(?:\r?\n(?!\Z)|[^\n])? | ['"] )*+\n""",
+    re.DOTALL | re.VERBOSE,
+)
+# So do the strings, names and punctuation of a piece, which recur all over a package. A keyword
+# that colours the words after it takes them along, and a soft keyword or a docstring needs its piece.
+_PYTHON_FRAGMENT = re.compile(
+    rf"""\A(?=.*?(?:\b(?:match|case|lazy)\b|\"\"\"|''')).*
+        | (?:import|from|yield[ ]from)\b.* | (?:def|class)\s+\w+
+        | [a-zA-Z]{{0,2}}(?:{_STRING}) | \#[^\n]*+ | [\d.][\w.]*[eE][-+]\d\w* | @?[\w.]++
+        | [ -!$-&(-\-/:-?\[\]^{{-~]++\n? | \n | .+""",
     re.DOTALL | re.VERBOSE,
 )
 _TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</i>)?\r?(?:</i>)?$)", re.MULTILINE)
@@ -74,7 +84,7 @@ def colour(data: bytes, language: str, settings: Settings) -> Coloured:
                 if lexer.name == "Python":
                     html = "".join(map(_python_piece, _PYTHON_PIECE.findall(ended)))
                 else:
-                    html = _lex(lexer, ended)
+                    html = _reveal(_lex(lexer, ended))
         except (_OutOfTime, RecursionError):
             note = "Shown without colours: colouring this file takes too long."
     lines = split_lines(html or plain_html(ended))
@@ -95,9 +105,14 @@ def _lexer(language: str) -> Lexer | None:
 
 @lru_cache(maxsize=2**15)
 def _python_piece(piece: str) -> str:
+    return _reveal("".join(map(_python_fragment, _PYTHON_FRAGMENT.findall(piece))))
+
+
+@lru_cache(maxsize=2**16)
+def _python_fragment(fragment: str) -> str:
     lexer = _lexer("file.py")
     assert lexer
-    return _lex(lexer, piece)
+    return _lex(lexer, fragment)
 
 
 @cache
@@ -110,14 +125,14 @@ def _lex(lexer: Lexer, text: str) -> str:
     tokens = groupby(lexer.get_tokens_unprocessed(text), key=lambda token: _class_of(token[1]))
     runs = [(name, "".join([token[2] for token in run])) for name, run in tokens]
     if "".join([run for _, run in runs]) != text:  # colours may be wrong, the text may not
-        return plain_html(text)
+        return escape(text, quote=False)
     parts = []
     for name, run in runs:
         run = escape(run, quote=False)
         if name:
             run = "\n".join([line and f"<i class={name}>{line}</i>" for line in run.split("\n")])
         parts.append(run)
-    return _reveal("".join(parts))
+    return "".join(parts)
 
 
 def _reveal(html: str) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from functools import cache
 from html import escape
 from typing import Any
@@ -43,6 +44,15 @@ def render_page(
     return {f"{folder}index.md": page.encode(), f"{HTML_FOLDER}/{key}.html": html}
 
 
+def _modules_for(*scripts: str) -> list[str]:
+    """The scripts, and all that they import statically."""
+    found = list(scripts)
+    for name in found:
+        imports = re.findall(r'from "\./(.+?)"', (TEMPLATES / "assets" / name).read_text("utf-8"))
+        found += [imported for imported in imports if imported not in found]
+    return found
+
+
 def _as_visible_text(value: object) -> object:
     return visible(value) if type(value) is str else value
 
@@ -69,5 +79,5 @@ def _environment(for_markdown: bool) -> Environment:
         "thousands": "{:,}".format,
         "block": lambda lines: Markup.escape(visible_block("\n".join(lines))),
     }
-    environment.globals |= {"urls": urls, "wording": wording}
+    environment.globals |= {"urls": urls, "wording": wording, "modules_for": _modules_for}
     return environment

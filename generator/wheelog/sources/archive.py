@@ -1,5 +1,6 @@
 """The entries of a zip or tar archive, streamed and within limits. Nothing is extracted."""
 
+import hashlib
 import io
 import lzma
 import stat
@@ -31,6 +32,7 @@ class Entry(NamedTuple):
     is_link: bool
     modified: tuple[int, ...]
     chunks: Iterable[bytes]  # read them before asking for the next entry
+    packed: bytes | None = None  # equal for entries that are packed alike, and so hold the same bytes
 
 
 def check_archive_size(size: int, settings: Settings) -> None:
@@ -117,9 +119,33 @@ def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 # zipfile inflates the other methods without a bound on memory.
                 raise UnreadableArchive("the archive uses a zip compression method other than deflate")
-            with archive.open(info) as stream:
-                is_link = stat.S_ISLNK(info.external_attr >> 16)
-                yield Entry(info.orig_filename, is_link, info.date_time, _chunks(stream))
+            is_link = stat.S_ISLNK(info.external_attr >> 16)
+            yield Entry(
+                info.orig_filename, is_link, info.date_time, _inflated(archive, info), _packed(file, info)
+            )
+
+
+def _inflated(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
+    with archive.open(info) as stream:
+        yield from _chunks(stream)
+
+
+def _packed(file: IO[bytes], info: zipfile.ZipInfo) -> bytes | None:
+    """A hash of all that decides the entry's content. Its CRC alone could be forged."""
+    if info.compress_size > CHUNK:
+        return None
+    file.seek(info.header_offset)
+    signature, name_size, extra_size = struct.unpack("<4s22xHH", file.read(30))
+    name = file.read(name_size + extra_size)[:name_size]
+    facts = (
+        info.orig_filename,
+        info.CRC,
+        info.file_size,
+        info.compress_type,
+        info.flag_bits,
+        info.external_attr,
+    )
+    return hashlib.sha256(ascii((signature, name, facts)).encode() + file.read(info.compress_size)).digest()
 
 
 def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:

@@ -22,17 +22,27 @@ _GENERATED = re.compile(
 )
 
 
-def read_snapshot(path: Path, package: str, artifact: Artifact, settings: Settings, keep: Keep) -> Snapshot:
+def read_snapshot(
+    path: Path, package: str, artifact: Artifact, settings: Settings, keep: Keep, known: dict[bytes, Member]
+) -> Snapshot:
+    """`known` holds the entries of the archive read before, most of which recur and need no inflating."""
     shipped: dict[str, Member] = {}
     records: dict[str, bytes] = {}
     conflicts = set()
     newest: tuple[int, ...] = ()
+    earlier = known.copy()
+    known.clear()
     for entry in read_entries(path, settings):
-        member, data = _read_member(entry, settings.max_text_size)
-        if member.readable:
-            keep(member.digest, data)
-            if entry.name.endswith(".dist-info/RECORD") and entry.name.count("/") == 1:
-                records[entry.name] = data
+        is_record = entry.name.endswith(".dist-info/RECORD") and entry.name.count("/") == 1
+        member = earlier.get(entry.packed) if entry.packed and not is_record else None
+        if not member:
+            member, data = _read_member(entry, settings.max_text_size)
+            if member.readable:
+                keep(member.digest, data)
+                if is_record:
+                    records[entry.name] = data
+        if entry.packed:
+            known[entry.packed] = member
         if shipped.get(entry.name, member) != member:
             conflicts.add(entry.name)
         shipped[entry.name] = member  # the last one wins, as it would on disk

@@ -27,7 +27,7 @@ class Target(NamedTuple):
 
     @property
     def dotted(self) -> str:
-        return ".".join(filter(None, (self.module, self.name)))
+        return f"{self.module}.{self.name}" if self.module and self.name else self.module or self.name
 
 
 def find_modules(snapshot: Snapshot) -> dict[str, Member]:

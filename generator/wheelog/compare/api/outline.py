@@ -15,6 +15,7 @@ from wheelog.compare.api.signatures import (
     read_parameters,
     unparse,
 )
+from wheelog.compare.api.skeleton import without_bodies
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "classproperty"}
 # Python passes their arguments by position, whatever they are called.
@@ -61,8 +62,7 @@ class Outline:
 def read_outline(source: bytes) -> Outline | None:
     """None if the module does not parse."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
+        tree = _parse(source)
         outline = Outline()
         for node, fallback, typing_only in _statements(tree.body):
             _note_exports(outline, node)
@@ -81,6 +81,14 @@ def read_outline(source: bytes) -> Outline | None:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     return outline
+
+
+def _parse(source: bytes) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(without_bodies(source))
+        except SyntaxError:  # perhaps only because a body was cut in the wrong place
+            return ast.parse(source)
 
 
 def _statements(

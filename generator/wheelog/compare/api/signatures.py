@@ -1,7 +1,7 @@
 """Parameters, read from syntax and written back as a signature."""
 
 import ast
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Kind = Literal["positional", "either", "*", "keyword", "**"]
@@ -64,7 +64,8 @@ def read_field(node: ast.AnnAssign, keyword_only: bool) -> Parameter | None:
     return Parameter(dotted_name(node.target), "keyword" if keyword_only else "either", default, annotation)
 
 
-def format_parameters(parameters: Sequence[Parameter]) -> str:
+@lru_cache(maxsize=2**13)
+def format_parameters(parameters: tuple[Parameter, ...]) -> str:
     parts = []
     previous = ""
     for name, kind, default, annotation in parameters:
