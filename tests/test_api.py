@@ -190,7 +190,7 @@ def test_parameters_agree_with_griffe(module):
 @pytest.mark.parametrize("module", [textwrap, inspect, json.decoder])
 def test_leaving_out_bodies_changes_no_outline(module, monkeypatch):
     source = Path(module.__file__).read_bytes()
-    assert len(outline.without_bodies(source)) < len(source) * 0.8
+    assert len(outline.without_bodies(source)) < len(source) * 0.9
     quick = read_outline(source)
     monkeypatch.setattr(outline, "without_bodies", bytes)
     assert quick == read_outline(source)

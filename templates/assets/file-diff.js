@@ -157,7 +157,8 @@ export class FileDiff {
         );
       }
       const number = numbers.get(key)?.get(file.lines[(added ? row.new : row.old) - 1].at);
-      return this.site.releaseUrl(version, `f-${file.track.steps[step].id}-${added ? "R" : "L"}${number}`);
+      const line = number ? `-${added ? "R" : "L"}${number}` : "";
+      return this.site.releaseUrl(version, `f-${file.track.steps[step].id}${line}`);
     };
   }
 }

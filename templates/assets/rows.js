@@ -11,44 +11,62 @@ import { matchEqual } from "./myers.js";
  *   sameCredit?: boolean, header?: string}} Row
  */
 
+// The weave's pairing of lines is kept, for its exact credits, unless it shows this much more change.
+const TOLERATED_EXCESS = 1.1;
+
 /** Every line of both versions. @param {FileVersion | null} before @param {FileVersion | null} after */
 export function diffRows(before, after) {
   const [old, now] = [before?.lines ?? [], after?.lines ?? []];
   const related = before && after && before.track === after.track;
-  const position = new Map(related ? now.map((line, index) => [line.at, index]) : []);
+  const survivors = related ? survivingLines(old, now) : [];
   // One step is git's own diff. Over more, a line may have been removed and restored.
-  const refine = !related || Math.abs(after.step - before.step) > 1;
+  const matches =
+    related && Math.abs(after.step - before.step) <= 1 ? survivors : refined(survivors, old, now);
   const [creditOld, creditNew] = [creditor(before, after, "-"), creditor(after, before, "+")];
+  const survived = new Set(survivors.map(([index]) => old[index].at));
+  // A line that never left shows as changed only because lines moved around it; it shares their credit.
+  let credit = related ? after.track.steps[before.step + 1]?.version : undefined;
   /** @type {Row[]} */
   const rows = [];
   let [i, j] = [0, 0];
-
-  /** Take the changed lines up to two equal ones, and those. @param {number} oldAt @param {number} newAt */
-  const advance = (oldAt, newAt) => {
-    for (; i < oldAt; i++)
-      rows.push({ sign: "-", old: i + 1, new: j + 1, html: old[i].html, credit: creditOld(old[i]) });
-    for (; j < newAt; j++)
-      rows.push({ sign: "+", old: i + 1, new: j + 1, html: now[j].html, credit: creditNew(now[j]) });
+  /** @param {"+" | "-"} sign @param {Line} line */
+  const change = (sign, line) => {
+    if (!survived.has(line.at)) credit = (sign === "+" ? creditNew : creditOld)(line);
+    rows.push({ sign, old: i + 1, new: j + 1, html: line.html, credit });
+  };
+  for (const [oldAt, newAt] of [...matches, [old.length, now.length]]) {
+    for (; i < oldAt; i++) change("-", old[i]);
+    for (; j < newAt; j++) change("+", now[j]);
     if (j < now.length) rows.push({ sign: " ", old: ++i, new: ++j, html: now[newAt].html });
-  };
-  /** @param {number} oldAt @param {number} newAt */
-  const advanceMatching = (oldAt, newAt) => {
-    const [oldStart, newStart] = [i, j];
-    if (refine && i < oldAt && j < newAt) {
-      const texts = (/** @type {Line[]} */ lines) => lines.map((line) => textOf(line.html));
-      for (const [x, y] of matchEqual(texts(old.slice(i, oldAt)), texts(now.slice(j, newAt)))) {
-        advance(oldStart + x, newStart + y);
-      }
-    }
-    advance(oldAt, newAt);
-  };
-
-  for (const [index, line] of old.entries()) {
-    const survivor = position.get(line.at);
-    if (survivor !== undefined) advanceMatching(index, survivor);
   }
-  advanceMatching(old.length, now.length);
   return rows;
+}
+
+/** The positions, in both versions, of the lines that both have. @param {Line[]} old @param {Line[]} now */
+function survivingLines(old, now) {
+  const position = new Map(now.map((line, index) => [line.at, index]));
+  return old.flatMap((line, index) => {
+    const later = position.get(line.at);
+    return later === undefined ? [] : [[index, later]];
+  });
+}
+
+/** The survivors, with equal lines between them matched too. @param {number[][]} survivors @param {Line[]} old @param {Line[]} now */
+function refined(survivors, old, now) {
+  const [oldTexts, newTexts] = [old, now].map((lines) => lines.map((line) => textOf(line.html)));
+  const matches = [];
+  let [i, j] = [0, 0];
+  for (const [oldAt, newAt] of [...survivors, [old.length, now.length]]) {
+    const between =
+      i < oldAt && j < newAt ? matchEqual(oldTexts.slice(i, oldAt), newTexts.slice(j, newAt)) : [];
+    for (const [x, y] of between) matches.push([i + x, j + y]);
+    if (oldAt < old.length) matches.push([oldAt, newAt]);
+    [i, j] = [oldAt + 1, newAt + 1];
+  }
+  // Code that moved and moved back leaves survivors in the way.
+  const direct = survivors.length ? matchEqual(oldTexts, newTexts) : matches;
+  const changed = (/** @type {number[][]} */ some) => old.length + now.length - 2 * some.length;
+  return changed(matches) > changed(direct) * TOLERATED_EXCESS ? direct : matches;
 }
 
 /**

@@ -11,6 +11,7 @@ from tests.support.index import Index
 from tests.support.running import Wheelog
 
 HOSTILE = "<img src=x onerror=alert(1)> **b** `c` [l](u) {{ 7*7 }} {% x %} &amp; \"'"
+FIRST, SECOND = numbered_lines(5, "upper"), numbered_lines(5, "lower")
 CORE = f'''def fetch(url: str, retries=3):
     """Fetch it."""
     return "value one"  # note
@@ -27,16 +28,19 @@ def write_demo(dist):
         "demo/flip.txt": "first\n",
         "demo/logo.png": b"\0one",
         "CHANGES.md": "start\n",
+        "demo/order.txt": FIRST + SECOND,
     }
     wheel(dist, "1.0", files | {"demo/_core.py": core}, headers="Requires-Dist: idna>=2")
     core = core.replace("line_40 = 40", "import faulthandler\n\nline_40 = 41").replace("one", "two")
     files |= {"demo/flip.txt": "second\n", "demo/spaces.py": "if a:\n\tb  \n", "demo/logo.png": b"\0two"}
     files |= {"demo/made_pb2.py": numbered_lines(9, "made"), "demo/app.js": "var a;" * 1000}
+    files["demo/order.txt"] = SECOND + FIRST
     files |= {"demo/中文.txt": "发布历史 ephemeral\r\n\u202eend"}
     wheel(dist, "1.1", files | {"demo/_core.py": core}, headers="Requires-Dist: idna>=2")
     (dist / "demo-1.2-py3-none-any.whl").write_text("not a zip")
     core = core.replace(", retries=3", "").replace("line_70 = 70\n", "")
     files |= {"demo/flip.txt": "first\n", "demo/new_name.py": files.pop("demo/old_name.py") + "more = 1\n"}
+    files["demo/order.txt"] = FIRST + SECOND + "tail\n"
     del files["demo/中文.txt"]
     files |= {
         f"{HOSTILE}\x1b\n.pth": f"{HOSTILE}\x1b[2J\n</div></script>\n",

@@ -79,6 +79,9 @@ def test_lines_are_credited_and_the_range_is_netted(demo, visit):
     expect(page.locator(".wl-spanned a")).to_have_text(["1.1", "1.2", "2.0"])
     expect(page.locator(".wl-record")).not_to_contain_text("flip.txt")
     expect(page.locator(".wl-record")).to_contain_text("demo/old_name.py → demo/new_name.py")
+    expect(page.locator(".wl-record tr", has_text="order.txt")).to_contain_text(
+        "+1−0"
+    )  # moved and moved back
     page.locator(".wl-record a", has_text="_core.py").click()
     expect(page.locator(".a", has_text="import faulthandler").get_by_role("link")).to_have_text("1.1")
     page.locator(".d", has_text="line_70").get_by_role("link", name="2.0").click()
