@@ -25,8 +25,8 @@ class WheelogPage extends HTMLElement {
     const page = { element: this, site, signal: this.#leaving.signal };
     // The theme's own search, where there is one, finds pages; say so, since ours stands right below it.
     for (const part of document.querySelectorAll(".md-search, .md-search__input")) {
-      part.setAttribute("aria-label", "Search this site's pages");
-      if (part instanceof HTMLInputElement) part.placeholder = "Search this site's pages";
+      part.setAttribute("aria-label", "Search pages");
+      if (part instanceof HTMLInputElement) part.placeholder = "Search pages";
     }
     try {
       startSearchBox(page);

@@ -74,6 +74,6 @@ def test_the_themes_search_finds_history_pages(project, visit, query):
     project("build", "-f", "other.yml")
     with served(project.folder / "site") as url:
         page = visit(f"{url}changelog/demo/")
-        page.get_by_placeholder("Search this site's pages").press_sequentially(query)
+        page.get_by_placeholder("Search pages").press_sequentially(query)
         page.locator(".md-search-result__link").first.click()
         expect(page.locator("h1.wl-path")).to_contain_text(query)
