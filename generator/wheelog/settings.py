@@ -9,7 +9,6 @@ from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from platformdirs import user_cache_path
 
 from wheelog.text import byte_size
 
@@ -189,6 +188,8 @@ class Settings:
 
     @property
     def cache(self) -> Path:
+        from platformdirs import user_cache_path  # comparing two local files needs no cache
+
         chosen = self.cache_dir or os.getenv("WHEELOG_CACHE_DIR") or user_cache_path("wheelog")
         return Path(os.path.expanduser(chosen)).absolute()
 

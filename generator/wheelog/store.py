@@ -54,7 +54,7 @@ class Store:
             for table in _TABLES:
                 self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
             # Derived results are pickles, which only the code that wrote them may read.
-            if not self._has("derived", code_fingerprint()):
+            if self._path and not self._has("derived", code_fingerprint()):
                 self._db.execute("DELETE FROM derived")
                 self._db.execute("INSERT INTO derived VALUES (?, '')", (code_fingerprint(),))
 

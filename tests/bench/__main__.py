@@ -46,10 +46,19 @@ def flyte_wheels(folder):
     return folder
 
 
+def bench_diff(wheelog, wheels):
+    """Short runs vary most, so these take more turns."""
+    pair = [wheels / f"flyte-{version}-py3-none-any.whl" for version in ("2.0.0b25", "2.0.0b28")]
+    turns = [
+        (run(wheelog, "diff", *pair), run(wheelog, *pair, program="diffoscope", status=1)) for _ in range(7)
+    ]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    report_ratio("`diff` of two local wheels, against diffoscope", ours.seconds, "s", theirs.seconds, 1 / 3)
+
+
 def bench_flyte(work, browser, runs):
     wheels = flyte_wheels(work / "wheels")
     source = ("flyte", "--find-links", wheels)
-    pair = [wheels / f"flyte-{version}-py3-none-any.whl" for version in ("2.0.0b25", "2.0.0b28")]
     rounds = []
     for _ in range(runs):
         shutil.rmtree(work / "round", ignore_errors=True)
@@ -58,15 +67,12 @@ def bench_flyte(work, browser, runs):
         warm("build", *source, "--versions", "<2.12.1")
         taken.append(run(warm, "build", *source))
         warm("generate", *source)
-        taken += [run(warm, "generate", *source), run(warm, "diff", *pair)]
-        rounds.append([*taken, run(warm, *pair, program="diffoscope", status=1)])
-    baseline, build, rebuild, idle, diff, diffoscope = map(median, zip(*rounds, strict=True))
+        rounds.append([*taken, run(warm, "generate", *source)])
+    baseline, build, rebuild, idle = map(median, zip(*rounds, strict=True))
     report_ratio("cold `build`, against the baseline", build.seconds, "s", baseline.seconds, 0.8)
     report_ratio("`build` after one new release", rebuild.seconds, "s", baseline.seconds, 0.25)
     report_ratio("`generate` with nothing new", idle.seconds, "s", baseline.seconds, 0.03)
-    report_ratio(
-        "`diff` of two local wheels, against diffoscope", diff.seconds, "s", diffoscope.seconds, 1 / 3
-    )
+    bench_diff(warm, wheels)
     report_limit("peak memory of a cold `build`", build.megabytes, "MB", 800)
 
     site, plain = cold.folder / "site", cold.folder / "baseline/site"

@@ -1,6 +1,7 @@
 """The entry point, and the one place where a failure becomes a message and an exit status."""
 
 import errno
+import gc
 import sys
 from importlib import import_module
 
@@ -38,4 +39,5 @@ def _run(argv: list[str]) -> int:
     relax_garbage_collector()
     module = "queries" if arguments.command in ("releases", "diff", "log") else "sites"
     getattr(import_module(f"wheelog.cli.{module}"), arguments.command)(arguments)
+    gc.freeze()  # or Python scans every object once more on its way out
     return 0
