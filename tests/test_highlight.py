@@ -1,9 +1,9 @@
 """Colours never change the text."""
 
-import dataclasses
 import html
 import inspect
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -46,7 +46,7 @@ def merged(line):
     return [(name, character) for name, text in runs for character in text if not character.isspace()]
 
 
-@pytest.mark.parametrize("module", [inspect, highlight, dataclasses])
+@pytest.mark.parametrize("module", [inspect, highlight, textwrap])
 def test_lexing_in_pieces_equals_lexing_the_whole_file(module):
     source = Path(module.__file__).read_text("utf-8")
     whole = split_lines(highlight._reveal(highlight._lex(highlight._lexer("file.py"), source)))
