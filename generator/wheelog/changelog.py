@@ -8,19 +8,20 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from wheelog.console import warn
-from wheelog.errors import DamagedStore, UnreadableArchive, WheelogError
+from wheelog.cache.package import PackageCache
+from wheelog.cache.store import delete_store, store_path
+from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
-from wheelog.library import Library
-from wheelog.locks import exclusive
-from wheelog.model import Artifact, Comparison, Pair, Release
-from wheelog.settings import Settings
+from wheelog.model.comparison import Comparison
+from wheelog.model.errors import DamagedStore, UnreadableArchive, WheelogError
+from wheelog.model.releases import Artifact, Pair, Release
+from wheelog.runtime.locks import exclusive
+from wheelog.runtime.progress import warn
+from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
 from wheelog.sources.folder import file_checksum, list_folder, local_artifact
 from wheelog.sources.selection import choose_releases, filter_releases, flavor_of
 from wheelog.sources.versions import find_version, order_versions
-from wheelog.store import delete_store, store_path
-from wheelog.workers import Workers, available_cores
 
 if TYPE_CHECKING:
     from wheelog.sources.index import Index
@@ -32,13 +33,15 @@ class Changelog:
     def __init__(self, package: str, settings: Settings, store: Path | None) -> None:
         self.package = package
         self.settings = settings
-        self.library = Library(package, settings, store)
+        self.cache = PackageCache(package, settings, store)
         jobs = (settings.jobs or available_cores()) if store else 1
-        self.workers = Workers(jobs, self.library, partial(Library, package, settings, store), Library.commit)
+        self.workers = Workers(
+            jobs, self.cache, partial(PackageCache, package, settings, store), PackageCache.commit
+        )
 
     def close(self) -> None:
         self.workers.stop()
-        self.library.store.close()
+        self.cache.store.close()
 
     @cached_property
     def published(self) -> list[Release]:
@@ -57,7 +60,7 @@ class Changelog:
     def sync(self, releases: Sequence[Release]) -> list[Release]:
         """Fetch and store what is missing. A release that can never be read comes back as a gap."""
         releases = [self._identified(release) for release in releases]
-        missing = [release for release in releases if not release.gap and not self.library.holds(release)]
+        missing = [release for release in releases if not release.gap and not self.cache.holds(release)]
         artifacts = [release.artifact for release in missing]
         files: Sequence[Path | UnreadableArchive] = [Path(artifact.location) for artifact in artifacts]
         if any("://" in artifact.location for artifact in artifacts):
@@ -65,7 +68,7 @@ class Changelog:
         outcomes = dict(zip(missing, files, strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
         downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
-        refusals = self.workers.map(Library.ingest, downloads, f"{self.package}: reading", in_runs=True)
+        refusals = self.workers.map(PackageCache.ingest, downloads, f"{self.package}: reading", in_runs=True)
         gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
 
@@ -84,16 +87,16 @@ class Changelog:
         """The first readable release, then each readable release against the one before it."""
         readable = [release for release in releases if not release.gap]
         pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
-        missing = [pair for pair in pairs if not self.library.store.has_derived(self.library.pair_key(pair))]
+        missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
-        return [self.library.compare(pair) for pair in pairs]
+        return [self.cache.compare(pair) for pair in pairs]
 
     def compare(self, old: Release, new: Release) -> Comparison:
         old, new = self.sync([old, new])
         for release in (old, new):
             if release.gap:
                 raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
-        return self.library.compare((old, new))
+        return self.cache.compare((old, new))
 
     def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
         found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
@@ -112,8 +115,8 @@ class Changelog:
             return release
         path = Path(artifact.location)
         stat = path.stat()
-        stamp = ("checksum", artifact.location, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-        checksum = self.library.derive(stamp, lambda: file_checksum(path))
+        stamp = (artifact.location, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        checksum = self.cache.derive(file_checksum, stamp, lambda: (path,))
         return replace(release, artifact=replace(artifact, checksum=checksum))
 
 
@@ -133,22 +136,22 @@ def with_changelog(package: str, settings: Settings, work: Callable[[Changelog],
 
 
 @contextmanager
-def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, Library]]:
+def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, PackageCache]]:
     """Compare two local files, and leave nothing in the cache."""
     (_, before), (package, after) = _local_artifact(old), _local_artifact(new)
     with _opened(package, settings, None) as changelog:
         yield (
             changelog.compare(_lone_release(before, settings), _lone_release(after, settings)),
-            changelog.library,
+            changelog.cache,
         )
 
 
 @contextmanager
 def _opened(package: str, settings: Settings, store: Path | None) -> Iterator[Changelog]:
     with closing(Changelog(package, settings, store)) as changelog:
-        changelog.library.store.prepare()
+        changelog.cache.store.prepare()
         yield changelog
-        changelog.library.commit()
+        changelog.cache.commit()
 
 
 def _local_artifact(path: Path) -> tuple[str, Artifact]:
@@ -168,9 +171,9 @@ def _lone_release(artifact: Artifact, settings: Settings) -> Release:
     return Release(version.name, artifact, version.prerelease, flavor_of(artifact, settings.platform))
 
 
-def _store_comparison(library: Library, pair: Pair) -> None:
-    library.ledger(pair)  # compares the pair too, while the facts of both sides are in memory
+def _store_comparison(cache: PackageCache, pair: Pair) -> None:
+    cache.ledger(pair)  # compares the pair too, while the facts of both sides are in memory
 
 
-def _search(terms: Sequence[str], library: Library, comparison: Comparison) -> list[Hit]:
-    return find_hits(comparison.version, comparison.files, terms, library.diff)
+def _search(terms: Sequence[str], cache: PackageCache, comparison: Comparison) -> list[Hit]:
+    return find_hits(comparison.version, comparison.files, terms, cache.diff)

@@ -10,7 +10,7 @@ from tests.bench.measure import folder_megabytes, largest_page, load, median, ru
 from tests.support.archives import wheel
 from tests.support.browser import chromium
 from tests.support.running import Wheelog
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
 from wheelog.sources.index import Index
 from wheelog.sources.selection import choose_releases, filter_releases
 

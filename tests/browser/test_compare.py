@@ -33,7 +33,7 @@ def test_the_netted_summary_equals_pythons(generated, visit):
     page = visit(generated.url)
     paths = list(generated.wheels.values())
     for start, end in random.Random(1).sample(list(itertools.combinations(range(len(paths)), 2)), 40):
-        netted = in_modules(page, "ledger", "return m.netSummary(site, ...x)", [start, end])
+        netted = in_modules(page, "diff/ledger", "return m.netSummary(site, ...x)", [start, end])
         expected = compare(paths[start], paths[end])
         for part in ("metadata", "api", "findings"):
             found = [{key: value for key, value in item.items() if key != "url"} for item in netted[part]]
@@ -53,7 +53,7 @@ def test_myers_finds_a_longest_common_subsequence(demo, visit):
     cases = [[rng.choices("abcd", k=rng.randint(0, 25)) for _ in range(2)] for _ in range(300)]
     costly = [rng.choices(range(50), k=4000) for _ in range(2)]  # past the search's limit
     results = in_modules(
-        visit(demo.url), "myers", "return x.map((pair) => m.matchEqual(...pair))", [*cases, costly]
+        visit(demo.url), "diff/myers", "return x.map((pair) => m.matchEqual(...pair))", [*cases, costly]
     )
     for (one, other), matches in zip([*cases, costly], results, strict=True):
         assert all(one[i] == other[j] for i, j in matches)

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from tests.support.browser import in_modules, ready
 from tests.support.links import broken_links
+from wheelog.model.text import visible
 from wheelog.render.urls import history_folder
-from wheelog.text import visible
 
 PAGES = [
     *(
@@ -84,7 +84,7 @@ def test_a_releases_text_stays_text(demo, visit, path):
 def test_both_languages_spell_the_same_characters(demo, visit):
     codes = [*range(0x3200), 0xDC80, 0xD800, *range(0xFE00, 0x10000), 0xE0001, 0xE01F0]
     spelled = in_modules(
-        visit(demo.url), "text", "return x.map((code) => m.visible(String.fromCodePoint(code)))", codes
+        visit(demo.url), "lib/text", "return x.map((code) => m.visible(String.fromCodePoint(code)))", codes
     )
     assert spelled == [visible(chr(code)) for code in codes]
 

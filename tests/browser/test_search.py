@@ -14,9 +14,11 @@ from wheelog.render.shards import shard
 
 
 def test_words_split_as_in_python(demo, visit):
-    cases = json.loads((REPOSITORY / "tests/word_cases.json").read_text("utf-8"))
+    cases = json.loads((REPOSITORY / "tests/history/word_cases.json").read_text("utf-8"))
     script = "return x.map(({text}) => [[...m.wordsIn(text)], m.queryTerms(text)])"
-    for case, (words, terms) in zip(cases, in_modules(visit(demo.url), "words", script, cases), strict=True):
+    for case, (words, terms) in zip(
+        cases, in_modules(visit(demo.url), "lib/words", script, cases), strict=True
+    ):
         assert (sorted(words), terms) == (sorted(case["words"]), case["terms"])
 
 
@@ -27,7 +29,7 @@ def test_paths_match_as_in_python(demo, visit, typed):
     script = """const paths = await site.paths(), found = m.matchPaths(x, paths, "demo");
         const best = found.filter(({tier}) => tier === found[0].tier);
         return [paths.map(({path}) => path), best.map(({file}) => file.path)]"""
-    paths, best = in_modules(visit(demo.url), "paths", script, typed)
+    paths, best = in_modules(visit(demo.url), "lib/paths", script, typed)
     assert sorted(best) == match_paths(typed, paths, "demo") != []
 
 
@@ -52,7 +54,7 @@ def test_every_word_is_found_across_shards(demo, visit):
     script = """const [data, words] = JSON.parse(x), shards = {data: async (name) => data[name]};
         return Promise.all(words.map(async (word) => (await m.findHits(shards, [word]))[0]?.release))"""
     words = [list(json.loads(text))[end] for text in files.values() for end in (0, -1)]
-    assert in_modules(visit(demo.url), "search-index", script, json.dumps([data, words])) == [
+    assert in_modules(visit(demo.url), "search/index", script, json.dumps([data, words])) == [
         int(w[1:]) for w in words
     ]
 

@@ -21,7 +21,7 @@ from tests.support.oracles import (
     wheel_files,
 )
 from tests.support.running import Wheelog
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
 
 pytestmark = pytest.mark.live
 RANGE = ("--versions", "<=2.12.1")

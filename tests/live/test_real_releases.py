@@ -4,15 +4,15 @@ import pytest
 
 from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
+from wheelog.config.settings import Settings
 from wheelog.render.urls import history_folder
-from wheelog.settings import Settings
 
 pytestmark = pytest.mark.live
 
 
 def snapshot(package, version, **settings):
     def read(changelog):
-        return changelog.library.snapshot(*changelog.sync([changelog.find(version)]))
+        return changelog.cache.snapshot(*changelog.sync([changelog.find(version)]))
 
     return with_changelog(package, Settings(**settings), read)
 

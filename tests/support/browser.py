@@ -67,8 +67,9 @@ def in_modules(page, modules, body, argument=None):
     return page.evaluate(
         f"""async ([modules, x]) => {{
           const root = new URL(document.querySelector("wheelog-page").dataset.root, location.href);
-          const load = (name) => import(`${{root}}assets/${{name}}.js`);
-          const loaded = await Promise.all([...modules, "site"].map(load));
+          const main = document.querySelector("script[src$='/main.js']").src;
+          const load = (name) => import(new URL(`${{name}}.js`, main));
+          const loaded = await Promise.all([...modules, "lib/site"].map(load));
           const m = Object.assign({{}}, ...loaded);
           const site = (window.testSite ??= new m.Site(root));
           {body}
@@ -81,7 +82,7 @@ def browser_hits(page, words):
     """Per word, {(version, path): (added, removed)} as the search finds it."""
     found = in_modules(
         page,
-        "search-index words",
+        "search/index lib/words",
         """const [{versions}, paths] = await Promise.all([site.index(), site.paths()]);
         return Promise.all(x.map(async (word) => (await m.findHits(site, m.queryTerms(word))).map(
           (hit) => [versions[hit.release], paths[hit.path].path, hit.added, hit.removed])));""",
@@ -110,7 +111,9 @@ def browser_diffs(page, old, new):
           });
         }
         return JSON.stringify(files);"""
-    files = json.loads(in_modules(page, "range weave rows hunks line-html", script, [old, new]))
+    files = json.loads(
+        in_modules(page, "diff/range diff/weave diff/rows diff/hunks diff/line-html", script, [old, new])
+    )
     for file in files:
         file.update({key: file[key].encode(errors="surrogateescape") for key in ("old", "new", "hunks")})
     return files

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.forking import run_forked
 from wheelog.changelog import compare_archives
+from wheelog.config.settings import Settings
 from wheelog.render.records import diff_record
-from wheelog.settings import Settings
 
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -36,9 +37,13 @@ class Wheelog:
         command = [program, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env | (env or {}), **options)
 
-    def __call__(self, *arguments, status=0, **options):
-        process = self.start(*arguments, **options)
-        raw, errors = process.communicate(timeout=900)
+    def __call__(self, *arguments, status=0, env=None, **options):
+        if options or not hasattr(os, "fork"):
+            process = self.start(*arguments, env=env, **options)
+            raw, errors = process.communicate(timeout=900)
+        else:
+            process = run_forked(list(map(str, arguments)), self.folder, self.env | (env or {}))
+            raw, errors = process.stdout, process.stderr
         process.raw, process.out, process.err = raw, raw.decode(errors="replace"), errors.decode()
         assert "Traceback" not in process.err, process.err
         assert process.returncode == status, process.out + process.err

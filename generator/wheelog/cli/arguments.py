@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from wheelog import __version__
-from wheelog.errors import UsageError, did_you_mean
-from wheelog.settings import OPTIONS, Group, Option
+from wheelog.config.settings import OPTIONS, Group, Option
+from wheelog.model.errors import UsageError, did_you_mean
 
 _TITLES: dict[Group, str] = {
     "source": "where releases come from",
     "selection": "which releases and files",
+    "summary": "summaries",
     "page": "pages",
     "site": "the site",
     "limit": "limits",
 }
-_READING: tuple[Group, ...] = ("source", "selection", "limit")
+_READING: tuple[Group, ...] = ("source", "selection", "summary", "limit")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -5,9 +5,9 @@ import gc
 import sys
 from importlib import import_module
 
-from wheelog.addresses import without_credentials
-from wheelog.console import say
-from wheelog.errors import UsageError, WheelogError
+from wheelog.cli.console import listen_to_the_core, say
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import UsageError, WheelogError
 
 
 def main() -> int:
@@ -33,9 +33,12 @@ def main() -> int:
 def _run(argv: list[str]) -> int:
     # Imported here so that Ctrl-C is handled during start-up, and a query never loads the site's code.
     from wheelog.cli.arguments import parse_arguments
-    from wheelog.workers import relax_garbage_collector
+    from wheelog.runtime.time_limit import enable_time_limits
+    from wheelog.runtime.workers import relax_garbage_collector
 
     arguments = parse_arguments(argv)
+    listen_to_the_core()
+    enable_time_limits()
     relax_garbage_collector()
     module = "queries" if arguments.command in ("releases", "diff", "log") else "sites"
     getattr(import_module(f"wheelog.cli.{module}"), arguments.command)(arguments)

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog, compare_archives, with_changelog
 from wheelog.cli.arguments import given_options
-from wheelog.config import load_project
-from wheelog.console import reader_may_leave
-from wheelog.errors import UsageError
+from wheelog.cli.console import reader_may_leave
+from wheelog.config.project import load_project
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.words import LONGEST_WORD, answer, query_terms
-from wheelog.library import Library
-from wheelog.model import Comparison
+from wheelog.model.comparison import Comparison
+from wheelog.model.errors import UsageError
+from wheelog.model.text import decode, visible_block
 from wheelog.render import records, terminal
 from wheelog.render.patch import render_patch
-from wheelog.text import decode, visible_block
 
 
 def releases(arguments: Namespace) -> None:
@@ -38,8 +38,8 @@ def diff(arguments: Namespace) -> None:
     ):
         flags = given_options(arguments) | {"index_url": None}  # whatever PIP_INDEX_URL holds
         settings = load_project(arguments.config_file, [], [], flags).settings
-        with compare_archives(Path(operands[0]), Path(operands[1]), settings) as (comparison, library):
-            _print(_format_diff(comparison, library, arguments.format))
+        with compare_archives(Path(operands[0]), Path(operands[1]), settings) as (comparison, cache):
+            _print(_format_diff(comparison, cache, arguments.format))
         return
     versions = operands[1].split("...") if len(operands) == 2 else operands[1:]
     if len(versions) != 2:
@@ -47,7 +47,7 @@ def diff(arguments: Namespace) -> None:
 
     def work(changelog: Changelog) -> bytes:
         comparison = changelog.compare(*map(changelog.find, versions))
-        return _format_diff(comparison, changelog.library, arguments.format)
+        return _format_diff(comparison, changelog.cache, arguments.format)
 
     _answer(arguments, operands[0], work)
 
@@ -63,10 +63,10 @@ def log(arguments: Namespace) -> None:
 
 
 def _log_path(arguments: Namespace, changelog: Changelog) -> bytes:
-    families = trace_files(changelog.compare_all(changelog.history()))
-    histories = {path: events for family in families for path, events in family.histories.items()}
+    groups = trace_files(changelog.compare_all(changelog.history()))
+    histories = {path: events for family in groups for path, events in family.histories.items()}
     path = find_path(arguments.path, histories, changelog.package)
-    patch = changelog.library.diff if arguments.patch else None
+    patch = changelog.cache.diff if arguments.patch else None
     if arguments.format == "json":
         return records.dumps(changelog.package, records.events_record(path, histories[path], patch)).encode()
     return _lines(terminal.events_text(histories[path], patch, _wants_colour()))
@@ -84,7 +84,7 @@ def _log_word(arguments: Namespace, changelog: Changelog) -> bytes:
             find_path(arguments.path, paths, changelog.package)
         ]
         hits = [hit for hit in hits if hit.change.path in wanted]
-    patch = changelog.library.diff if arguments.patch else None
+    patch = changelog.cache.diff if arguments.patch else None
     if arguments.format == "json":
         return records.dumps(
             changelog.package, records.hits_record(arguments.word, hits, lead, patch)
@@ -100,18 +100,18 @@ def _answer(arguments: Namespace, typed: str, work: Callable[[Changelog], bytes]
     _print(with_changelog(package, settings, work))
 
 
-def _format_diff(comparison: Comparison, library: Library, style: str) -> bytes:
+def _format_diff(comparison: Comparison, cache: PackageCache, style: str) -> bytes:
     if style == "json":
         return records.dumps(comparison.package, records.diff_record(comparison)).encode()
     if style == "markdown":
         from wheelog.render.pages import pair_markdown  # Jinja and Pygments are slow to import
 
-        return pair_markdown(comparison, library.diff, library.settings).encode()
+        return pair_markdown(comparison, cache.diff, cache.settings).encode()
     if style == "patch":
-        patch = render_patch(comparison.files, library.diff_body)
+        patch = render_patch(comparison.files, cache.diff_body)
         # Exact bytes for git, but never raw escapes for a terminal.
         return visible_block(decode(patch)).encode() if sys.stdout.isatty() else patch
-    return _lines(terminal.diff_text(comparison, library.diff, _wants_colour()))
+    return _lines(terminal.diff_text(comparison, cache.diff, _wants_colour()))
 
 
 def _wants_colour() -> bool:

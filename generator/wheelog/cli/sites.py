@@ -5,15 +5,16 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from wheelog.cli.arguments import given_options
-from wheelog.config import Project, load_project
-from wheelog.console import say, tell, warn
-from wheelog.errors import UsageError, WheelogError
-from wheelog.fingerprint import key_of
+from wheelog.cli.console import tell
+from wheelog.config.project import Project, load_project
+from wheelog.model.errors import UsageError, WheelogError
+from wheelog.model.keys import key_of
+from wheelog.model.text import byte_size
+from wheelog.runtime.progress import say, warn
 from wheelog.site import scaffold
 from wheelog.site.generate import drop_other_packages, only_writer
 from wheelog.site.generate import generate as generate_changelog
 from wheelog.site.writer import Folder
-from wheelog.text import byte_size
 
 
 def generate(arguments: Namespace) -> None:

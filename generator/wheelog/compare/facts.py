@@ -1,14 +1,11 @@
 """Everything that a summary compares, read from one release."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from wheelog.compare.api.modules import find_modules
-from wheelog.compare.api.outline import Outline
 from wheelog.compare.api.surface import Surface, read_surface
-from wheelog.compare.findings import HiddenLines, Marks, find_marks
+from wheelog.compare.findings import Marks, find_marks
 from wheelog.compare.metadata import Metadata, read_metadata
-from wheelog.model import Member, Read, Snapshot
+from wheelog.model.files import Contents, Snapshot
 
 
 class Facts(NamedTuple):
@@ -17,13 +14,7 @@ class Facts(NamedTuple):
     marks: Marks
 
 
-def read_facts(
-    snapshot: Snapshot,
-    version: str,
-    read: Read,
-    outline: Callable[[Member], Outline | None],
-    hidden_lines: Callable[[Member], HiddenLines],
-) -> Facts:
-    metadata = read_metadata(snapshot, read)
-    marks = find_marks(snapshot, version, metadata, find_modules(snapshot), hidden_lines)
-    return Facts(metadata, read_surface(snapshot, outline), marks)
+def read_facts(snapshot: Snapshot, version: str, contents: Contents) -> Facts:
+    metadata = read_metadata(snapshot, contents.read_blob)
+    marks = find_marks(snapshot, version, metadata, contents)
+    return Facts(metadata, read_surface(snapshot, contents), marks)

@@ -6,13 +6,16 @@ The findings of a pair are the marks that only the newer release has, so any ran
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from wheelog.compare.api.modules import find_modules
 from wheelog.compare.metadata import Metadata
 from wheelog.compare.renames import installed_path, role_of
-from wheelog.model import Finding, Member, Release, Snapshot
-from wheelog.text import decode, encode, spell, split_lines
+from wheelog.model.files import Contents, Snapshot
+from wheelog.model.findings import Finding
+from wheelog.model.releases import Release
+from wheelog.model.text import decode, encode, spell, split_lines
 
 KINDS = (
     *("record-mismatch", "duplicate-member", "new-pth", "new-binary", "new-entry-point", "new-script"),
@@ -43,13 +46,7 @@ def find_hidden_lines(data: bytes) -> HiddenLines:
     ]
 
 
-def find_marks(
-    snapshot: Snapshot,
-    version: str,
-    metadata: Metadata,
-    modules: Mapping[str, Member],
-    hidden_lines: Callable[[Member], HiddenLines],
-) -> Marks:
+def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: Contents) -> Marks:
     marks = {}
 
     def mark(identity: object, kind: str, path: str, message: str, line: int = 0) -> None:
@@ -71,14 +68,14 @@ def find_marks(
         if path.startswith(f"{snapshot.stem}.data/scripts/"):
             mark(path, "new-script", path, "a new script, installed on the PATH")
         if "non-ascii" in member.traits:
-            for line, checksum, characters in hidden_lines(member):
+            for line, checksum, characters in contents.analyse(find_hidden_lines, member):
                 message = f"a line new to this path holds invisible or bidirectional characters: {characters}"
                 mark((role_of(path), checksum), "hidden-characters", path, message, line)
     for key, declared in metadata.values.items():
         if key.field == "Entry-Point":
             message = f"a new entry point in {key.scope}: {declared.shown}"
             mark((key.scope, key.name), "new-entry-point", declared.place.path, message, declared.place.line)
-    for name, member in sorted(modules.items(), reverse=True):
+    for name, member in sorted(find_modules(snapshot).items(), reverse=True):
         top = name.partition(".")[0]
         mark(top, "new-top-level", member.path, f"a new top-level import name: {top}")
     return marks

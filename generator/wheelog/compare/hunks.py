@@ -2,8 +2,8 @@
 
 import re
 
-from wheelog.model import Hunk
-from wheelog.text import decode, split_lines
+from wheelog.model.files import Hunk
+from wheelog.model.text import decode, split_lines
 
 _HEADER = re.compile(r"@@ -(\d+)(,0)?\S* \+(\d+)(,0)?")
 

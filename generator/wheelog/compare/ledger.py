@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from wheelog.compare.api.changes import look_up, signature_of, worth_listing
 from wheelog.compare.facts import Facts
-from wheelog.model import Place, Summary
+from wheelog.model.files import Place
+from wheelog.model.summary import Summary
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from packaging.utils import canonicalize_name
 
 from wheelog.compare.requirements import canonical_range, parse_dependency
-from wheelog.model import MetadataChange, Place, Read, Snapshot
-from wheelog.text import decode, shorten, split_lines
+from wheelog.model.files import Place, Read, Snapshot
+from wheelog.model.summary import MetadataChange
+from wheelog.model.text import decode, shorten, split_lines
 
 FIELDS = ("Requires-Python", "Provides-Extra", "Requires-Dist", "Entry-Point", "License", "Tag")
 

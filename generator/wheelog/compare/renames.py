@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from posixpath import basename, dirname
 
-from wheelog.model import Member, Read
+from wheelog.model.files import Member, Read
 
 LEAST_SIMILARITY = 0.5
 # A line in more files than this, such as a licence header, suggests no particular one.

@@ -10,7 +10,8 @@ from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.findings import new_findings
 from wheelog.compare.metadata import compare_metadata
-from wheelog.model import AuthorNote, Diff, FileChange, Place, Summary, is_record, lines_with
+from wheelog.model.files import Diff, FileChange, Place, is_record, lines_with
+from wheelog.model.summary import AuthorNote, Summary
 
 NOTE_LINES = 60
 _CHANGELOG = re.compile(

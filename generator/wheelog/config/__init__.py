@@ -1,5 +1,1 @@
-"""Settings from mkdocs.yml, requirement files, the environment and flags, as one `Project`."""
-
-from wheelog.config.project import Project, load_project, package_name
-
-__all__ = ["Project", "load_project", "package_name"]
+"""Every option, and the files that users give: mkdocs.yml, requirement files and lock files."""

@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
-from wheelog.errors import WheelogError
+from wheelog.model.errors import WheelogError
 
 
 class _Loader(yaml.SafeLoader):

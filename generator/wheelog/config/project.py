@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from packaging.utils import InvalidName, canonicalize_name
 
-from wheelog.addresses import origin, without_credentials
 from wheelog.config.requirements_file import Requirements
-from wheelog.errors import UsageError, WheelogError, did_you_mean
-from wheelog.settings import OPTIONS, Settings
+from wheelog.config.settings import OPTIONS, Settings
+from wheelog.model.addresses import origin, without_credentials
+from wheelog.model.errors import UsageError, WheelogError, did_you_mean
 
 Values = dict[str, Any]
 _WHERE = "extra.wheelog"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from wheelog.addresses import without_credentials
-from wheelog.console import warn
-from wheelog.errors import WheelogError
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import WheelogError
+from wheelog.runtime.progress import warn
 
 _OPTION = re.compile(r"(--[\w-]+|-\w)[\s=]*(.*)")
 _NOT_FROM_AN_INDEX = re.compile(r"[\w+.-]+://|file:|[./~\\]|[^\s;]*[/\\]|\S+\.(whl|zip|tar\.gz)$")

@@ -4,23 +4,23 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from wheelog.errors import WheelogError, did_you_mean
-from wheelog.model import Comparison, Event
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.errors import WheelogError, did_you_mean
 
 Track = tuple[Event, ...]  # one file, from its first release, under whatever names it had
 CANDIDATES_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Family:
-    """Tracks that shared a path at some time. Most families are one file with one name."""
+class FileGroup:
+    """Tracks that shared a path at some time. Most groups are one file with one name."""
 
     paths: tuple[str, ...]  # in order of first appearance
     tracks: tuple[Track, ...]
     histories: dict[str, tuple[Event, ...]]  # per path, the events of every file that had it
 
 
-def trace_files(comparisons: Sequence[Comparison]) -> list[Family]:
+def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
     tracks: list[list[Event]] = []
     holder: dict[str, int] = {}  # a removed file keeps its path, so that a restored one continues it
     visitors: dict[str, set[int]] = {}
@@ -41,7 +41,7 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[Family]:
         events = (event for track in sorted(visitors[path]) for event in tracks[track])
         return tuple(sorted(events, key=lambda event: position[event.version]))
 
-    families = []
+    groups = []
     placed: set[str] = set()
     for start in visitors:
         if start in placed:
@@ -54,8 +54,8 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[Family]:
         placed.update(paths)
         paths.sort(key=first_seen.__getitem__)
         own = tuple(tuple(tracks[track]) for track in sorted(members))
-        families.append(Family(tuple(paths), own, {path: history(path) for path in paths}))
-    return families
+        groups.append(FileGroup(tuple(paths), own, {path: history(path) for path in paths}))
+    return groups
 
 
 def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from wheelog.model import Hunk
+from wheelog.model.files import Hunk
 
 NEVER = -1
 

@@ -1,6 +1,6 @@
 """Which releases added or removed lines that hold a word.
 
-The browser's `words.js` splits by the same rule; `tests/word_cases.json` holds the two together.
+The browser's `words.js` splits by the same rule; `tests/history/word_cases.json` holds the two together.
 """
 
 import re
@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from wheelog.model import Diff, FileChange, Member, is_record
+from wheelog.model.files import Diff, FileChange, Member, is_record
 
 LONGEST_LINE = 500
 LONGEST_WORD = 80

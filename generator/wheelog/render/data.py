@@ -8,16 +8,18 @@ from typing import Any
 from wheelog.compare.files import fold_reason
 from wheelog.compare.ledger import Changes, Ledger
 from wheelog.compare.summary import is_changelog
-from wheelog.history.events import Family, Track
+from wheelog.config.settings import Settings
+from wheelog.history.events import FileGroup, Track
 from wheelog.history.weave import Weave
 from wheelog.history.words import count_words
-from wheelog.model import Comparison, Diff, Event, FileChange, Member, Release
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.files import Diff, FileChange, Member
+from wheelog.model.releases import Release
 from wheelog.render import urls
 from wheelog.render.diff_html import Colours
 from wheelog.render.shards import shard
 from wheelog.render.templating import Files
 from wheelog.render.wording import fate
-from wheelog.settings import Settings
 
 WORD_SHARD_BYTES = 10_000
 NAME_SHARD_BYTES = 5_000
@@ -27,10 +29,10 @@ def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def weave_files(family: Family, diff: Diff, colours: Colours) -> Files:
-    """The family's weaves under its first path; each other path points there."""
-    first, *others = family.paths
-    weaves = {"tracks": [_weave(track, diff, colours) for track in family.tracks]}
+def weave_files(group: FileGroup, diff: Diff, colours: Colours) -> Files:
+    """The group's weaves under its first path; each other path points there."""
+    first, *others = group.paths
+    weaves = {"tracks": [_weave(track, diff, colours) for track in group.tracks]}
     pointer = compact({"see": urls.path_id(first)}).encode()
     return {urls.weave_file(first): compact(weaves).encode()} | {
         urls.weave_file(path): pointer for path in others
@@ -51,15 +53,15 @@ class Catalogue:
     """Numbers releases and paths in order of appearance, so that a new release renumbers nothing."""
 
     def __init__(
-        self, releases: Sequence[Release], comparisons: Sequence[Comparison], families: Sequence[Family]
+        self, releases: Sequence[Release], comparisons: Sequence[Comparison], groups: Sequence[FileGroup]
     ):
         self._releases = releases
         self._comparisons = comparisons
-        self._families = families
+        self._groups = groups
         self._position = {release.version: index for index, release in enumerate(releases)}
         paths = dict.fromkeys(change.path for comparison in comparisons for change in comparison.files)
         self._numbers = {path: number for number, path in enumerate(paths)}
-        histories = {path: events for family in families for path, events in family.histories.items()}
+        histories = {path: events for group in groups for path, events in group.histories.items()}
         self.histories = {path: histories[path] for path in paths}
 
     def numbered(self, comparison: Comparison) -> list[tuple[int, FileChange]]:
@@ -132,7 +134,7 @@ class Catalogue:
                 change.removed,
             ]
 
-        tracks = [list(map(step, track)) for family in self._families for track in family.tracks]
+        tracks = [list(map(step, track)) for group in self._groups for track in group.tracks]
         digests: dict[object, int] = {}
         return {
             "tracks": tracks,

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from wheelog.model import Diff, FileChange, Hunk, Member
+from wheelog.config.settings import Settings
+from wheelog.model.files import Diff, FileChange, Hunk, Member
+from wheelog.model.text import count, visible
 from wheelog.render.highlight import Coloured, plain_html
-from wheelog.settings import Settings
-from wheelog.text import count, visible
 
 Colours = Callable[[Member | None], Coloured]
 # No line takes fewer bytes, so a diff can be deferred without being rendered first.

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wheelog.model import Comparison, Release
+from wheelog.model.comparison import Comparison
+from wheelog.model.releases import Release
 from wheelog.render import urls, wording
 from wheelog.render.templating import render
 

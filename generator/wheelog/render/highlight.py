@@ -5,10 +5,6 @@ space, `<u>` spells a character that cannot be seen, and `<b class=e>` ends a fi
 """
 
 import re
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
@@ -19,9 +15,10 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String
 
-from wheelog.model import Member
-from wheelog.settings import Settings
-from wheelog.text import UNSEEN, byte_size, decode, spell, split_lines
+from wheelog.config.settings import Settings
+from wheelog.model.files import Member
+from wheelog.model.text import UNSEEN, byte_size, decode, spell, split_lines
+from wheelog.runtime.time_limit import OutOfTime, time_limit
 
 NO_NEWLINE = "<b class=e></b>"
 _CLASSES = (
@@ -58,10 +55,6 @@ class Coloured(NamedTuple):
     note: str | None  # why there are no colours
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, so that no lexer swallows it."""
-
-
 def language_of(member: Member) -> str:
     """A file name that stands for all files that are lexed alike."""
     name = basename(member.path)
@@ -80,12 +73,12 @@ def colour(data: bytes, language: str, settings: Settings) -> Coloured:
         note = f"Shown without colours: the file is larger than {byte_size(settings.max_highlight_size)}."
     elif lexer:
         try:
-            with _time_limit(settings.max_highlight_seconds):
+            with time_limit(settings.max_highlight_seconds):
                 if lexer.name == "Python":
                     html = "".join(map(_python_piece, _PYTHON_PIECE.findall(ended)))
                 else:
                     html = _reveal(_lex(lexer, ended))
-        except (_OutOfTime, RecursionError):
+        except (OutOfTime, RecursionError):
             note = "Shown without colours: colouring this file takes too long."
     lines = split_lines(html or plain_html(ended))
     if ended != text:
@@ -138,21 +131,3 @@ def _lex(lexer: Lexer, text: str) -> str:
 def _reveal(html: str) -> str:
     html = _TRAILING_SPACES.sub(r"<i class=w>\g<0></i>", html).replace("\t", "<i class=t>\t</i>")
     return UNSEEN.sub(lambda match: f"<u>{spell(match[0])}</u>", html)
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Some lexers take exponential time on some input, and only a signal stops a running regex."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def give_up(*_: object) -> None:
-        raise _OutOfTime
-
-    signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from wheelog.model import Hunk
-from wheelog.text import shorten, visible, visible_block
+from wheelog.model.files import Hunk
+from wheelog.model.text import shorten, visible, visible_block
 
 # An underscore inside a word is no markup.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~^$#{}@=:]|\+\+|(?<!\w)_++|(?<!_)_++(?![^\W_])")

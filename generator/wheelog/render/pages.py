@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wheelog.model import Comparison, Diff, Event, Release
+from wheelog.config.settings import Settings
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.files import Diff
+from wheelog.model.releases import Release
+from wheelog.model.text import count
 from wheelog.render import urls, wording
 from wheelog.render.charts import churn_chart
 from wheelog.render.diff_html import Colours, render_diffs
 from wheelog.render.templating import Files, render, render_page
-from wheelog.settings import Settings
-from wheelog.text import count
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from wheelog.model import FileChange, Member
-from wheelog.text import encode, visible
+from wheelog.model.files import FileChange, Member
+from wheelog.model.text import encode, visible
 
 Body = Callable[[Member | None, Member | None], bytes]
 # `git apply` refuses a whole patch for one path that leaves the folder or enters a repository.

@@ -6,7 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from wheelog.history.words import Answer, Hit
-from wheelog.model import Comparison, Diff, Event, FileChange, Release, Side
+from wheelog.model.comparison import Comparison, Event, Side
+from wheelog.model.files import Diff, FileChange
+from wheelog.model.releases import Release
 
 Json = dict[str, Any]
 

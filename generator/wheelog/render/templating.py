@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from functools import cache
 from html import escape
 from typing import Any
@@ -10,9 +9,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from wheelog.fingerprint import TEMPLATES
+from wheelog.model.text import byte_size, count, visible, visible_block
 from wheelog.render import markdown, urls, wording
-from wheelog.text import byte_size, count, visible, visible_block
+from wheelog.render.assets import TEMPLATES, Templates
 
 Files = dict[str, bytes]
 HTML_FOLDER = ".wheelog/html"
@@ -44,15 +43,6 @@ def render_page(
     return {f"{folder}index.md": page.encode(), f"{HTML_FOLDER}/{key}.html": html}
 
 
-def _modules_for(*scripts: str) -> list[str]:
-    """The scripts, and all that they import statically."""
-    found = list(scripts)
-    for name in found:
-        imports = re.findall(r'from "\./(.+?)"', (TEMPLATES / "assets" / name).read_text("utf-8"))
-        found += [imported for imported in imports if imported not in found]
-    return found
-
-
 def _as_visible_text(value: object) -> object:
     return visible(value) if type(value) is str else value
 
@@ -79,5 +69,5 @@ def _environment(for_markdown: bool) -> Environment:
         "thousands": "{:,}".format,
         "block": lambda lines: Markup.escape(visible_block("\n".join(lines))),
     }
-    environment.globals |= {"urls": urls, "wording": wording, "modules_for": _modules_for}
+    environment.globals |= {"urls": urls, "wording": wording, "templates": Templates(None)}
     return environment

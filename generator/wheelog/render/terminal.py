@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from wheelog.history.words import Answer, Hit
-from wheelog.model import Comparison, Diff, Event, FileChange, Release
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.files import Diff, FileChange
+from wheelog.model.releases import Release
+from wheelog.model.text import visible, visible_block
 from wheelog.render.wording import change_name, file_remark, release_labels, sections, shipped_name, totals
-from wheelog.text import visible, visible_block
 
 WHOLE_SIGNATURE = 100
 _COLOURS = {"+": "32", "-": "31", "@": "36"}

@@ -8,8 +8,9 @@ import re
 from functools import lru_cache
 from urllib.parse import quote
 
-from wheelog.model import Comparison, Place
-from wheelog.text import encode
+from wheelog.model.comparison import Comparison
+from wheelog.model.files import Place
+from wheelog.model.text import encode
 
 
 @lru_cache(maxsize=2**14)

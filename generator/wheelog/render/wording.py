@@ -4,8 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wheelog.model import ApiChange, Comparison, Event, FileChange, MetadataChange, Place, Release
-from wheelog.text import byte_size, count
+from wheelog.model.api import ApiChange
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.files import FileChange, Place
+from wheelog.model.releases import Release
+from wheelog.model.summary import MetadataChange
+from wheelog.model.text import byte_size, count
 
 _UNPARSED = "does not parse under the Python that built this"
 _FIELD_NAMES = {

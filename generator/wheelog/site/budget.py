@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from wheelog.errors import WheelogError
-from wheelog.text import byte_size, count
+from wheelog.model.errors import WheelogError
+from wheelog.model.text import byte_size, count
 
 # Newer releases tend to be larger than the average, so the estimate keeps a margin.
 MARGIN = 0.5

@@ -15,8 +15,8 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.pages import Page
 
-from wheelog.console import warn
-from wheelog.errors import WheelogError
+from wheelog.model.errors import WheelogError
+from wheelog.runtime.progress import warn
 from wheelog.site.budget import check_budget
 from wheelog.site.writer import Folder, list_files
 

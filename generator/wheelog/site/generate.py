@@ -12,13 +12,14 @@ from functools import partial
 from pathlib import Path
 
 from wheelog.changelog import Changelog, with_changelog
-from wheelog.config import Project
-from wheelog.console import say, warn
-from wheelog.errors import WheelogError
-from wheelog.fingerprint import key_of
-from wheelog.locks import exclusive
+from wheelog.config.project import Project
+from wheelog.model.errors import WheelogError
+from wheelog.model.keys import key_of
 from wheelog.render.templating import HTML_FOLDER, render_page
-from wheelog.site.package import OVERVIEW, generate_package
+from wheelog.runtime.locks import exclusive
+from wheelog.runtime.progress import log, warn
+from wheelog.site.package import generate_package
+from wheelog.site.page_parts import OVERVIEW
 from wheelog.site.writer import PRIVATE, Folder, is_leftover, refuse_foreign
 
 HOME_ENTRIES = 20
@@ -54,7 +55,7 @@ def generate(project: Project, root: Path, root_url: str, merge: bool) -> list[s
             if len(project.packages) == 1 or isinstance(error, OSError):  # a full disk fails them all
                 raise
             # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
-            say(f"error: {package}: {error if isinstance(error, WheelogError) else traceback.format_exc()}")
+            log.error(f"{package}: {error if isinstance(error, WheelogError) else traceback.format_exc()}")
             failed.append(package)
     if failed and len(failed) == len(project.packages):
         raise WheelogError("every package failed, so nothing was changed.")

@@ -12,11 +12,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wheelog.addresses import without_credentials
-from wheelog.config import Project, package_name
-from wheelog.console import warn
-from wheelog.errors import UsageError, WheelogError
-from wheelog.fingerprint import TEMPLATES, key_of
+from wheelog.config.project import Project, package_name
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import UsageError, WheelogError
+from wheelog.model.keys import key_of
+from wheelog.render.assets import TEMPLATES
+from wheelog.runtime.progress import warn
 from wheelog.site.generate import package_folders
 
 # These describe one machine, not a site.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from wheelog.errors import WheelogError
+from wheelog.model.errors import WheelogError
 
 
 class _Handler(SimpleHTTPRequestHandler):

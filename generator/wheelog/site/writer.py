@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
-from wheelog.errors import WheelogError
+from wheelog.model.errors import WheelogError
 
 PRIVATE = ".wheelog"
 FORMAT = 1
@@ -73,6 +73,9 @@ class Folder:
 
     def record(self, key: str, digests: Digests) -> None:
         self._units[key] = digests
+
+    def names(self, key: str) -> list[str]:
+        return sorted(self._units[key])
 
     def write(self, files: Mapping[str, bytes]) -> Digests:
         return write_staged(self.target, self.stage, files)

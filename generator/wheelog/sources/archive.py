@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
-from wheelog.errors import UnreadableArchive
-from wheelog.settings import Settings
-from wheelog.text import byte_size, encode
+from wheelog.config.settings import Settings
+from wheelog.model.errors import UnreadableArchive
+from wheelog.model.text import byte_size, encode
 
 CHUNK = 2**20
 # zipfile and tarfile read a whole directory or header at once, at whatever size it claims.

@@ -12,9 +12,9 @@ from requests.auth import HTTPBasicAuth
 from requests.utils import get_netrc_auth
 
 from wheelog import __version__
-from wheelog.addresses import origin, without_credentials
-from wheelog.errors import WheelogError
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
+from wheelog.model.addresses import origin, without_credentials
+from wheelog.model.errors import WheelogError
 
 T = TypeVar("T")
 LONGEST_WAIT = 300

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from wheelog.console import warn
-from wheelog.errors import WheelogError, did_you_mean
-from wheelog.model import Artifact
+from wheelog.model.errors import WheelogError, did_you_mean
+from wheelog.model.releases import Artifact
+from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import FileName, parse_filename
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import requests
 from pypi_simple import ACCEPT_JSON_PREFERRED, PYPI_SIMPLE_ENDPOINT
 
-from wheelog.addresses import without_credentials
-from wheelog.console import progress, warn
-from wheelog.errors import UnreadableArchive, WheelogError, did_you_mean
-from wheelog.fingerprint import key_of
-from wheelog.model import Artifact
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import UnreadableArchive, WheelogError, did_you_mean
+from wheelog.model.keys import key_of
+from wheelog.model.releases import Artifact
+from wheelog.runtime.progress import progress, warn
 from wheelog.sources.archive import check_archive_size
 from wheelog.sources.client import Client, PassingFault, shown
 from wheelog.sources.folder import file_checksum

@@ -6,12 +6,12 @@ from typing import Any
 
 from pypi_simple import DistributionPackage, ProjectPage, UnsupportedRepoVersionError
 
-from wheelog.addresses import without_credentials
-from wheelog.console import warn
-from wheelog.errors import WheelogError
-from wheelog.model import Artifact
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import WheelogError
+from wheelog.model.releases import Artifact
+from wheelog.model.text import count
+from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename
-from wheelog.text import count
 
 _ALGORITHMS = ("sha256", "sha512", "sha384", "blake2b", "sha3_256", "sha224", "sha1", "md5")
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from wheelog.model import Member
-from wheelog.text import split_lines
+from wheelog.model.files import Member
+from wheelog.model.text import split_lines
 
 
 class Row(NamedTuple):

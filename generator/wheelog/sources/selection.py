@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from packaging.specifiers import SpecifierSet
 
-from wheelog.errors import WheelogError
-from wheelog.model import Artifact, Release
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
+from wheelog.model.errors import WheelogError
+from wheelog.model.releases import Artifact, Release
 from wheelog.sources.filenames import sdist_preference, wheel_tags
 from wheelog.sources.versions import comparable, order_versions
 

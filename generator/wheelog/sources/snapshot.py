@@ -7,13 +7,14 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from wheelog.errors import UnreadableArchive
-from wheelog.model import Artifact, Content, Member, Snapshot, Trait
-from wheelog.settings import Settings
+from wheelog.config.settings import Settings
+from wheelog.model.errors import UnreadableArchive
+from wheelog.model.files import Content, Member, Snapshot, Trait
+from wheelog.model.releases import Artifact
+from wheelog.model.text import decode
 from wheelog.sources.archive import Entry, read_entries
 from wheelog.sources.layout import Layout
 from wheelog.sources.record import find_mismatches
-from wheelog.text import decode
 
 Keep = Callable[[str, bytes], None]
 _NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\0asm", b"!<arch>\n", b"MZ\x90")

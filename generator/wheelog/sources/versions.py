@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from packaging.version import InvalidVersion, Version
 
-from wheelog.errors import WheelogError, did_you_mean
+from wheelog.model.errors import WheelogError, did_you_mean
 
 _LETTERED = re.compile(r"\d+(\.\d+)*[a-z](\.\d+)?")
 _LEADING_NUMBERS = re.compile(r"v?(\d{1,30}(?:\.\d{1,30})*)?(.*)", re.DOTALL)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from wheelog.compare.api.signatures import Parameter
 from wheelog.compare.api.surface import Shape, Symbol
-from wheelog.model import ApiChange, Place
+from wheelog.model.api import ApiChange
+from wheelog.model.files import Place
 
 Symbols = Mapping[str, Symbol]
 Locate = Callable[[Symbol | None, Symbol | None], Place | None]
@@ -50,6 +51,11 @@ def compare_api(old: Symbols, new: Symbols, locate: Locate) -> list[ApiChange]:
                 details=tuple(text for text, _ in sorted(details, key=lambda detail: not detail[1])),
                 aliases=tuple(aliases),
                 place=locate(before, after),
+                category="breaking"
+                if not after or any(breaking for _, breaking in details)
+                else "minor"
+                if before
+                else "added",
             )
         )
     return sorted(changes, key=lambda change: (_rank(change), change.symbol))

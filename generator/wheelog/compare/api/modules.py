@@ -1,13 +1,12 @@
 """The modules of a release, and what a name in one of them refers to."""
 
 import re
-from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from wheelog.compare.api.outline import Definition, Import, Outline
+from wheelog.compare.api.outline import Definition, Import, Outline, read_outline
 from wheelog.compare.renames import installed_path
-from wheelog.model import Member, Snapshot
+from wheelog.model.files import Contents, Member, Snapshot
 
 LONGEST_CHAIN = 40
 _MODULE = re.compile(r"((?:\w+/)*\w+)(?:\.(py|pyi)|(?:\.[\w-]+)?\.(?:so|pyd))")
@@ -57,12 +56,12 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
 
 
 class Modules:
-    def __init__(self, snapshot: Snapshot, read_outline: Callable[[Member], Outline | None]) -> None:
+    def __init__(self, snapshot: Snapshot, contents: Contents) -> None:
         self.files = find_modules(snapshot)
         # A folder without __init__.py is a module too.
         self.names = {name for dotted in self.files for name in accumulate(dotted.split("."), "{}.{}".format)}
         self.unparsed: set[str] = set()
-        self._read_outline = read_outline
+        self._contents = contents
         self._outlines: dict[str, Outline | None] = {}
         self._exports: dict[str, tuple[dict[str, int], bool]] = {}
 
@@ -72,7 +71,7 @@ class Modules:
             member = self.files.get(module)
             outline = Outline() if module in self.names and not member else None
             if member and member.path.endswith((".py", ".pyi")):
-                outline = self._read_outline(member) if member.readable else None
+                outline = self._contents.analyse(read_outline, member) if member.readable else None
                 if not outline:
                     self.unparsed.add(member.path)
             self._outlines[module] = outline

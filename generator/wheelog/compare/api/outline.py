@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wheelog.compare.api.bodies import without_bodies
 from wheelog.compare.api.signatures import (
     Parameter,
     dotted_name,
@@ -15,7 +16,6 @@ from wheelog.compare.api.signatures import (
     read_parameters,
     unparse,
 )
-from wheelog.compare.api.skeleton import without_bodies
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty", "classproperty"}
 # Python passes their arguments by position, whatever they are called.

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from wheelog.compare.api.modules import Modules, Target
-from wheelog.compare.api.outline import Definition, Outline
+from wheelog.compare.api.outline import Definition
 from wheelog.compare.api.signatures import Parameter, format_parameters
-from wheelog.model import Member, Place, Snapshot
+from wheelog.model.files import Contents, Place, Snapshot
 
 DEEPEST_CLASS = 3
 MOST_ANCESTORS = 50
@@ -44,8 +44,8 @@ class Surface(NamedTuple):
     unparsed: frozenset[str]  # paths of modules that the API needs and that do not parse
 
 
-def read_surface(snapshot: Snapshot, read_outline: Callable[[Member], Outline | None]) -> Surface:
-    modules = Modules(snapshot, read_outline)
+def read_surface(snapshot: Snapshot, contents: Contents) -> Surface:
+    modules = Modules(snapshot, contents)
     reader = _Reader(modules)
     for module in sorted(modules.names):
         if not _PRIVATE_MODULE.search(module):

@@ -1,0 +1,1 @@
+"""Stored releases, and each result that is computed from them."""

@@ -1,0 +1,134 @@
+"""One package's stored releases, and every result derived from them, each computed once."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wheelog.cache.stages import Stage, stage_of
+from wheelog.cache.store import Store
+from wheelog.compare.facts import Facts, read_facts
+from wheelog.compare.hunks import diff_body, parse_hunks
+from wheelog.compare.ledger import Ledger, write_ledger
+from wheelog.compare.releases import Stored, as_of_today, compare_releases
+from wheelog.config.settings import Settings
+from wheelog.model.comparison import Comparison
+from wheelog.model.errors import UnreadableArchive
+from wheelog.model.files import Hunk, Member, Snapshot
+from wheelog.model.keys import key_of
+from wheelog.model.releases import Pair, Release
+from wheelog.sources.snapshot import read_snapshot
+
+T = TypeVar("T")
+# Neighbouring releases share most of their files, so recent analyses stay in memory.
+ANALYSES_IN_MEMORY = 8192
+
+
+class PackageCache:
+    """Each worker process opens its own. Without a path, nothing outlives it."""
+
+    def __init__(self, package: str, settings: Settings, path: Path | None) -> None:
+        self.package = package
+        self.settings = settings
+        self.store = Store(path)
+        self._reading = stage_of(read_snapshot).version if path else ""
+        self._entries: dict[bytes, Member] = {}
+        self.snapshot = lru_cache(maxsize=4)(self._snapshot)
+        self.facts = lru_cache(maxsize=4)(self._facts)
+        self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._analyse)
+
+    def commit(self) -> None:
+        self.store.commit()
+
+    def derive(
+        self, function: Callable[..., T], identity: object, arguments: Callable[[], tuple[Any, ...]]
+    ) -> T:
+        """`function(*arguments())`, computed once. `identity` stands for the arguments in the store."""
+        stage: Stage[T] = stage_of(function)
+        key = key_of(identity)
+        if self.store.has(stage, key):
+            return self.store.read(stage, key)
+        result = function(*arguments())
+        self.store.keep(stage, key, result)
+        return result
+
+    def has_derived(self, function: Callable[..., object], identity: object) -> bool:
+        return self.store.has(stage_of(function), key_of(identity))
+
+    def holds(self, release: Release) -> bool:
+        return self.store.has(stage_of(read_snapshot), self.release_key(release))
+
+    def ingest(self, download: tuple[Release, Path]) -> str | None:
+        """Read the archive into the store; if it cannot be read, say why."""
+        release, path = download
+        try:
+            keep = self.store.keep_blob
+            snapshot = read_snapshot(path, self.package, release.artifact, self.settings, keep, self._entries)
+        except UnreadableArchive as refusal:
+            return str(refusal)
+        self.store.keep(stage_of(read_snapshot), self.release_key(release), snapshot)
+        return None
+
+    def release_key(self, release: Release) -> str:
+        """Stands for the release's snapshot in the identity of whatever is derived from it."""
+        # The limits are part of the key, so that a warm cache refuses what a cold one would.
+        limits = self.settings.values("limit")
+        del limits["max_rename_candidates"]
+        return key_of(
+            release.artifact.identity, release.artifact.filename, release.version, limits, self._reading
+        )
+
+    def read(self, member: Member | None) -> bytes:
+        """A file that is absent, binary or too large has no text."""
+        return self.read_blob(member.digest) if member and member.readable else b""
+
+    def read_blob(self, digest: str) -> bytes:
+        return self.store.read_blob(digest)
+
+    def analyse(self, analysis: Callable[[bytes], T], member: Member) -> T:
+        result: T = self._analysed(analysis, member.digest if member.readable else None)
+        return result
+
+    def diff_body(self, old: Member | None, new: Member | None) -> bytes:
+        digests = [side.digest if side and side.readable else None for side in (old, new)]
+        if digests[0] == digests[1]:
+            return b""
+        return self.derive(diff_body, digests, lambda: (self.read(old), self.read(new)))
+
+    def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
+        return parse_hunks(self.diff_body(old, new))
+
+    def pair_key(self, pair: Pair) -> str:
+        """Stands for the pair's comparison in the identity of whatever is derived from it."""
+        sides = [release and self.release_key(release) for release in pair]
+        comparing = self._reading and stage_of(compare_releases).version
+        return key_of(sides, self.settings.max_rename_candidates, comparing)
+
+    def has_compared(self, pair: Pair) -> bool:
+        return self.has_derived(compare_releases, self.pair_key(pair))
+
+    def compare(self, pair: Pair) -> Comparison:
+        def arguments() -> tuple[Any, ...]:
+            old, new = (side and Stored(side, self.snapshot(side), self.facts(side)) for side in pair)
+            return self.package, old, new, self, self.settings.max_rename_candidates
+
+        return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
+
+    def ledger(self, pair: Pair) -> Ledger:
+        old, new = pair
+        return self.derive(
+            write_ledger,
+            self.pair_key(pair),
+            lambda: (old and self.facts(old), self.facts(new), self.compare(pair).summary),
+        )
+
+    def _snapshot(self, release: Release) -> Snapshot:
+        snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))
+        return snapshot
+
+    def _facts(self, release: Release) -> Facts:
+        # Not stored: with each file's analyses at hand, putting them together is as quick as reading them.
+        return read_facts(self.snapshot(release), release.version, self)
+
+    def _analyse(self, analysis: Callable[[bytes], Any], digest: str | None) -> Any:
+        return self.derive(analysis, digest, lambda: (self.read_blob(digest) if digest else b"",))

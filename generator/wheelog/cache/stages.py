@@ -1,0 +1,74 @@
+"""A stage is a function whose results are stored. Its version covers the code that it can reach."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar, cast, get_type_hints
+
+import msgspec
+
+from wheelog.model.keys import digest_of, key_of
+
+T = TypeVar("T")
+_SOURCES = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
+# The libraries whose upgrade can change a result.
+_LIBRARIES = {"packaging", "pygit2", "pygments"}
+
+
+class Stage(Generic[T]):
+    """Results are stored as plain data, and checked against the function's return type when read."""
+
+    def __init__(self, function: Callable[..., T]) -> None:
+        self.name = f"{function.__module__}.{function.__qualname__}"
+        self._module = function.__module__
+        self._type = get_type_hints(function)["return"]
+
+    @property
+    def version(self) -> str:
+        return code_version(self._module)
+
+    def encode(self, result: T) -> bytes:
+        if isinstance(result, bytes):
+            return result
+        # Not msgspec's own formats, which refuse the surrogates that stand for bytes that are not UTF-8.
+        return json.dumps(msgspec.to_builtins(result), separators=(",", ":"), check_circular=False).encode()
+
+    def decode(self, data: bytes) -> T:
+        return cast(T, data if self._type is bytes else msgspec.convert(json.loads(data), self._type))
+
+
+@cache
+def stage_of(function: Callable[..., Any]) -> Stage[Any]:
+    return Stage(function)
+
+
+@cache
+def code_version(module: str) -> str:
+    """Changes with the module, with all of wheelog that it imports, and with the libraries that matter."""
+    reached, digests = [module], {}
+    for name in reached:
+        digests[name], imports = _read_module(name)
+        reached += imports - set(reached)
+    return key_of(sorted(digests.items()), sys.version_info[:2])
+
+
+@cache
+def _read_module(name: str) -> tuple[str, set[str]]:
+    if name in _LIBRARIES:
+        from importlib.metadata import version  # slow to import, and a temporary store needs no versions
+
+        return version(name), set()
+    source = _source_of(name).read_bytes()
+    named = set()
+    for package, members, module in _IMPORT.findall(source.decode()):
+        named |= {package or module, *(f"{package}.{member}" for member in re.findall(r"\w+", members))}
+    own = {name for name in named if name.startswith("wheelog.") and _source_of(name).is_file()}
+    return digest_of(source), own | ({name.partition(".")[0] for name in named} & _LIBRARIES)
+
+
+def _source_of(module: str) -> Path:
+    return _SOURCES / f"{module.replace('.', '/')}.py"

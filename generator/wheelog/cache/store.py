@@ -1,0 +1,130 @@
+"""The cache database of one package: file contents by hash, and the results of each stage."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import ValidationError
+from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
+
+from wheelog.cache.stages import Stage
+from wheelog.model.errors import DamagedStore, WheelogError
+
+T = TypeVar("T")
+SCHEMA = 1
+PENDING_BYTES = 8 * 2**20
+# Earlier releases kept these beside the contents. The cached archives yield them again.
+_FORMER_TABLES = ("snapshots", "derived")
+
+
+def store_path(cache: Path, package: str) -> Path:
+    return cache / "stores" / f"{package}.{SCHEMA}.sqlite"
+
+
+def delete_store(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+class Store:
+    """Writes wait in memory and land in order, so a snapshot never lands before its contents.
+
+    Every value is compressed with a checksum, so damage cannot pass for content.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        """Without a path, the store is temporary."""
+        self._path = path
+        self._pending: dict[tuple[str, str], bytes] = {}
+        self._pending_bytes = 0
+        self._prefixes: dict[Stage[Any], str] = {}
+        self._compress = ZstdCompressor(level=1, write_checksum=True).compress
+        self._decompress = ZstdDecompressor().decompress
+        with self._explained():
+            self._db = sqlite3.connect(path or "", timeout=600)
+            self._db.execute("PRAGMA synchronous = NORMAL")
+
+    def prepare(self) -> None:
+        """Call once per run, before any worker opens the store."""
+        with self._explained(), self._db:
+            self._db.execute("PRAGMA journal_mode = WAL")
+            for table in ("blobs", "results"):
+                self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
+            for table in _FORMER_TABLES:
+                self._db.execute(f"DROP TABLE IF EXISTS {table}")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def keep_blob(self, digest: str, data: bytes) -> None:
+        if not self._has("blobs", digest):
+            self._put("blobs", digest, data)
+
+    def read_blob(self, digest: str) -> bytes:
+        return self._require("blobs", digest)
+
+    def has(self, stage: Stage[Any], key: str) -> bool:
+        return self._has("results", self._prefix(stage) + key)
+
+    def keep(self, stage: Stage[T], key: str, result: T) -> None:
+        self._put("results", self._prefix(stage) + key, stage.encode(result))
+
+    def read(self, stage: Stage[T], key: str) -> T:
+        data = self._require("results", self._prefix(stage) + key)
+        with self._explained():
+            return stage.decode(data)
+
+    def commit(self) -> None:
+        with self._explained(), self._db:
+            for (table, key), value in self._pending.items():
+                self._db.execute(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", (key, value))
+        self._pending.clear()
+        self._pending_bytes = 0
+
+    def _prefix(self, stage: Stage[Any]) -> str:
+        """What the stage's keys start with. Its first use drops the results of its other versions."""
+        if stage not in self._prefixes:
+            name, version = stage.name, stage.version[:12] if self._path else ""
+            # "!" sorts right after the space, so these ranges hold every other version.
+            others = (f"{name} ", f"{name} {version} ", f"{name} {version}!", f"{name}!")
+            outdated = "FROM results WHERE key > ? AND key < ? OR key > ? AND key < ?"
+            with self._explained(), self._db:
+                if self._db.execute(f"SELECT 1 {outdated}", others).fetchall():
+                    self._db.execute(f"DELETE {outdated}", others)
+            self._prefixes[stage] = f"{name} {version} "
+        return self._prefixes[stage]
+
+    def _put(self, table: str, key: str, value: bytes) -> None:
+        self._pending[table, key] = packed = self._compress(value)
+        self._pending_bytes += len(packed)
+        if self._pending_bytes > PENDING_BYTES:
+            self.commit()
+
+    def _has(self, table: str, key: str) -> bool:
+        with self._explained():
+            query = f"SELECT 1 FROM {table} WHERE key = ?"
+            return (table, key) in self._pending or bool(self._db.execute(query, (key,)).fetchone())
+
+    def _require(self, table: str, key: str) -> bytes:
+        with self._explained():
+            if packed := self._pending.get((table, key)):
+                return self._decompress(packed)
+            query = f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?"
+            if row := self._db.execute(query, (key,)).fetchone():
+                return self._decompress(row[0] or b"")
+        raise DamagedStore(f"the cache file {self._path} is damaged (an entry is missing)")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, ZstdError, ValidationError, ValueError) as error:
+            environment = ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "NOMEM")
+            if any(cause in getattr(error, "sqlite_errorname", "") for cause in environment):
+                raise WheelogError(
+                    f"cannot write the cache file {self._path}: {error}. "
+                    "Free some disk space, or choose another --cache-dir."
+                ) from None
+            raise DamagedStore(f"the cache file {self._path} is damaged ({error})") from None

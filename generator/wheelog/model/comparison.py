@@ -1,0 +1,67 @@
+"""Two releases, and all that differs between them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wheelog.model.definitions import DefinitionChange, Move
+from wheelog.model.files import FileChange
+from wheelog.model.releases import Pair, Release
+from wheelog.model.summary import Summary
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    release: Release
+    file_count: int
+    folders: Mapping[str, str]
+    built: str
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Two releases. The first release of a history has no old side: all its files are added."""
+
+    package: str
+    old: Side | None
+    new: Side
+    files: tuple[FileChange, ...]
+    unchanged: int
+    summary: Summary
+    definitions: tuple[DefinitionChange, ...] = ()
+    moves: tuple[Move, ...] = ()
+
+    @property
+    def version(self) -> str:
+        return self.new.release.version
+
+    @property
+    def pair(self) -> Pair:
+        return self.old.release if self.old else None, self.new.release
+
+    @property
+    def title(self) -> str:
+        labels = [side.release.label for side in (self.old, self.new) if side]
+        return f"{self.package} {' → '.join(labels)}"
+
+    @property
+    def counted(self) -> list[FileChange]:
+        """The changes that make up the totals."""
+        return [change for change in self.files if not change.one_sided]
+
+    @property
+    def added(self) -> int:
+        return sum(change.added for change in self.counted)
+
+    @property
+    def removed(self) -> int:
+        return sum(change.removed for change in self.counted)
+
+
+class Event(NamedTuple):
+    """A change to one file, placed in the history."""
+
+    version: str
+    previous: str | None
+    date: str
+    change: FileChange

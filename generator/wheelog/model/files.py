@@ -1,0 +1,127 @@
+"""The files of a release, and how they differ from those of another."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
+Status = Literal["added", "removed", "modified", "renamed"]
+# "large" is text past the size limit; like a binary, only its size and hash are kept.
+Content = Literal["text", "binary", "large", "link"]
+Trait = Literal["generated", "minified", "native", "non-ascii"]
+Read = Callable[[str], bytes]
+
+
+class Member(NamedTuple):
+    """One file of an archive, under its version-free path."""
+
+    path: str
+    digest: str  # SHA-256 of its bytes; for a link, of the target's name
+    size: int
+    content: Content
+    lines: int
+    traits: tuple[Trait, ...]
+
+    @property
+    def readable(self) -> bool:
+        return self.content in ("text", "link")
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """What one archive holds."""
+
+    members: Mapping[str, Member]
+    stem: str  # the project's name as its version-free folders spell it
+    is_wheel: bool
+    folders: Mapping[str, str]  # version-free top folder → its name in the archive
+    conflicts: tuple[str, ...]  # paths stored twice with differing content
+    mismatches: tuple[tuple[str, str], ...]  # (path, how RECORD is wrong about it)
+    built: str  # the newest member's time stamp
+
+
+def is_record(path: str) -> bool:
+    return path.endswith(".dist-info/RECORD")
+
+
+class Line(NamedTuple):
+    sign: str  # " ", "+" or "-"
+    old: int  # its number in each file; on a side that lacks it, the number of the next line
+    new: int
+    text: str
+
+
+class Hunk(NamedTuple):
+    header: str
+    old_start: int  # the number of the first line on that side
+    new_start: int
+    lines: list[str]  # each starts with " ", "+", "-", or a backslash for a missing final newline
+
+    def numbered(self) -> Iterator[Line]:
+        old, new = self.old_start, self.new_start
+        for line in self.lines:
+            sign = line[0]
+            if sign != "\\":
+                yield Line(sign, old, new, line[1:])
+                old += sign != "+"
+                new += sign != "-"
+
+
+def lines_with(sign: str, hunks: Iterable[Hunk]) -> list[Line]:
+    return [line for hunk in hunks for line in hunk.numbered() if line.sign == sign]
+
+
+Diff = Callable[[Member | None, Member | None], list[Hunk]]
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    old: Member | None
+    new: Member | None
+    added: int = 0
+    removed: int = 0
+    fold: str | None = None  # why its diff starts folded
+    one_sided: bool = False  # only there because an sdist and a wheel ship different things
+    recompressed: bool = False  # a gzip member with other bytes and the same content
+
+    @property
+    def member(self) -> Member:
+        member = self.new or self.old
+        assert member
+        return member
+
+    @property
+    def path(self) -> str:
+        return self.member.path
+
+    @property
+    def status(self) -> Status:
+        if self.old and self.new:
+            return "modified" if self.old.path == self.new.path else "renamed"
+        return "added" if self.new else "removed"
+
+    @property
+    def binary(self) -> bool:
+        return any(side and side.content == "binary" for side in (self.old, self.new))
+
+
+class Place(NamedTuple):
+    """The lines behind an item of the summary. Line 0 means the file as a whole."""
+
+    path: str
+    line: int = 0
+    side: Literal["L", "R"] = "R"
+
+
+class Contents(Protocol):
+    """The stored text of members, and what has been computed from it."""
+
+    def read(self, member: Member | None) -> bytes:
+        """A file that is absent, binary or too large has no text."""
+
+    def read_blob(self, digest: str) -> bytes: ...
+
+    def diff(self, old: Member | None, new: Member | None) -> list[Hunk]: ...
+
+    def analyse(self, analysis: Callable[[bytes], T], member: Member) -> T:
+        """`analysis` of the member's text, computed once per distinct content. Do not change the result."""

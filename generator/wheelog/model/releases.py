@@ -1,0 +1,49 @@
+"""What an index or a folder lists."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Artifact:
+    """One published file."""
+
+    filename: str
+    version: str  # as the file name spells it
+    kind: Literal["wheel", "sdist", "other"]
+    location: str  # a URL without credentials, or a local path
+    checksum: str | None = None  # "algorithm:hex"
+    size: int | None = None
+    uploaded: str | None = None
+    yanked: bool = False
+    yank_reason: str | None = None
+    provenance: bool = False
+
+    @property
+    def identity(self) -> str:
+        """Equal for equal bytes, as far as the index lets us know."""
+        return self.checksum or f"{self.location.partition('?')[0]} {self.size}"
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    version: str
+    artifact: Artifact  # the chosen one; for a gap, any of the release's files
+    prerelease: bool = False
+    flavor: str = ""  # equal for artifacts that are alike, such as "pure wheel"
+    gap: str | None = None  # why the release cannot be compared
+
+    @property
+    def label(self) -> str:
+        """The version with what the file name says after it: `1.0__py3-none-any.whl`."""
+        name = self.artifact.filename
+        if self.artifact.kind == "wheel":
+            return f"{self.version}__{name.split('-', 2)[-1]}"
+        return self.version + name.rpartition(self.artifact.version)[2]
+
+    @property
+    def date(self) -> str:
+        return (self.artifact.uploaded or "")[:10]
+
+
+Pair = tuple[Release | None, Release]

@@ -1,0 +1,1 @@
+"""All that touches the process: workers, locks, progress and time limits."""

@@ -1,0 +1,138 @@
+"""Run tasks on all cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, Generic, TypeVar
+
+from wheelog.model.errors import WheelogError
+from wheelog.runtime.progress import progress
+from wheelog.runtime.time_limit import enable_time_limits
+
+Context = TypeVar("Context")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting processes costs more than this many tasks take.
+FEW_TASKS = 8
+RUNS_PER_WORKER = 10
+# Windows cannot wait for more processes at once.
+MOST_WORKERS = 61
+_worker_context: Any = None
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def relax_garbage_collector() -> None:
+    """Syntax trees and diffs are millions of objects without cycles; scanning them often is waste."""
+    gc.set_threshold(100_000, 20, 20)
+
+
+class Workers(Generic[Context]):
+    """Each process has its own context. `after_task` runs on it whenever a task ends."""
+
+    def __init__(
+        self,
+        jobs: int,
+        context: Context,
+        reopen: Callable[[], Context],
+        after_task: Callable[[Context], None],
+    ) -> None:
+        self._jobs = min(jobs, MOST_WORKERS)
+        self._context = context
+        self._reopen = reopen
+        self._after_task = after_task
+        self._pool: ProcessPoolExecutor | None = None
+
+    def map(
+        self,
+        task: Callable[[Context, Item], Result],
+        items: Sequence[Item],
+        title: str,
+        in_runs: bool = False,
+    ) -> Iterator[Result]:
+        """Results come in the order of the items. `in_runs` keeps neighbours, which share work, together."""
+        run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
+        try:
+            if self._jobs == 1 or (len(items) < FEW_TASKS and not self._pool):
+                results: Iterator[Result] = (
+                    _run(task, self._after_task, item, self._context) for item in items
+                )
+            else:
+                self._pool = self._pool or self._start()
+                with _interrupts_held():
+                    results = self._pool.map(
+                        partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run
+                    )
+            yield from progress(results, len(items), title)
+        except BrokenProcessPool:
+            raise WheelogError(
+                "a worker process was killed, perhaps for lack of memory. Run again, with fewer --jobs."
+            ) from None
+
+    def stop(self) -> None:
+        if self._pool:
+            self._lifeline.close()
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+    def _start(self) -> ProcessPoolExecutor:
+        spawn = multiprocessing.get_context("spawn")
+        theirs, self._lifeline = spawn.Pipe(duplex=False)
+        return ProcessPoolExecutor(self._jobs, spawn, _start_worker, (theirs,))
+
+
+def _run(
+    task: Callable[[Context, Item], Result], after: Callable[[Context], None], item: Item, context: Context
+) -> Result:
+    result = task(context, item)
+    after(context)
+    return result
+
+
+def _run_in_worker(
+    reopen: Callable[[], Context],
+    task: Callable[[Context, Item], Result],
+    after: Callable[[Context], None],
+    item: Item,
+) -> Result:
+    global _worker_context
+    _worker_context = _worker_context or reopen()
+    return _run(task, after, item, _worker_context)
+
+
+def _start_worker(lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    enable_time_limits()
+    relax_garbage_collector()
+    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    """The parent closes it to stop its workers. So does `kill -9`, so no orphan goes on writing."""
+    with suppress(OSError):
+        lifeline.poll(None)
+    os._exit(1)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C cannot make one print a traceback while it starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)

@@ -1,0 +1,72 @@
+"""A package's folder is made of parts, each of which is written again only when its inputs change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from wheelog.cache.package import PackageCache
+from wheelog.changelog import Changelog
+from wheelog.history.events import FileGroup
+from wheelog.model.comparison import Comparison
+from wheelog.model.keys import key_of
+from wheelog.model.releases import Release
+from wheelog.render.templating import Files
+from wheelog.site.writer import Digests, Folder, write_staged
+
+
+class Part(Protocol):
+    """It travels to a worker, so it holds only values."""
+
+    def inputs(self) -> object:
+        """All that its files depend on, besides wheelog's code, the templates and the settings."""
+
+    def files(self, cache: PackageCache) -> Files: ...
+
+
+@dataclass(frozen=True)
+class History:
+    """What a package's folder shows."""
+
+    releases: Sequence[Release]  # oldest first, with the gaps
+    comparisons: Sequence[Comparison]  # one per readable release
+    groups: Sequence[FileGroup]
+    pinned: Sequence[tuple[Release, Release]]
+    left_out: int  # releases that the settings do not select
+    base_url: str  # the folder's public address, if it is known
+
+
+class PartWriter:
+    def __init__(self, folder: Folder, changelog: Changelog, style: str) -> None:
+        """`style` stands for wheelog's code, the templates and the settings."""
+        self.changelog = changelog
+        self._folder = folder
+        self._style = style
+
+    def write(self, parts: Sequence[Part], title: str) -> list[list[str]]:
+        """Return the names of each part's files."""
+        folder = self._folder
+        keys = [key_of(self._style, type(part).__name__, part.inputs()) for part in parts]
+        stale = {key: part for key, part in zip(keys, parts, strict=True) if not folder.reuse(key)}
+        task = partial(_write_part, folder.target, folder.stage)
+        written = self.changelog.workers.map(task, list(stale.values()), f"{self.changelog.package}: {title}")
+        for digests, key in zip(written, stale, strict=True):
+            folder.record(key, digests)
+        return [folder.names(key) for key in keys]
+
+    def write_files(self, name: str, files: Files) -> None:
+        """For what is made afresh whenever anything has changed."""
+        self._folder.record(name, self._folder.write(files))
+
+
+def describe(release: Release) -> object:
+    """All that output may depend on. Where the file was found is not part of it."""
+    artifact = release.artifact
+    listed = (artifact.uploaded, artifact.yanked, artifact.yank_reason, artifact.provenance)
+    content = release.gap or artifact.identity
+    return release.version, release.prerelease, release.flavor, artifact.filename, content, listed
+
+
+def _write_part(target: Path, stage: Path, cache: PackageCache, part: Part) -> Digests:
+    return write_staged(target, stage, part.files(cache))

@@ -1,0 +1,107 @@
+/** Reading many diffs: the toolbar, the list of files that follows the scroll, and the keys. */
+
+import { button, el, find, isPlainKey } from "../lib/dom.js";
+import { startCopying } from "./copy.js";
+import { startLineLinks } from "./line-links.js";
+import { preferenceButtons } from "./preferences.js";
+import { startSignatureMarks } from "./signature-marks.js";
+
+/** @typedef {import("./file-diff.js").FileDiff} FileDiff */
+
+// Just below the theme's header, where a file's own header sticks.
+const READING_LINE = 70;
+
+/** @param {import("../lib/site.js").Page} page @param {FileDiff[]} files */
+export async function startReader(page, files) {
+  const { element, signal } = page;
+  const sections = files.map((file) => file.element);
+  const names = sections.map((section) => find(section, ".wl-file-name").textContent ?? "");
+  const links = sections.map((section, at) => {
+    const status = section.querySelector("summary .wl-label")?.textContent;
+    const cut = names[at].lastIndexOf("/") + 1;
+    return el(
+      "a",
+      { href: `#${section.id}`, "data-status": status },
+      names[at].slice(cut),
+      el("small", {}, names[at].slice(0, cut)),
+    );
+  });
+  const list = el("div", {}, ...links);
+  const filter = el("input", {
+    type: "text",
+    placeholder: "Filter files",
+    "aria-label": "Filter the files below",
+  });
+  const tally = el("output");
+  filter.addEventListener("input", () => {
+    const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
+    for (const [at, name] of names.entries()) {
+      links[at].hidden = sections[at].hidden = !name.toLowerCase().includes(wanted);
+    }
+    tally.value =
+      wanted && `${sections.filter((section) => !section.hidden).length} of ${sections.length} files`;
+  });
+
+  const foldAll = button("Fold all", () => {
+    const open = foldAll.textContent !== "Fold all";
+    for (const section of sections) find(section, "details", HTMLDetailsElement).open = open;
+    foldAll.textContent = open ? "Fold all" : "Unfold all";
+  });
+  const toggles = preferenceButtons(() => {
+    for (const file of files) file.redraw();
+  });
+  const key = (/** @type {string} */ name) => el("kbd", {}, name);
+  const keys = el(
+    "span",
+    { class: "wl-keys" },
+    key("j"),
+    " ",
+    key("k"),
+    " file · ",
+    key("["),
+    " ",
+    key("]"),
+    " release",
+  );
+  find(element, ".wl-reader").prepend(
+    el("div", { class: "wl-bar wl-toolbar" }, filter, ...toggles, foldAll, tally, keys),
+    el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
+  );
+
+  /** The file being read, among those shown; -1 above them all. */
+  const reading = () => {
+    const shown = sections.filter((section) => !section.hidden);
+    const top = (/** @type {HTMLElement} */ section) => section.getBoundingClientRect().top;
+    // Near the page's end a file cannot scroll up to the reading line, so the keys mark theirs by focus.
+    const focused = shown.findIndex(
+      (section) => section.matches(":focus-within") && top(section) > 0 && top(section) < innerHeight,
+    );
+    return {
+      shown,
+      at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= READING_LINE),
+    };
+  };
+  const followScroll = () => {
+    const { shown, at } = reading();
+    const link = links[sections.indexOf(shown[Math.max(at, 0)])];
+    if (!link || link.ariaCurrent === "true") return;
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    link.ariaCurrent = "true";
+    list.scrollTop = link.offsetTop - list.clientHeight / 2;
+  };
+  addEventListener("scroll", followScroll, { passive: true, signal });
+
+  const moveByKey = (/** @type {KeyboardEvent} */ event) => {
+    const step = { j: 1, k: -1 }[event.key];
+    if (!step || !isPlainKey(event)) return;
+    const { shown, at } = reading();
+    const section = shown[at + step];
+    section?.scrollIntoView();
+    section?.querySelector("summary")?.focus({ preventScroll: true });
+    followScroll();
+  };
+  addEventListener("keydown", moveByKey, { signal });
+  startCopying(page);
+  startSignatureMarks(element);
+  await startLineLinks(page, files);
+}

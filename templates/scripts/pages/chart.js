@@ -1,0 +1,26 @@
+/** Pointing at a bar of a chart names its row below; a click opens that row's link. */
+
+import { find } from "../lib/dom.js";
+
+/** @param {HTMLElement} element @param {HTMLElement[]} rows newest first, one per bar */
+export function startChart(element, rows) {
+  const picture = element.querySelector(".wl-chart svg");
+  if (!(picture instanceof SVGSVGElement)) return;
+  const caption = find(element, ".wl-chart figcaption");
+  const legend = caption.textContent;
+  const rowAt = (/** @type {MouseEvent} */ event) => {
+    const { left, width } = picture.getBoundingClientRect();
+    return rows[
+      rows.length - 1 - Math.floor(((event.clientX - left) / width) * picture.viewBox.baseVal.width)
+    ];
+  };
+  picture.addEventListener("pointermove", (event) => {
+    const row = rowAt(event);
+    const parts = [".wl-version", ".wl-date", ".wl-plus", ".wl-minus"].map(
+      (part) => row?.querySelector(part)?.textContent,
+    );
+    caption.textContent = row ? parts.filter(Boolean).join("  ") : legend;
+  });
+  picture.addEventListener("pointerleave", () => caption.replaceChildren(legend ?? ""));
+  picture.addEventListener("click", (event) => rowAt(event)?.querySelector("a")?.click());
+}

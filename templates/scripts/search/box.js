@@ -1,0 +1,125 @@
+/** The search box on every page, and the suggestions below it. */
+
+import { el, find, isPlainKey } from "../lib/dom.js";
+import { matchPaths } from "../lib/paths.js";
+import { Site } from "../lib/site.js";
+import { count } from "../lib/text.js";
+import { findVersion } from "../lib/versions.js";
+import { queryTerms } from "../lib/words.js";
+import { complete } from "./index.js";
+
+/** @typedef {{text: string, note: string, href: string}} Suggestion */
+
+/** @param {import("../lib/site.js").Path} file @param {string[]} versions */
+export const describeFile = (file, versions) =>
+  `${count(file.events, "change")}, last in ${versions[file.last]}${file.fate ? ` (${file.fate})` : ""}`;
+
+/** The query with its last word completed. @param {Site} site @param {string} query @returns {Promise<string[]>} */
+export async function completions(site, query) {
+  const [, head, last] = query.match(/^(.*\s)?(\S+)$/) ?? [];
+  const [term, ...more] = queryTerms(last ?? "");
+  if (!term || more.length) return [];
+  const words = await complete(site, last.endsWith(".") ? `${term}.` : term);
+  return words.slice(0, 6).map(({ word }) => [...queryTerms(head ?? ""), word].join(" "));
+}
+
+/** @param {Site} site @param {string} query @returns {Promise<Suggestion[]>} */
+async function suggest(site, query) {
+  const [index, paths, words] = await Promise.all([site.index(), site.paths(), completions(site, query)]);
+  const { versions } = index;
+  const typed = versions[findVersion(query, versions)];
+  const begun = query.includes(".") ? versions.filter((version) => version.startsWith(query)).reverse() : [];
+  const files = matchPaths(query, paths, index.package).slice(0, 5);
+  return [
+    ...[...new Set(typed ? [typed, ...begun] : begun)]
+      .slice(0, 3)
+      .map((version) => ({ text: version, note: "release", href: site.releaseUrl(version) })),
+    ...files.map(({ file }) => ({
+      text: file.path,
+      note: describeFile(file, versions),
+      href: site.historyUrl(file),
+    })),
+    { text: query, note: "search all changes", href: site.searchUrl(query) },
+    ...words.map((word) => ({ text: word, note: "word", href: site.searchUrl(word) })),
+  ];
+}
+
+/** @param {import("../lib/site.js").Page} page */
+export function startSearchBox({ element, site, signal }) {
+  const form = find(element, ".wl-search", HTMLFormElement);
+  const input = find(form, "input", HTMLInputElement);
+  const focusOnSlash = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "/" || !isPlainKey(event)) return;
+    event.preventDefault();
+    event.stopPropagation(); // the theme wants the same key
+    input.focus();
+    input.select();
+  };
+  addEventListener("keydown", focusOnSlash, { capture: true, signal });
+  if (element.dataset.kind === "search") return; // that page shows whole results as you type
+
+  const scope = form.querySelector("select");
+  const followScope = () => {
+    if (scope) site = new Site(new URL(`../${scope.value}/`, site.root));
+    form.action = site.url("search/");
+  };
+  followScope();
+  scope?.addEventListener("change", followScope);
+
+  const list = el("div", {
+    id: "wl-suggestions",
+    class: "wl-suggestions",
+    role: "listbox",
+    "aria-label": "Suggestions",
+  });
+  form.append(list);
+  Object.assign(input, { role: "combobox", ariaAutoComplete: "list" });
+  input.setAttribute("aria-controls", list.id);
+  let chosen = -1;
+
+  /** @param {number} position */
+  const choose = (position) => {
+    chosen = position;
+    for (const [at, option] of [...list.children].entries()) option.ariaSelected = String(at === chosen);
+    input.setAttribute("aria-activedescendant", list.children[chosen]?.id ?? "");
+  };
+  /** @param {Suggestion[]} suggestions */
+  const show = (suggestions) => {
+    const options = suggestions.map(({ text, note, href }, at) =>
+      el(
+        "a",
+        { id: `wl-option-${at}`, role: "option", href, tabindex: -1 },
+        el("span", {}, text),
+        el("small", {}, note),
+      ),
+    );
+    list.replaceChildren(...options);
+    list.hidden = !options.length;
+    input.ariaExpanded = String(!list.hidden);
+    choose(-1);
+  };
+  const update = async () => {
+    const query = input.value.trim();
+    const failed = (/** @type {Error} */ error) => [
+      { text: error.message, note: "try again", href: site.searchUrl(query) },
+    ];
+    const suggestions = query ? await suggest(site, query).catch(failed) : [];
+    if (query === input.value.trim() && document.activeElement === input) show(suggestions);
+  };
+
+  show([]);
+  input.addEventListener("input", update);
+  input.addEventListener("focus", update);
+  input.addEventListener("blur", () => show([]));
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the list open for the click
+  input.addEventListener("keydown", (event) => {
+    const slots = list.children.length + 1;
+    const link = list.children[chosen];
+    if (event.key === "ArrowDown") choose(((chosen + 2) % slots) - 1);
+    else if (event.key === "ArrowUp") choose(((chosen + slots) % slots) - 1);
+    else if (event.key === "Enter" && link instanceof HTMLElement) link.click();
+    else if (event.key === "Escape") list.hidden ? input.blur() : show([]);
+    else return;
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,78 @@
+"""When a file changed, and when a word came or went."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.archives import numbered_lines, wheel
+from wheelog.history.words import query_terms, words_in
+
+CASES = json.loads((Path(__file__).parents[1] / "history/word_cases.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def log(dist, wheelog):
+    body = numbered_lines(20)
+    steady = {"demo/util.py": "always = 1\n", "demo/sub/util.py": "", "demo/app.js": "minified;" * 100}
+    wheel(dist, "1.0", steady | {"demo/old.py": body})
+    wheel(dist, "1.1", steady | {"demo/old.py": body + "os.fleeting()\n"})
+    wheel(dist, "1.2", steady | {"demo/New.py": body + "os.fleeting()\n"})
+    wheel(dist, "1.3", steady | {"demo/New.py": body})
+    wheelog.env.pop("PIP_INDEX_URL")
+    (wheelog.folder / "mkdocs.yml").write_text(f"extra: {{wheelog: {{find_links: {dist}}}}}")
+    return wheelog
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: ascii(case["text"]))
+def test_words(case):
+    assert sorted(words_in(case["text"])) == sorted(case["words"])
+    assert query_terms(case["text"]) == case["terms"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["demo/New.py", "old.py", "DEMO\\new.PY", "./demo/New.py", "demo-1.2/demo/Ne"]
+)
+def test_a_files_history_follows_its_rename(log, typed):
+    events = log.json("log", "Demo", typed)["events"]
+    assert [(event["version"], event["path"], event["status"]) for event in events] == [
+        ("1.0", "demo/old.py", "added"),
+        ("1.1", "demo/old.py", "modified"),
+        ("1.2", "demo/New.py", "renamed"),
+        ("1.3", "demo/New.py", "modified"),
+    ]
+
+
+def test_loose_paths(log):
+    assert log.json("log", "demo", "demo-1.1.dist-info/metadata")["path"] == "demo.dist-info/METADATA"
+    assert "  demo/sub/util.py\n  demo/util.py" in log.error("log", "demo", "util.py")
+    assert "Did you mean util.py?" in log.error("log", "demo", "utlis.py")
+    assert "\n+os.fleeting()\n" in log("log", "demo", "old.py", "--patch").out
+
+
+def test_a_word_comes_and_goes_but_a_move_adds_nothing(log):
+    assert log.json("log", "demo", "-S", "OS.Fleeting")["events"] == [
+        {"version": "1.1", "path": "demo/old.py", "status": "modified", "added": 1, "removed": 0},
+        {"version": "1.3", "path": "demo/New.py", "status": "modified", "added": 0, "removed": 1},
+    ]
+    assert log("log", "demo", "-S", "fleeting").out.startswith(
+        "fleeting: first added in 1.1; gone since 1.3\n"
+    )
+    assert [event["version"] for event in log.json("log", "demo", "New.py", "-S", "fleeting")["events"]] == [
+        "1.3"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("always", "present since the first release shown, 1.0"),
+        ("fleet", "never occurred"),
+        ("sha256", "never occurred"),
+        ("minified", "never occurred"),
+        ("fleeting os", "holds them all is in 1.1"),
+        ("fleeting always", "no change holds all"),
+    ],
+)
+def test_answers(log, query, answer):
+    assert answer in log("log", "demo", "-S", query).out.splitlines()[0]
