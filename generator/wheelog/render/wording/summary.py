@@ -1,17 +1,24 @@
 """What pages, feeds and the terminal say about a comparison. The browser's twin is `summary.js`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from wheelog.model.api import ApiChange
-from wheelog.model.comparison import Comparison, Event
-from wheelog.model.files import FileChange, Place
-from wheelog.model.releases import Release
-from wheelog.model.summary import MetadataChange
-from wheelog.model.text import byte_size, count
+from wheelog.model.comparison import Comparison
+from wheelog.model.files import Place
+from wheelog.model.summary import MetadataChange, Summary
+from wheelog.model.text import count
+from wheelog.render.wording.items import Item, Part, Section, plain
 
 _UNPARSED = "does not parse under the Python that built this"
+TOPICS = {
+    "breaking": "breaking changes",
+    "unsure": "possibly breaking changes",
+    "deprecated": "deprecations",
+    "behaviour": "changed defaults or values",
+    "added": "additions",
+    "dependencies": "dependency changes",
+    "findings": "findings",
+}
 _FIELD_NAMES = {
     "Requires-Python": "Python range",
     "Provides-Extra": "extra",
@@ -22,28 +29,7 @@ _FIELD_NAMES = {
 }
 
 
-class Part(NamedTuple):
-    text: str
-    is_code: bool = False
-
-
-@dataclass(frozen=True)
-class Item:
-    tag: str
-    subject: Part
-    parts: tuple[Part, ...]
-    place: Place | None
-    before: str | None = None
-    after: str | None = None
-    quoted: tuple[str, ...] = ()
-
-
-class Section(NamedTuple):
-    title: str
-    items: list[Item]
-
-
-def sections(comparison: Comparison) -> list[Section]:
+def sections(comparison: Comparison, for_page: bool = False) -> list[Section]:
     summary = comparison.summary
     shipped = {change.path for change in comparison.files}
     findings = [
@@ -81,24 +67,28 @@ def sections(comparison: Comparison) -> list[Section]:
 
 
 def headline(comparison: Comparison) -> str:
+    return plain(headline_parts(comparison))
+
+
+def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
+    return (Part(_headline(comparison)),)
+
+
+def details(change: ApiChange) -> tuple[str, ...]:
+    return change.details
+
+
+def remarks(summary: Summary) -> tuple[str, ...]:
+    return summary.remarks
+
+
+def _headline(comparison: Comparison) -> str:
     """The summary in one line."""
     summary = comparison.summary
     if not comparison.old:
         return f"First release shown: {count(comparison.new.file_count, 'file')}"
     highlights = ["version bump only"] * summary.bump_only + list(_highlights(comparison))
     return "; ".join(highlights) or "no change found in API or requirements"
-
-
-def totals(comparison: Comparison) -> str:
-    text = f"{count(len(comparison.counted), 'file')} changed, +{comparison.added:,} −{comparison.removed:,}"
-    if aside := len(comparison.files) - len(comparison.counted):
-        text += f", {aside:,} more only in the sdist or the wheel"
-    return f"{text}, {comparison.unchanged:,} unchanged"
-
-
-def release_labels(release: Release) -> list[str]:
-    labels = {"pre-release": release.prerelease, "yanked": release.artifact.yanked, "skipped": release.gap}
-    return [label for label, applies in labels.items() if applies]
 
 
 def topics(comparison: Comparison) -> list[str]:
@@ -110,61 +100,6 @@ def topics(comparison: Comparison) -> list[str]:
         "findings": bool(summary.findings),
     }
     return [topic for topic, applies in found.items() if applies]
-
-
-def file_remark(change: FileChange) -> str | None:
-    """What a file's lines alone would not tell."""
-    sides = [side for side in (change.old, change.new) if side]
-    contents = {side.content for side in sides}
-    if contents & {"binary", "large"}:
-        what = "Binary file" if change.binary else "Text past the size limit (--max-text-size), not diffed"
-        return f"{what}: " + " → ".join(f"{byte_size(side.size)}, sha256 {side.digest}" for side in sides)
-    if "link" in contents:
-        return "A link: its target is shown, and never followed."
-    if not change.added + change.removed:
-        return "Same content under a new name." if change.status == "renamed" else "Empty file."
-    return None
-
-
-def undiffed(change: FileChange) -> str:
-    """What stands in place of line counts, where two zeros would read as no change."""
-    if change.added + change.removed or change.member.readable:
-        return ""
-    return "binary" if change.binary else "too large"
-
-
-def event_remark(event: Event) -> str:
-    member = event.change.member
-    remarks = [byte_size(member.size), {"binary": "binary", "large": "too large to diff"}.get(member.content)]
-    return ", ".join(filter(None, [*remarks, None if event.previous else "in the first release shown"]))
-
-
-def fate(path: str, events: Sequence[Event]) -> list[str]:
-    """A label for a path that the newest release does not ship."""
-    held = False
-    for change in (event.change for event in events):
-        if change.path == path:
-            held, label = change.new is not None, "removed"
-        elif change.old and change.old.path == path:
-            held, label = False, "renamed"
-    return [] if held else [label]
-
-
-def change_name(change: FileChange) -> str:
-    return f"{change.old.path} → {change.path}" if change.old and change.status == "renamed" else change.path
-
-
-def shipped_name(comparison: Comparison, change: FileChange) -> str:
-    """The path as the archives spell it: `{demo-1.0.data → demo-1.1.data}/scripts/run`."""
-    names = []
-    for side, member in ((comparison.old, change.old), (comparison.new, change.new)):
-        if side and member:
-            top, slash, rest = member.path.partition("/")
-            names.append((side.folders.get(top, top) if slash else top, slash + rest))
-    (old_top, old_rest), (new_top, new_rest) = names[0], names[-1]
-    if change.status == "renamed":
-        return f"{old_top}{old_rest} → {new_top}{new_rest}"
-    return (new_top if old_top == new_top else f"{{{old_top} → {new_top}}}") + new_rest
 
 
 def _highlights(comparison: Comparison) -> Iterator[str]:

@@ -1,0 +1,45 @@
+"""All that pages, feeds, the browser and the terminal say about a comparison."""
+
+from wheelog.render.wording.files import (
+    change_name,
+    event_remark,
+    fate,
+    file_remark,
+    release_labels,
+    shipped_name,
+    totals,
+    undiffed,
+)
+from wheelog.render.wording.items import Fold, Item, Part, Section, plain
+from wheelog.render.wording.summary import (
+    TOPICS,
+    details,
+    headline,
+    headline_parts,
+    remarks,
+    sections,
+    topics,
+)
+
+__all__ = [
+    "TOPICS",
+    "Fold",
+    "Item",
+    "Part",
+    "Section",
+    "change_name",
+    "details",
+    "event_remark",
+    "fate",
+    "file_remark",
+    "headline",
+    "headline_parts",
+    "plain",
+    "release_labels",
+    "remarks",
+    "sections",
+    "shipped_name",
+    "topics",
+    "totals",
+    "undiffed",
+]

@@ -1,0 +1,75 @@
+"""What is said of releases and files, as opposed to their meaning."""
+
+from collections.abc import Sequence
+
+from wheelog.model.comparison import Comparison, Event
+from wheelog.model.files import FileChange
+from wheelog.model.releases import Release
+from wheelog.model.text import byte_size, count
+
+
+def totals(comparison: Comparison) -> str:
+    text = f"{count(len(comparison.counted), 'file')} changed, +{comparison.added:,} −{comparison.removed:,}"
+    if aside := len(comparison.files) - len(comparison.counted):
+        text += f", {aside:,} more only in the sdist or the wheel"
+    return f"{text}, {comparison.unchanged:,} unchanged"
+
+
+def release_labels(release: Release) -> list[str]:
+    labels = {"pre-release": release.prerelease, "yanked": release.artifact.yanked, "skipped": release.gap}
+    return [label for label, applies in labels.items() if applies]
+
+
+def file_remark(change: FileChange) -> str | None:
+    """What a file's lines alone would not tell."""
+    sides = [side for side in (change.old, change.new) if side]
+    contents = {side.content for side in sides}
+    if contents & {"binary", "large"}:
+        what = "Binary file" if change.binary else "Text past the size limit (--max-text-size), not diffed"
+        return f"{what}: " + " → ".join(f"{byte_size(side.size)}, sha256 {side.digest}" for side in sides)
+    if "link" in contents:
+        return "A link: its target is shown, and never followed."
+    if not change.added + change.removed:
+        return "Same content under a new name." if change.status == "renamed" else "Empty file."
+    return None
+
+
+def undiffed(change: FileChange) -> str:
+    """What stands in place of line counts, where two zeros would read as no change."""
+    if change.added + change.removed or change.member.readable:
+        return ""
+    return "binary" if change.binary else "too large"
+
+
+def event_remark(event: Event) -> str:
+    member = event.change.member
+    remarks = [byte_size(member.size), {"binary": "binary", "large": "too large to diff"}.get(member.content)]
+    return ", ".join(filter(None, [*remarks, None if event.previous else "in the first release shown"]))
+
+
+def fate(path: str, events: Sequence[Event]) -> list[str]:
+    """A label for a path that the newest release does not ship."""
+    held = False
+    for change in (event.change for event in events):
+        if change.path == path:
+            held, label = change.new is not None, "removed"
+        elif change.old and change.old.path == path:
+            held, label = False, "renamed"
+    return [] if held else [label]
+
+
+def change_name(change: FileChange) -> str:
+    return f"{change.old.path} → {change.path}" if change.old and change.status == "renamed" else change.path
+
+
+def shipped_name(comparison: Comparison, change: FileChange) -> str:
+    """The path as the archives spell it: `{demo-1.0.data → demo-1.1.data}/scripts/run`."""
+    names = []
+    for side, member in ((comparison.old, change.old), (comparison.new, change.new)):
+        if side and member:
+            top, slash, rest = member.path.partition("/")
+            names.append((side.folders.get(top, top) if slash else top, slash + rest))
+    (old_top, old_rest), (new_top, new_rest) = names[0], names[-1]
+    if change.status == "renamed":
+        return f"{old_top}{old_rest} → {new_top}{new_rest}"
+    return (new_top if old_top == new_top else f"{{{old_top} → {new_top}}}") + new_rest
