@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
@@ -31,6 +32,38 @@ def say(message: str) -> None:
 def tell(result: str) -> None:
     with reader_may_leave(sys.stdout):
         print(visible_block(result))
+
+
+def wants_colour(arguments: Namespace) -> bool:
+    on_terminal = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    return bool(arguments.color == "always" or (arguments.color == "auto" and on_terminal))
+
+
+def show(output: bytes, arguments: Namespace) -> None:
+    """Write a command's answer as it is: through the pager on a terminal, as git does."""
+    pager = os.getenv("WHEELOG_PAGER", os.getenv("PAGER", "less"))
+    if output and pager and sys.stdout.isatty() and not arguments.no_pager and _page(output, pager):
+        return
+    with reader_may_leave(sys.stdout):
+        sys.stdout.buffer.write(output)
+
+
+def _page(output: bytes, pager: str) -> bool:
+    """False if the pager cannot be started."""
+    import shlex
+    import signal
+    import subprocess
+
+    try:
+        command = shlex.split(pager) if os.name == "posix" else pager
+        # Less then shows colours, and leaves at once if the text fits the screen.
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, env={"LESS": "FRX", **os.environ})
+    except (OSError, ValueError, IndexError):
+        return False
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C now belongs to the pager
+    process.communicate(output)
+    signal.signal(signal.SIGINT, handler)
+    return True
 
 
 def listen_to_the_core() -> None:

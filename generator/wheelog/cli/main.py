@@ -32,7 +32,7 @@ def main() -> int:
 
 def _run(argv: list[str]) -> int:
     # Imported here so that Ctrl-C is handled during start-up, and a query never loads the site's code.
-    from wheelog.cli.arguments import parse_arguments
+    from wheelog.cli.arguments import COMMANDS, parse_arguments
     from wheelog.runtime.time_limit import enable_time_limits
     from wheelog.runtime.workers import relax_garbage_collector
 
@@ -40,7 +40,7 @@ def _run(argv: list[str]) -> int:
     listen_to_the_core()
     enable_time_limits()
     relax_garbage_collector()
-    module = "queries" if arguments.command in ("releases", "diff", "log") else "sites"
-    getattr(import_module(f"wheelog.cli.{module}"), arguments.command)(arguments)
+    module = import_module(f"wheelog.cli.{COMMANDS[arguments.command].module}")
+    status: int | None = getattr(module, arguments.command)(arguments)
     gc.freeze()  # or Python scans every object once more on its way out
-    return 0
+    return status or 0

@@ -13,14 +13,10 @@ from wheelog.compare.api.modules import find_modules
 from wheelog.compare.metadata import Metadata
 from wheelog.compare.renames import installed_path, role_of
 from wheelog.model.files import Contents, Snapshot
-from wheelog.model.findings import Finding
+from wheelog.model.findings import KINDS, Finding
 from wheelog.model.releases import Release
 from wheelog.model.text import decode, encode, spell, split_lines
 
-KINDS = (
-    *("record-mismatch", "duplicate-member", "new-pth", "new-binary", "new-entry-point", "new-script"),
-    *("new-top-level", "hidden-characters", "yanked", "provenance-lost", "artifact-changed"),
-)
 Marks = Mapping[str, Finding]
 HiddenLines = list[tuple[int, int, str]]  # line number, checksum of the line, the characters
 

@@ -2,6 +2,14 @@
 
 from dataclasses import dataclass
 
+# In the order in which they are listed.
+KINDS = (
+    *("record-mismatch", "duplicate-member", "import-time-effect", "padded-line", "hidden-characters"),
+    *("new-pth", "changed-pth", "missing-module", "undeclared-import", "lost-py-typed"),
+    *("new-binary", "new-entry-point", "new-script", "new-top-level"),
+    *("yanked", "provenance-lost", "artifact-changed"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

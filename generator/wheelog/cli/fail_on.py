@@ -1,0 +1,30 @@
+"""`--fail-on`: the API categories and finding kinds that make a command exit with status 3."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from wheelog.cli.console import say
+from wheelog.model.api import Category
+from wheelog.model.errors import did_you_mean
+from wheelog.model.findings import KINDS
+
+_NAMES = (*get_args(Category), "findings", *KINDS)
+
+
+def parse_fail_on(text: str) -> list[str]:
+    names = text.lower().replace("_", "-").replace("behavior", "behaviour").replace(",", " ").split()
+    for name in names or [""]:
+        if name not in _NAMES:
+            raise ValueError(
+                f"{name!r} is not known.{did_you_mean(name, _NAMES)} Choose from {', '.join(_NAMES)}"
+            )
+    return names
+
+
+def exit_status(fail_on: Sequence[str], found: Iterable[str]) -> int:
+    """`found` has the category of each API change or impact, and the kind of each finding."""
+    hits = Counter(name for name in found if name in fail_on or (name in KINDS and "findings" in fail_on))
+    if hits:
+        say("--fail-on: " + ", ".join(f"{hits[name]:,} {name}" for name in _NAMES if name in hits))
+    return 3 if hits else 0
