@@ -50,7 +50,7 @@ def test_flags_win():
     settings = project(
         "{find_links: dist, packages: [a: {last: 2}]}", last=3, index_url="http://example.org/"
     ).packages["a"]
-    assert (settings.last, settings.find_links, settings.index_url) == (3, None, "http://example.org/")
+    assert (settings.last, settings.find_links, settings.index_url) == (3, (), "http://example.org/")
 
 
 def test_inheritance_and_the_environment(monkeypatch):

@@ -14,6 +14,9 @@ class FileChanges(NamedTuple):
     changes: tuple[FileChange, ...]
     unchanged: int
     renames_past_limit: bool
+    # Paths in the new release. A file whose mode alone changed is not among the changes.
+    became_executable: tuple[str, ...] = ()
+    no_longer_executable: tuple[str, ...] = ()
 
 
 def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_limit: int) -> FileChanges:
@@ -28,6 +31,8 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
     shared_tops = _tops(old) & _tops(new)
 
     def change(before: Member | None, after: Member | None) -> FileChange:
+        if before and after and _is_recompressed(before, after):
+            return FileChange(before, after, fold="recompressed", recompressed=True)
         signs = [line[0] for hunk in diff(before, after) for line in hunk.lines]
         added, removed = signs.count("+"), signs.count("-")
         member = after or before
@@ -46,8 +51,22 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
         *(change(member, None) for member in renames.removed.values()),
         *(change(None, member) for member in renames.added.values()),
     ]
-    changes.sort(key=lambda change: (change.one_sided, reading_order(change.path, new.stem)))
-    return FileChanges(tuple(changes), len(kept) - len(modified), renames.past_limit)
+    changes.sort(
+        key=lambda change: (change.one_sided, change.recompressed, reading_order(change.path, new.stem))
+    )
+    could_run, can_run = set(old.executables), set(new.executables)
+    flipped = sorted(
+        after.path
+        for before, after in kept + renames.pairs
+        if (before.path in could_run) != (after.path in can_run)
+    )
+    return FileChanges(
+        tuple(changes),
+        len(kept) - len(modified),
+        renames.past_limit,
+        became_executable=tuple(path for path in flipped if path in can_run),
+        no_longer_executable=tuple(path for path in flipped if path not in can_run),
+    )
 
 
 def first_files(snapshot: Snapshot) -> tuple[FileChange, ...]:
@@ -71,6 +90,10 @@ def fold_reason(member: Member) -> str | None:
     if "generated" in member.traits or _GENERATED_NAME.search(member.path):
         return "generated"
     return None
+
+
+def _is_recompressed(old: Member, new: Member) -> bool:
+    return bool(old.gzip_digest and new.gzip_digest) and (old.path, old.digest) == (new.path, new.digest)
 
 
 def _differ_in_line_endings_only(old: Member, new: Member, read: Read) -> bool:

@@ -8,12 +8,16 @@ from wheelog.model.text import decode, split_lines
 _HEADER = re.compile(r"@@ -(\d+)(,0)?\S* \+(\d+)(,0)?")
 
 
-def diff_body(old: bytes, new: bytes) -> bytes:
-    """The hunks of a unified diff, without file headers."""
+def diff_body(old: bytes, new: bytes, context: int = 3, ignore_space: bool = False) -> bytes:
+    """The hunks of a unified diff, without file headers. The options are git's -U and -w."""
     import pygit2  # slow to import, and a run with nothing new never diffs
 
+    flag = pygit2.enums.DiffOption.FORCE_TEXT
+    if ignore_space:
+        flag |= pygit2.enums.DiffOption.IGNORE_WHITESPACE
+    context = min(context, len(old))  # libgit2 takes a C integer
     # A Patch does not keep its inputs alive, so its text is copied out while we hold them.
-    patch = pygit2.Patch.create_from(old, new, flag=pygit2.enums.DiffOption.FORCE_TEXT).data
+    patch = pygit2.Patch.create_from(old, new, flag=flag, context_lines=context).data
     start = patch.find(b"\n@@ ")
     return patch[start + 1 :] if start >= 0 else b""
 

@@ -136,25 +136,32 @@ def _parse_values(raw: Values, folder: Path, where: str) -> Values:
             raise WheelogError(
                 f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}"
             )
-        if value in (None, ""):
+        if value in (None, "") or (name == "find_links" and not all(_texts(value, name) or [""])):
             if name in ("index_url", "find_links"):  # or a private name would be looked up in public
                 raise WheelogError(f"{where}: {key} is empty. Give it a value, or remove it.")
             continue
+        option, texts = OPTIONS[name], _texts(value, f"{where}: {key}")
         try:
-            parsed = OPTIONS[name].parse(",".join(_texts(value, f"{where}: {key}")))
+            if option.repeatable:
+                values[name] = tuple(_anchored(item, folder) for text in texts for item in option.parse(text))
+            else:
+                values[name] = _anchored(option.parse(",".join(texts)), folder)
         except ValueError as error:
             raise WheelogError(f"{where}: {key}: {error}.") from None
-        values[name] = folder / parsed if isinstance(parsed, Path) else parsed
     if {"index_url", "find_links"} <= values.keys():
         raise WheelogError(f"{where} sets both index_url and find_links. Keep one.")
     return values
+
+
+def _anchored(value: object, folder: Path) -> object:
+    return folder / value if isinstance(value, Path) else value
 
 
 def _settings(layers: Sequence[Values], main_index: str | None) -> Settings:
     values: Values = {}
     for layer in layers:
         if "index_url" in layer or "find_links" in layer:
-            values |= {"index_url": None, "find_links": None}
+            values |= {"index_url": None, "find_links": ()}
         values |= layer
     if url := values.get("index_url"):
         values["index_url"] = _with_credentials(url, main_index)

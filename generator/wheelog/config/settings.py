@@ -123,6 +123,11 @@ class Option:
             return ""
         return byte_size(self.default) if self.reader is _size else str(self.default)
 
+    @property
+    def repeatable(self) -> bool:
+        """Its value is a tuple, to which each use of the flag adds."""
+        return isinstance(self.default, tuple)
+
     def parse(self, text: str) -> Any:
         return self.reader(text.strip())
 
@@ -137,8 +142,8 @@ def _option(default: T, group: Group, reader: Callable[[str], object], metavar: 
 class Settings:
     index_url: str | None = _option(None, "source", _url, "URL",
         "Simple API index to read; without it PIP_INDEX_URL, else PyPI")
-    find_links: Path | None = _option(None, "source", _path, "DIR",
-        "folder of archives to read in place of an index")
+    find_links: tuple[Path, ...] = _option((), "source", lambda text: (_path(text),), "DIR",
+        "folder of archives to read in place of an index; give it again for more folders")
     cache_dir: Path | None = _option(None, "source", _path, "DIR",
         "where downloads and results are kept; without it WHEELOG_CACHE_DIR, else your user cache")
     offline: bool = _option(False, "source", _switch, "",
@@ -169,6 +174,8 @@ class Settings:
         "an archive with more entries is not read")
     max_text_size: int = _option(16 * MB, "limit", _size, "SIZE",
         "a larger text file is listed with size and hash, without a diff")
+    max_text_lines: int = _option(500_000, "limit", _whole_number, "N",
+        "a text file with more lines is listed likewise")
     max_rename_candidates: int = _option(2000, "limit", _whole_number, "N",
         "with more added or removed text files than this, renames are not sought by similarity")
 

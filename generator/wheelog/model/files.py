@@ -6,21 +6,27 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 Status = Literal["added", "removed", "modified", "renamed"]
-# "large" is text past the size limit; like a binary, only its size and hash are kept.
+# "large" is text past the limit on size or on lines; like a binary, only its size and hash are kept.
 Content = Literal["text", "binary", "large", "link"]
 Trait = Literal["generated", "minified", "native", "non-ascii"]
 Read = Callable[[str], bytes]
 
 
 class Member(NamedTuple):
-    """One file of an archive, under its version-free path."""
+    """One file of an archive, under its version-free path. A gzip member stands for what it inflates to."""
 
     path: str
-    digest: str  # SHA-256 of its bytes; for a link, of the target's name
-    size: int
+    digest: str  # SHA-256 of its content, and the key of its text; for a link, of the target's name
+    size: int  # as shipped
     content: Content
     lines: int
     traits: tuple[Trait, ...]
+    gzip_digest: str | None = None  # only for a gzip member: SHA-256 of the bytes as shipped
+
+    @property
+    def sha256(self) -> str:
+        """The hash to show to people: that of the shipped bytes, as in RECORD."""
+        return self.gzip_digest or self.digest
 
     @property
     def readable(self) -> bool:
@@ -38,6 +44,7 @@ class Snapshot:
     conflicts: tuple[str, ...]  # paths stored twice with differing content
     mismatches: tuple[tuple[str, str], ...]  # (path, how RECORD is wrong about it)
     built: str  # the newest member's time stamp
+    executables: tuple[str, ...] = ()  # paths with an executable bit
 
 
 def is_record(path: str) -> bool:
@@ -82,7 +89,7 @@ class FileChange:
     removed: int = 0
     fold: str | None = None  # why its diff starts folded
     one_sided: bool = False  # only there because an sdist and a wheel ship different things
-    recompressed: bool = False  # a gzip member with other bytes and the same content
+    recompressed: bool = False  # a gzip member with other bytes, under the same path, with the same content
 
     @property
     def member(self) -> Member:
@@ -99,6 +106,11 @@ class FileChange:
         if self.old and self.new:
             return "modified" if self.old.path == self.new.path else "renamed"
         return "added" if self.new else "removed"
+
+    @property
+    def inflated(self) -> bool:
+        """Its lines are those of a gzip member's content, not of the bytes as shipped."""
+        return any(side and side.gzip_digest for side in (self.old, self.new))
 
     @property
     def binary(self) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
@@ -12,12 +13,13 @@ from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import FileName, parse_filename
 
 
-def list_folder(folder: Path, package: str) -> list[Artifact]:
-    if not folder.is_dir():
-        raise WheelogError(f"{folder} is not a folder. --find-links takes a folder of wheels or sdists.")
+def list_folder(folders: Sequence[Path], package: str) -> list[Artifact]:
+    for folder in folders:
+        if not folder.is_dir():
+            raise WheelogError(f"{folder} is not a folder. --find-links takes a folder of wheels or sdists.")
     artifacts = []
     others = set()
-    for path in sorted(folder.iterdir()):
+    for path in (path for folder in folders for path in sorted(folder.iterdir())):
         name = parse_filename(path.name, package) if path.is_file() else None
         # "foo-bar-1.0.tar.gz" is not version "bar-1.0" of foo.
         if name and name.project == package and name.version.removeprefix("v")[:1].isdigit():
@@ -28,7 +30,7 @@ def list_folder(folder: Path, package: str) -> list[Artifact]:
             warn(f"{package}: skipped {path.name}, which is not named like a wheel or an sdist")
     if not artifacts:
         hint = did_you_mean(package, others - {package}) or " Check the name and --find-links."
-        raise WheelogError(f"{folder} holds no archive of {package}.{hint}")
+        raise WheelogError(f"{' or '.join(map(str, folders))} holds no archive of {package}.{hint}")
     return artifacts
 
 
