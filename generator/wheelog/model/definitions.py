@@ -5,21 +5,61 @@ from typing import Literal, NamedTuple
 
 from wheelog.model.files import Place
 
+Lines = tuple[int, int]  # first and last
+DefinitionStatus = Literal["added", "removed", "modified", "moved", "renamed"]
+
+
+class Location(NamedTuple):
+    """Where one release defines something."""
+
+    name: str  # the dotted defining path: flyte._image.Image.clone
+    path: str
+    lines: tuple[Lines, ...]  # several for overloads, a property's setter, or the branches of an `if`
+
 
 @dataclass(frozen=True, slots=True)
 class DefinitionChange:
-    name: str
-    path: str
-    old_path: str | None
-    status: Literal["added", "removed", "modified", "moved", "renamed"]
-    cosmetic: bool  # only docstrings, comments or formatting changed
+    old: Location | None
+    new: Location | None
+    status: DefinitionStatus
+    kind: Literal["function", "method", "class"]
+    depth: int  # how many classes are around it
     place: Place  # its first changed line
+    cosmetic: bool = False  # modified, but only in docstrings, comments or formatting
+    edited: bool = False  # its code differs, besides its name and where it stands
+    follows: bool = False  # it only came, went or moved with its class or its renamed file
+
+    @property
+    def location(self) -> Location:
+        location = self.new or self.old
+        assert location
+        return location
+
+    @property
+    def name(self) -> str:
+        return self.location.name
+
+    @property
+    def short_name(self) -> str:
+        """Without the module: Image.clone."""
+        return ".".join(self.name.split(".")[-self.depth - 1 :])
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+    @property
+    def old_path(self) -> str | None:
+        """As for a file: only if it is another path."""
+        return self.old.path if self.old and self.old.path != self.path else None
 
 
 class Move(NamedTuple):
     """Removed lines that reappear as added lines, in the same file or another."""
 
     old_path: str
-    old_lines: tuple[int, int]  # first and last
+    old_lines: Lines
     new_path: str
-    new_lines: tuple[int, int]
+    new_lines: Lines
+    old_edits: tuple[int, ...] = ()  # the lines in between that the other side lacks
+    new_edits: tuple[int, ...] = ()
