@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: help site serve test test-live lint lint-browser bench
+.PHONY: help site serve test test-live test-locks accuracy lint lint-browser bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,6 +17,12 @@ test: .venv/installed-dev ## Run the tests; they need no network
 
 test-live: .venv/installed-dev ## Check against real releases from the index
 	$(BIN)/pytest -m live $(ARGS)
+
+test-locks: .venv/installed-dev .cache/locktools/installed ## Check against lock files that poetry, pdm, pipenv and pip write
+	PATH="$(CURDIR)/.cache/locktools/bin:$$PATH" $(BIN)/pytest -m locktools $(ARGS)
+
+accuracy: .venv/installed-dev ## Score claims of removal against the interpreter, beside griffe
+	$(BIN)/python -m tests.accuracy $(ARGS)
 
 lint: .venv/installed-dev ## Check format, lint, types and layers; with npm, the browser's code too
 	$(BIN)/ruff format --check .
@@ -41,6 +47,11 @@ bench: .venv/installed-dev ## Measure speed, size and memory beside the obvious 
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@
+
+.cache/locktools/installed:
+	$(PYTHON) -m venv .cache/locktools
+	.cache/locktools/bin/python -m pip install --quiet poetry pdm 'hishel<2' pipenv pip-tools 'pip>=25.1'
 	@touch $@
 
 node_modules/installed: package.json

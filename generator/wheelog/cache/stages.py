@@ -71,4 +71,5 @@ def _read_module(name: str) -> tuple[str, set[str]]:
 
 
 def _source_of(module: str) -> Path:
-    return _SOURCES / f"{module.replace('.', '/')}.py"
+    path = _SOURCES / module.replace(".", "/")
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
