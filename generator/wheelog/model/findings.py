@@ -1,6 +1,8 @@
 """Facts about a release that are worth a look."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 # In the order in which they are listed.
 KINDS = (
@@ -17,3 +19,18 @@ class Finding:
     path: str | None
     message: str
     line: int = 0
+
+
+class Mark(NamedTuple):
+    """A fact about one release. It is a finding where the older release of a pair lacks its key."""
+
+    kind: str = ""  # empty for a mark that only serves as another's condition
+    path: str = ""
+    message: str = ""
+    line: int = 0
+    needs: str = ""  # a key that the older release must have
+    unless: str = ""  # a key that the older release must lack
+
+
+# A key says what makes a mark the same mark in another release.
+Marks = Mapping[str, Mark]

@@ -6,18 +6,14 @@ The findings of a pair are the marks that only the newer release has, so any ran
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from wheelog.compare.api.modules import find_modules
 from wheelog.compare.metadata import Metadata
 from wheelog.compare.renames import installed_path, role_of
 from wheelog.model.files import Contents, Snapshot
-from wheelog.model.findings import KINDS, Finding
-from wheelog.model.releases import Release
+from wheelog.model.findings import Mark, Marks
 from wheelog.model.text import decode, encode, spell, split_lines
 
-Marks = Mapping[str, Finding]
 HiddenLines = list[tuple[int, int, str]]  # line number, checksum of the line, the characters
 
 # Joiners and direction marks belong in Persian or emoji, so they count only inside an ASCII word.
@@ -46,7 +42,7 @@ def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: C
     marks = {}
 
     def mark(identity: object, kind: str, path: str, message: str, line: int = 0) -> None:
-        marks[f"{kind} {identity}"] = Finding(kind, path, message, line)
+        marks[f"{kind} {identity}"] = Mark(kind, path, message, line)
 
     # A fault in the archive is reported for each release that has it, not only the first.
     for path, problem in snapshot.mismatches:
@@ -75,32 +71,3 @@ def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: C
         top = name.partition(".")[0]
         mark(top, "new-top-level", member.path, f"a new top-level import name: {top}")
     return marks
-
-
-def new_findings(old: Marks, new: Marks, old_unstated: Iterable[str]) -> tuple[Finding, ...]:
-    """One finding per kind and file, except that each entry point has its own."""
-    findings: dict[tuple[object, ...], Finding] = {}
-    for key, finding in new.items():
-        if key in old or (finding.kind == "new-entry-point" and "Entry-Point" in old_unstated):
-            continue
-        group = (finding.kind, finding.path, finding.kind == "hidden-characters" or key)
-        if group in findings:
-            first = findings[group].message.removesuffix(" (and further lines)")
-            finding = replace(findings[group], message=f"{first} (and further lines)")
-        findings[group] = finding
-    return tuple(sorted(findings.values(), key=lambda finding: (KINDS.index(finding.kind), finding.path)))
-
-
-def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
-    """What the index says today. It can change, so it is never cached with a comparison."""
-    if new.artifact.yanked:
-        reason = new.artifact.yank_reason
-        yield Finding("yanked", None, f"{new.version} is yanked" + (f": {reason}" if reason else ""))
-    if old and old.artifact.provenance and not new.artifact.provenance:
-        message = f"the index offers provenance for {old.version}, but none for {new.version}"
-        yield Finding("provenance-lost", None, message)
-    if old and old.flavor != new.flavor:
-        message = (
-            f"the artifacts are not alike ({old.flavor} → {new.flavor}), so packaging explains some changes"
-        )
-        yield Finding("artifact-changed", None, message)

@@ -1,0 +1,67 @@
+"""From the marks of two releases to findings. Only the two ends count, so any range nets alike."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+
+from wheelog.model.findings import KINDS, Finding, Mark, Marks
+from wheelog.model.releases import Release
+
+# Where one file has many of these, the first stands for all.
+ONE_PER_FILE = ("hidden-characters", "padded-line")
+FURTHER_LINES = " (and further lines)"
+
+
+def judge_mark(key: str, mark: Mark, old_keys: Container[str]) -> Finding | None:
+    if (
+        not mark.kind
+        or key in old_keys
+        or mark.unless in old_keys
+        or (mark.needs and mark.needs not in old_keys)
+    ):
+        return None
+    return Finding(mark.kind, mark.path, mark.message, mark.line)
+
+
+def group_of(key: str, mark: Mark) -> str:
+    """Marks of one group make one finding."""
+    return f"{mark.kind} {mark.path}" if mark.kind in ONE_PER_FILE else key
+
+
+def new_findings(old: Marks, new: Marks, old_unstated: Iterable[str] = ()) -> tuple[Finding, ...]:
+    groups: dict[str, list[Finding]] = {}
+    for key, mark in new.items():
+        if mark.kind == "new-entry-point" and "Entry-Point" in old_unstated:
+            continue
+        if finding := judge_mark(key, mark, old):
+            groups.setdefault(group_of(key, mark), []).append(finding)
+    findings = (
+        replace(first, message=first.message + FURTHER_LINES) if more else first
+        for first, *more in groups.values()
+    )
+    return tuple(sorted(findings, key=lambda found: (KINDS.index(found.kind), found.path, found.line)))
+
+
+def first_findings(marks: Marks) -> tuple[Finding, ...]:
+    """Of a history's first release, where nothing is known to be new: the faults of its archive."""
+    faults = ("record-mismatch", "duplicate-member")
+    return tuple(finding for finding in new_findings({}, marks) if finding.kind in faults)
+
+
+def added_findings(marks: Marks) -> tuple[Finding, ...]:
+    """Of a package that is new to a project. That it has an import name is no news."""
+    return tuple(finding for finding in new_findings({}, marks) if finding.kind != "new-top-level")
+
+
+def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
+    """What the index says today. It can change, so it is never cached with a comparison."""
+    if new.artifact.yanked:
+        reason = new.artifact.yank_reason
+        yield Finding("yanked", None, f"{new.version} is yanked" + (f": {reason}" if reason else ""))
+    if old and old.artifact.provenance and not new.artifact.provenance:
+        message = f"the index offers provenance for {old.version}, but none for {new.version}"
+        yield Finding("provenance-lost", None, message)
+    if old and old.flavor != new.flavor:
+        message = (
+            f"the artifacts are not alike ({old.flavor} → {new.flavor}), so packaging explains some changes"
+        )
+        yield Finding("artifact-changed", None, message)
