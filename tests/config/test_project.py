@@ -91,7 +91,7 @@ def test_any_value_is_parsed_or_explained(option, text):
         assert str(error).startswith("expected")
 
 
-def test_requirements_as_people_write_them(capsys):
+def test_requirements_as_people_write_them(caplog):
     Path("more.txt").write_text("-r requirements.txt\nlast\n")
     Path("requirements.txt").write_bytes(
         "\ufeff# pinned\r\n\r\n--index-url https://example.org/simple\r\n"
@@ -104,8 +104,8 @@ def test_requirements_as_people_write_them(capsys):
     found = load_project(None, [], [Path("requirements.txt")], {})
     assert list(found.packages) == ["django", "zope-interface", "pywin32", "last"]
     assert found.packages["django"].index_url == "https://example.org/simple/"
-    warnings = capsys.readouterr().err
-    assert re.findall(r"line (\d+) is skipped", warnings) == ["11", "12", "13", "14"]
+    warnings = caplog.text
+    assert re.findall(r"line (\d+) is skipped", warnings) == ["11", "12", "13", "14", "15"]
     assert "secret" not in warnings
 
 
@@ -121,7 +121,7 @@ def test_decoration_never_changes_the_names(lines):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("a\n".encode("utf-16"), "Save it as UTF-8"), (b"a\nb = 1", "line 2")]
+    ("content", "message"), [(b"a\n\xe9\n", "Save it as UTF-8"), (b"a\nb = 1", "line 2")]
 )
 def test_a_bad_requirements_file_is_explained(content, message):
     Path("r.txt").write_bytes(content)

@@ -106,12 +106,15 @@ class Handler(BaseHTTPRequestHandler):
             case status:
                 return self.reply(status)
 
+    do_HEAD = do_GET
+
     def reply(self, status, body=b"", headers=()):
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **dict(headers)}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

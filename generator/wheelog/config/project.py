@@ -10,13 +10,13 @@ from urllib.parse import quote
 
 from packaging.utils import InvalidName, canonicalize_name
 
-from wheelog.config.requirements_file import Requirements
 from wheelog.config.settings import OPTIONS, Settings
 from wheelog.model.addresses import origin, without_credentials
 from wheelog.model.errors import UsageError, WheelogError, did_you_mean
 
 Values = dict[str, Any]
 _WHERE = "extra.wheelog"
+_SOURCES = {"index_url", "find_links"}
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,38 @@ def load_project(
         raise WheelogError(f"{path}: {error}") from None
 
     from_settings = not (names or requirement_files)
-    requirements = Requirements()
-    for file in listed_files if from_settings else requirement_files:
-        requirements.read(file)
-    wanted = [*(own if from_settings else map(package_name, names)), *map(package_name, requirements.names)]
+    wanted = list(own if from_settings else map(package_name, names))
+    has_source = bool((shared | flags).keys() & _SOURCES)
+    source: Values = {}
+    if files := listed_files if from_settings else requirement_files:
+        from wheelog.config.requirements_file import Requirements  # slow to import
 
-    environment = os.getenv("PIP_INDEX_URL")
-    fallback = requirements.index_url or environment
-    if fallback and not (shared | flags).keys() & {"index_url", "find_links"}:
-        where = "PIP_INDEX_URL" if fallback == environment else "the requirements file"
-        shared |= _parse_values({"index_url": fallback}, folder, where)
+        requirements = Requirements()
+        for file in files:
+            requirements.read(file)
+        wanted += map(package_name, requirements.names)
+        if not has_source:
+            source = _parse_values(requirements.source(), folder, "the requirements file")
+    if not (has_source or source) and (url := os.getenv("PIP_INDEX_URL")):
+        source = _parse_values({"index_url": url}, folder, "PIP_INDEX_URL")
+    shared |= source
     main_index = (shared | flags).get("index_url")
     packages = {name: _settings([shared, own.get(name, {}), flags], main_index) for name in wanted}
     return Project(_settings([shared, flags], main_index), packages, from_settings, path, mkdocs)
+
+
+def parse_keywords(keywords: Mapping[str, object]) -> Values:
+    """Settings given in Python, as text or as values, checked like those of mkdocs.yml."""
+
+    def text(value: object) -> str:
+        return "...".join(map(str, value)) if isinstance(value, list | tuple) else str(value)  # a pair
+
+    written = {
+        name: list(map(text, value)) if isinstance(value, list | tuple) else str(value)
+        for name, value in keywords.items()
+        if value is not None
+    }
+    return _parse_values(written, Path(), "wheelog")
 
 
 def _read_config(config_file: Path | None) -> tuple[Path | None, Values, Values]:
@@ -137,7 +156,7 @@ def _parse_values(raw: Values, folder: Path, where: str) -> Values:
                 f"{where} has no setting {key!r}.{hint or ' `wheelog build --help` lists them.'}"
             )
         if value in (None, "") or (name == "find_links" and not all(_texts(value, name) or [""])):
-            if name in ("index_url", "find_links"):  # or a private name would be looked up in public
+            if name in _SOURCES:  # or a private name would be looked up in public
                 raise WheelogError(f"{where}: {key} is empty. Give it a value, or remove it.")
             continue
         option, texts = OPTIONS[name], _texts(value, f"{where}: {key}")
@@ -148,7 +167,7 @@ def _parse_values(raw: Values, folder: Path, where: str) -> Values:
                 values[name] = _anchored(option.parse(",".join(texts)), folder)
         except ValueError as error:
             raise WheelogError(f"{where}: {key}: {error}.") from None
-    if {"index_url", "find_links"} <= values.keys():
+    if values.keys() >= _SOURCES:
         raise WheelogError(f"{where} sets both index_url and find_links. Keep one.")
     return values
 
@@ -160,7 +179,7 @@ def _anchored(value: object, folder: Path) -> object:
 def _settings(layers: Sequence[Values], main_index: str | None) -> Settings:
     values: Values = {}
     for layer in layers:
-        if "index_url" in layer or "find_links" in layer:
+        if layer.keys() & _SOURCES:
             values |= {"index_url": None, "find_links": ()}
         values |= layer
     if url := values.get("index_url"):

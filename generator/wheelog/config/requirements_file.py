@@ -1,79 +1,82 @@
-"""The package names in a pip requirements file."""
+"""The packages that requirement files name, and where they say to find them."""
 
 import os
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
-from packaging.requirements import InvalidRequirement, Requirement
-
-from wheelog.model.addresses import without_credentials
+from wheelog.config.requirement_lines import RequirementLine, read_lines
 from wheelog.model.errors import WheelogError
 from wheelog.runtime.progress import warn
 
-_OPTION = re.compile(r"(--[\w-]+|-\w)[\s=]*(.*)")
-_NOT_FROM_AN_INDEX = re.compile(r"[\w+.-]+://|file:|[./~\\]|[^\s;]*[/\\]|\S+\.(whl|zip|tar\.gz)$")
-_OTHER_SOURCES = ("--extra-index-url", "-f", "--find-links")
+_FLAGS_NOT_FOLLOWED = {"editables": "-e", "extra_index_urls": "--extra-index-url"}
 
 
 @dataclass
 class Requirements:
     names: list[str] = field(default_factory=list)
-    index_url: str | None = None
-    _seen: set[Path] = field(default_factory=set)
+    _index_url: str | None = None
+    _no_index: str | None = None  # the line that says so
+    _links: list[tuple[str, str]] = field(default_factory=list)  # (line, folder or address)
+    _seen: set[tuple[Path, bool]] = field(default_factory=set)
 
-    def read(self, path: Path) -> None:
-        """Pins and markers are ignored: a changelog shows a package's whole history."""
-        if path.resolve() in self._seen:
+    def read(self, path: Path, constraints: bool = False) -> None:
+        """Pins and markers are ignored: a changelog shows a package's whole history.
+
+        A file of constraints names no packages, but pip follows its options.
+        """
+        if (path.resolve(), constraints) in self._seen:
             return
-        self._seen.add(path.resolve())
-        for number, line in _logical_lines(path):
-            where = f"{path}, line {number}"
-            if option := _OPTION.fullmatch(line):
-                self._take_option(option[1], option[2].strip("'\""), path, where)
-            elif _NOT_FROM_AN_INDEX.match(line):
-                warn(f"{where} is skipped: it names a path or address, not a package on an index")
-            else:
-                self._take_requirement(re.split(r"\s--?[a-zA-Z]", line)[0], where)
-
-    def _take_option(self, name: str, value: str, path: Path, where: str) -> None:
-        if name in ("-r", "--requirement") and "://" not in value:
-            self.read(path.parent / value)
-        elif name in ("-i", "--index-url"):
-            self.index_url = os.path.expandvars(value)
-        elif name in ("-r", "--requirement", "-e", "--editable", *_OTHER_SOURCES):
-            warn(f"{where} is skipped: wheelog reads packages from one index, not from {name}")
-
-    def _take_requirement(self, text: str, where: str) -> None:
+        self._seen.add((path.resolve(), constraints))
         try:
-            requirement = Requirement(text)
-        except InvalidRequirement:
+            data = path.read_bytes()
+        except OSError as error:
             raise WheelogError(
-                f"{where}: {without_credentials(text)!r} is not a requirement. "
-                "Write one per line, like requests>=2."
+                f"cannot read the requirements file {path}: {error.strerror}. Check its path."
             ) from None
-        if requirement.url:
-            warn(f"{where} is skipped: {requirement.name} comes from an address, not from an index")
-        else:
-            self.names.append(requirement.name)
+        for line in read_lines(data, str(path), os.environ):
+            where = f"{path}, line {line.number}"
+            if not line.text:
+                self._take_options(line, path.parent, where)
+            elif constraints:
+                continue
+            elif line.requirement and not line.requirement.url:
+                self.names.append(line.requirement.name)
+            else:
+                warn(f"{where} is skipped: it names a path or address, not a package on an index")
+
+    def source(self) -> dict[str, str | list[str]]:
+        """The settings that the files' options amount to. wheelog reads an index or folders, never both."""
+        if not self._no_index:
+            for where, _ in self._links:
+                warn(f"{where} is skipped: wheelog reads --find-links only together with --no-index")
+            return {"index_url": self._index_url} if self._index_url else {}
+        if not self._links:
+            raise WheelogError(f"{self._no_index}: --no-index leaves nothing to read. Add --find-links DIR.")
+        return {"find_links": [link for _, link in self._links]}
+
+    def _take_options(self, line: RequirementLine, folder: Path, where: str) -> None:
+        options = line.options
+        self._index_url = options.get("index_url", self._index_url)
+        if "no_index" in options:
+            self._no_index = where
+        self._links += [(where, _link_target(link, folder)) for link in options.get("find_links", ())]
+        for key, flag in _FLAGS_NOT_FOLLOWED.items():
+            if key in options:
+                warn(f"{where} is skipped: wheelog reads packages from one index, not from {flag}")
+        for key in ("requirements", "constraints"):
+            for name in options.get(key, ()):
+                if "://" in name or (key == "constraints" and not (folder / name).is_file()):
+                    warn(f"{where} is skipped: it names no file on this machine")
+                else:
+                    self.read(folder / name, constraints=key == "constraints")
 
 
-def _logical_lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise WheelogError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise WheelogError(
-            f"cannot read the requirements file {path}: {error.strerror}. Check its path."
-        ) from None
-    pending = ""
-    for number, line in enumerate([*lines, ""], 1):
-        pending += re.sub(r"(^|\s)#.*", "", line).rstrip()
-        if pending.endswith("\\"):
-            pending = pending[:-1]
-            continue
-        if pending.strip():
-            yield number, pending.strip()
-        pending = ""
+def _link_target(link: str, folder: Path) -> str:
+    """As in pip, a folder lies beside the file if there is one, and else in the working folder."""
+    if link.startswith("file:"):
+        return url2pathname(urlsplit(link).path)
+    if "://" in link:
+        return link
+    return os.path.abspath(folder / link if (folder / link).exists() else os.path.expanduser(link))

@@ -90,6 +90,12 @@ def _subfolder(text: str) -> str:
     return "/".join(parts)
 
 
+def _feed_id(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9._-]+", text):
+        raise ValueError(f"expected a name of letters, digits, dots and dashes, not {text!r}")
+    return text
+
+
 def _names(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").split())
 
@@ -184,6 +190,8 @@ class Settings:
 
     notes_dir: Path | None = _option(None, "page", _path, "DIR",
         "folder of your own notes; PKG/VERSION.md in it opens that release's page")
+    feed_id: str | None = _option(None, "page", _feed_id, "NAME",
+        "tells this site's feed entries from another site's; changing it makes them all come up as new")
     pairs: tuple[tuple[str, str], ...] = _option((), "page", _pairs, "OLD...NEW,...",
         "further pairs that get a full static page")
     page_budget: int = _option(1500 * KB, "page", _size, "SIZE",
