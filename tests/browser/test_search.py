@@ -10,7 +10,6 @@ from tests.support.histories import WORDS
 from tests.support.oracles import scan_words, shipped_renames, wheel_files
 from tests.support.running import REPOSITORY
 from wheelog.history.events import match_paths
-from wheelog.render.shards import shard
 
 
 def test_words_split_as_in_python(demo, visit):
@@ -42,21 +41,6 @@ def test_hits_equal_an_independent_scan(generated, visit):
     for word in sorted(words, key=lambda word: len(expected[word]))[-3:]:
         events = generated.wheelog.json("log", "demo", "-S", word, "--find-links", dist)["events"]
         assert {(e["version"], e["path"]): (e["added"], e["removed"]) for e in events} == expected[word]
-
-
-def test_every_word_is_found_across_shards(demo, visit):
-    entries = {f"{start}{number}": f'"{number}:0"' for start in ("w", "𠀀", "ｗ") for number in range(3000)}
-    table, files = shard(entries, "words", 5000)
-    assert len(table) > 5
-    data = {name.removesuffix(".json"): json.loads(text) for name, text in files.items()} | {
-        "shards": {"words": table}
-    }
-    script = """const [data, words] = JSON.parse(x), shards = {data: async (name) => data[name]};
-        return Promise.all(words.map(async (word) => (await m.findHits(shards, [word]))[0]?.release))"""
-    words = [list(json.loads(text))[end] for text in files.values() for end in (0, -1)]
-    assert in_modules(visit(demo.url), "search/index", script, json.dumps([data, words])) == [
-        int(w[1:]) for w in words
-    ]
 
 
 @pytest.mark.parametrize(

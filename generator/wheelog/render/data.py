@@ -1,6 +1,5 @@
 """The data that the browser reads. `templates/assets/site.js` describes each file."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -17,16 +16,9 @@ from wheelog.model.files import Diff, FileChange, Member
 from wheelog.model.releases import Release
 from wheelog.render import urls
 from wheelog.render.diff_html import Colours
-from wheelog.render.shards import shard
+from wheelog.render.documents import compact, document, sharded
 from wheelog.render.templating import Files
 from wheelog.render.wording import fate
-
-WORD_SHARD_BYTES = 10_000
-NAME_SHARD_BYTES = 5_000
-
-
-def compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
 
 
 def weave_files(group: FileGroup, diff: Diff, colours: Colours) -> Files:
@@ -71,11 +63,7 @@ class Catalogue:
         self, words: Iterable[Mapping[str, str]], ledgers: Iterable[Ledger], settings: Settings
     ) -> Files:
         """`words` and `ledgers` hold one entry per comparison."""
-        word_table, word_files = shard(self._words(words), "data/words", WORD_SHARD_BYTES)
         entries, names = self._replay(ledgers)
-        name_table, name_files = shard(
-            {key: compact(value) for key, value in names.items()}, "data/names", NAME_SHARD_BYTES
-        )
         index = {
             "package": self._comparisons[0].package,
             "versions": [release.version for release in self._releases],
@@ -84,13 +72,15 @@ class Catalogue:
         }
         documents = {
             "index": index,
-            "shards": {"words": word_table, "names": name_table},
+            "ledger": entries,
             "paths": [self._path(path, events) for path, events in self.histories.items()],
             "releases": self._release_details(),
             "tracks": self._tracks(),
         }
-        files = {f"data/{name}.json": compact(document).encode() for name, document in documents.items()}
-        return files | {"data/ledger.json": f"[{','.join(entries)}]".encode()} | word_files | name_files
+        files = sharded("words", self._words(words)) | sharded("names", names)
+        for name, value in documents.items():
+            files |= document(name, value)
+        return files
 
     def _path(self, path: str, events: Sequence[Event]) -> list[object]:
         return [
@@ -151,9 +141,9 @@ class Catalogue:
             release = self._position[comparison.version]
             for word, entries in found.items():
                 merged[word] += f" {release}:{entries}".encode()
-        return {word: f'"{merged.pop(word)[1:].decode()}"' for word in list(merged)}
+        return {word: merged.pop(word)[1:].decode() for word in list(merged)}
 
-    def _replay(self, ledgers: Iterable[Ledger]) -> tuple[list[str], dict[str, dict[str, list[Any]]]]:
+    def _replay(self, ledgers: Iterable[Ledger]) -> tuple[list[Any], dict[str, dict[str, list[Any]]]]:
         """The ledger as JSON entries, and each symbol's and dependency's history for the search."""
         entries = []
         names: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
@@ -167,7 +157,7 @@ class Catalogue:
             release = self._position[comparison.version]
             metadata, api, marks = (_linked(comparison, changes) for changes in ledger[:3])
             entry = {"metadata": metadata, "api": api, "marks": marks, "unstated": ledger.unstated}
-            entries.append(compact({"release": release, **entry, "unparsed": ledger.unparsed}))
+            entries.append({"release": release, **entry, "unparsed": ledger.unparsed})
             for name, signature in ledger.signatures.items():
                 # Reversed, so that all symbols that end alike are neighbours.
                 remember(".".join(name.lower().split(".")[::-1]), name, signature, api[name][1])

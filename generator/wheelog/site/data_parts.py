@@ -7,7 +7,9 @@ from wheelog.cache.package import PackageCache
 from wheelog.history.events import FileGroup
 from wheelog.model.files import FileChange
 from wheelog.render import data
+from wheelog.render.assets import Templates
 from wheelog.render.data import Catalogue
+from wheelog.render.documents import manifest
 from wheelog.render.templating import Files
 from wheelog.site.colours import coloured
 from wheelog.site.parts import History, PartWriter
@@ -25,7 +27,11 @@ def write_data(history: History, writer: PartWriter) -> None:
     list(changelog.workers.map(_store_postings, unindexed, f"{changelog.package}: indexing", in_runs=True))
     words = (_postings(cache, changes) for changes in numbered)
     ledgers = (cache.ledger(comparison.pair) for comparison in history.comparisons)
-    writer.write_files("data", catalogue.files(words, ledgers, changelog.settings))
+    files = catalogue.files(words, ledgers, changelog.settings)
+    writer.write_files("data", files)
+    names = [*files]
+    assets = Templates(changelog.settings.templates_dir).assets_folder
+    writer.write_files("manifest", manifest(names, assets))
 
 
 @dataclass(frozen=True)

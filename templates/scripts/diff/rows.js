@@ -93,7 +93,7 @@ export function readRows(code) {
   let [old, now] = [0, 0];
   /** @type {string | undefined} */
   let header;
-  for (const line of code.querySelectorAll(":scope > div")) {
+  for (const line of code.querySelectorAll(":scope > :is(div, ins, del, span)")) {
     if (line.className === "h") {
       header = line.textContent ?? "";
       [old, now] = (header.match(/-(\d+)\S* \+(\d+)/) ?? [])
@@ -101,8 +101,9 @@ export function readRows(code) {
         .map((start) => Math.max(Number(start), 1));
       continue;
     }
-    const sign = line.classList.contains("a") ? "+" : line.classList.contains("d") ? "-" : " ";
-    rows.push({ sign, old, new: now, html: line.children[0].innerHTML.replace(/^\n$/, ""), header });
+    const text = line.localName === "div" ? line.children[0] : line;
+    const sign = text.localName === "ins" ? "+" : text.localName === "del" ? "-" : " ";
+    rows.push({ sign, old, new: now, html: text.innerHTML.replace(/^\n$/, ""), header });
     header = undefined;
     if (sign !== "+") old++;
     if (sign !== "-") now++;

@@ -11,7 +11,7 @@
 
 /** The tracks of all files that ever had the path. @param {import("../lib/site.js").Site} site @param {string} id @returns {Promise<Track[]>} */
 export async function loadTracks(site, id) {
-  const found = await site.data(`weaves/${id}`);
+  const found = await (await fetch(site.url(`data/weaves/${id}.json`))).json();
   return found.see ? loadTracks(site, found.see) : found.tracks;
 }
 

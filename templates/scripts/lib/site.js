@@ -1,16 +1,12 @@
 /**
- * One package's folder: its URLs (the twin of `urls.py`) and its data, each file fetched once.
+ * One package's folder: its URLs and its data, as `render/documents.py` wrote it. Each file is fetched once.
  *
- * data/index.json      versions, oldest first; other files number releases by this list
- * data/paths.json      every path; other files number paths by this list
- * data/releases.json   what the index says about each release
- * data/tracks.json     each file's changes, for comparing any two releases (range.js)
- * data/ledger.json     each release's changes to API, metadata and findings (ledger.js)
- * data/weaves/ID.json  every line that a file ever had (weave.js)
- * data/shards.json     where to find a word (data/words/), a symbol or a dependency (data/names/)
+ * Data is asked for by the manifest that the browser has at hand, which saves a round trip, but nothing is
+ * handed out until the server has confirmed that manifest. If the site has moved on, the page reloads.
  */
 
 /** @typedef {{element: HTMLElement, site: Site, signal: AbortSignal}} Page */
+/** @typedef {{format: number, assets: string, documents: Record<string, string>, shards: Record<string, string[]>}} Manifest */
 /** @typedef {{package: string, versions: string[], gaps: number[], lineLimit: number}} Index */
 /** @typedef {{path: string, id: string, events: number, last: number, fate?: string}} Path */
 /**
@@ -18,22 +14,53 @@
  *   provenance: boolean, bumpOnly: boolean, gap: string | null}} Release
  */
 
+const FORMAT = 1;
+const MANIFEST = "manifest.json";
+
 export class Site {
   /** @type {Map<string, Promise<any>>} */
-  #fetched = new Map();
-  /** @type {Path[] | undefined} */
-  #paths;
+  #kept = new Map();
 
   /** @param {URL} root */
   constructor(root) {
     this.root = root;
   }
 
-  /** @param {string} name @returns {Promise<any>} */
-  data(name) {
-    const promise = this.#fetched.get(name) ?? this.#fetch(name);
-    this.#fetched.set(name, promise);
+  /** What `make` gives, made once. A failure is not kept. @template T @param {string} key @param {() => Promise<T>} make @returns {Promise<T>} */
+  once(key, make) {
+    const promise = this.#kept.get(key) ?? make();
+    this.#kept.set(key, promise);
+    promise.catch(() => this.#kept.delete(key));
     return promise;
+  }
+
+  /** @returns {Promise<Manifest>} */
+  manifest() {
+    return this.once(MANIFEST, () => this.#fetch(MANIFEST));
+  }
+
+  /** @param {string} name */
+  async data(name) {
+    return this.#load(`${name}.${(await this.manifest()).documents[name]}`);
+  }
+
+  /** @param {string} id */
+  unlisted(id) {
+    return this.#load(`unlisted/${id}`);
+  }
+
+  /** One value of a sharded document. @param {string} name @param {string} key */
+  async entry(name, key) {
+    const [shard] = await this.#shards(name, key, 1);
+    return Object.hasOwn(shard, key) ? shard[key] : undefined;
+  }
+
+  /** The entries whose keys start so. @param {string} name @param {string} prefix @returns {Promise<[string, any][]>} */
+  async entries(name, prefix, mostShards = Number.POSITIVE_INFINITY) {
+    const shards = await this.#shards(name, prefix, mostShards);
+    return shards.flatMap((shard) =>
+      Object.keys(shard).flatMap((key) => (key.startsWith(prefix) ? [[key, shard[key]]] : [])),
+    );
   }
 
   /** @returns {Promise<Index>} */
@@ -41,11 +68,23 @@ export class Site {
     return this.data("index");
   }
 
-  async paths() {
-    /** @type {[string, string, number, number, string?][]} */
-    const rows = await this.data("paths");
-    this.#paths ??= rows.map(([path, id, events, last, fate]) => ({ path, id, events, last, fate }));
-    return this.#paths;
+  /** @returns {Promise<Path[]>} */
+  paths() {
+    return this.once("paths", async () => {
+      /** @type {[string, string, number, number, string?][]} */
+      const rows = await this.data("paths");
+      return rows.map(([path, id, events, last, fate]) => ({ path, id, events, last, fate }));
+    });
+  }
+
+  /** For a page that is older than the data. Never returns, and gives up if reloading has not helped. */
+  async reload() {
+    const reloadedFor = JSON.stringify(await this.#fetch(MANIFEST, "no-cache"));
+    if (history.state?.reloadedFor === reloadedFor)
+      throw new Error("This page and its data are of different builds. The site may be being updated.");
+    history.replaceState({ ...history.state, reloadedFor }, "");
+    location.reload();
+    return /** @type {Promise<never>} */ (new Promise(() => {}));
   }
 
   /** @param {string} relative */
@@ -75,17 +114,49 @@ export class Site {
     return this.url(`search/?${new URLSearchParams({ q: query })}`);
   }
 
-  /** @param {string} name */
-  async #fetch(name) {
+  /** A shard's name starts with its lowest key, as UTF-8 in hex. @param {string} name @param {string} prefix @param {number} most */
+  async #shards(name, prefix, most) {
+    const names = (await this.manifest()).shards[name] ?? [];
+    const hex = [...new TextEncoder().encode(prefix)]
+      .map((byte) => byte.toString(16).padStart(2, "0"))
+      .join("");
+    const first = names.findLastIndex((shard) => shard.split("-")[0] <= hex);
+    const wanted = names.filter((shard, at) => at === first || (at > first && shard.startsWith(hex)));
+    return Promise.all(wanted.slice(0, most).map((shard) => this.#load(`${name}/${shard}`)));
+  }
+
+  /** @param {string} name @returns {Promise<any>} */
+  #load(name) {
+    return this.once(name, async () => {
+      const loading = this.#fetch(`${name}.json.gz`).catch(async (error) => {
+        await this.#confirm(); // a newer build may have deleted the file while this page was open
+        throw error;
+      });
+      return (await Promise.all([loading, this.once("confirmed", () => this.#confirm())]))[0];
+    });
+  }
+
+  async #confirm() {
+    const held = await this.manifest();
+    const served = await this.#fetch(MANIFEST, "no-cache");
+    const otherScripts = import.meta.url.startsWith(this.root.href) && !import.meta.url.includes(held.assets);
+    if (otherScripts || JSON.stringify(held) !== JSON.stringify(served)) await this.reload();
+    if (held.format !== FORMAT) throw new Error("Another version of wheelog wrote this package's data.");
+  }
+
+  /** @param {string} name @param {RequestCache} [cache] */
+  async #fetch(name, cache) {
     try {
-      const reply = await fetch(this.url(`data/${name}.json`));
+      const reply = await fetch(this.url(`data/${name}`), { cache });
       if (!reply.ok) throw new Error(`HTTP ${reply.status}`);
-      return await reply.json();
+      const bytes = new Uint8Array(await reply.arrayBuffer());
+      // A server that declares the gzip as an encoding has had the browser inflate it already.
+      if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return JSON.parse(new TextDecoder().decode(bytes));
+      return await new Response(
+        new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")),
+      ).json();
     } catch (error) {
-      this.#fetched.delete(name);
-      throw new Error(
-        `Could not load data/${name}.json (${error instanceof Error ? error.message : error}).`,
-      );
+      throw new Error(`Could not load data/${name} (${error instanceof Error ? error.message : error}).`);
     }
   }
 }

@@ -13,7 +13,7 @@ export async function start({ element, site }) {
   const given = new URLSearchParams(location.search);
   box.value = given.get("q") ?? "";
   // The page has preloaded these. A failure is reported by the search that needs them.
-  for (const name of ["paths", "shards"]) site.data(name).catch(() => {});
+  site.paths().catch(() => {});
 
   const { versions } = await site.index();
   const later = [];

@@ -4,27 +4,10 @@
 /** @typedef {{release: number, path: number, added: number, removed: number}} Hit */
 /** @typedef {[release: number, text: string | null, url: string | null][]} NameHistory */
 
-/**
- * Entries from `prefix` on, in the shard that would hold it and, if asked, in the next.
- * @param {Site} site @param {"words" | "names"} kind @param {string} prefix @param {boolean} [readOn]
- * @returns {Promise<[string, any][]>}
- */
-async function entriesFrom(site, kind, prefix, readOn) {
-  /** @type {[string, string][]} */
-  const table = (await site.data("shards"))[kind];
-  const at = Math.max(
-    table.findLastIndex(([first]) => first <= prefix),
-    0,
-  );
-  const shards = table.slice(at, at + (readOn && table[at + 1]?.[0].startsWith(prefix) ? 2 : 1));
-  const loaded = await Promise.all(shards.map(([, name]) => site.data(`${kind}/${name}`)));
-  return loaded.flatMap(Object.entries).filter(([key]) => key.startsWith(prefix));
-}
-
 /** @param {Site} site @param {string} word @returns {Promise<Hit[]>} */
 async function hitsOf(site, word) {
   /** @type {string | undefined} */
-  const postings = (await entriesFrom(site, "words", word)).find(([key]) => key === word)?.[1];
+  const postings = await site.entry("words", word);
   return (postings?.split(" ") ?? []).flatMap((group) => {
     const [release, entries] = group.split(":");
     return entries.split(";").map((entry) => {
@@ -50,7 +33,7 @@ export function answerOf(hits) {
 
 /** Longer words that start so; those in most releases first, dotted ones last. @param {Site} site @param {string} prefix */
 export async function complete(site, prefix) {
-  return (await entriesFrom(site, "words", prefix, true))
+  return (await site.entries("words", prefix, 2))
     .filter(([word]) => word !== prefix)
     .map(([word, postings]) => ({ word, dots: word.split(".").length, releases: postings.split(" ").length }))
     .sort((a, b) => a.dots - b.dots || b.releases - a.releases);
@@ -62,8 +45,8 @@ export async function findNames(site, query) {
   if (!/^[\p{L}\p{N}_.-]+$/u.test(typed)) return { symbols: [], pins: [] };
   const reversed = typed.split(".").reverse().join(".");
   const [named, pinned] = await Promise.all([
-    entriesFrom(site, "names", reversed, true),
-    entriesFrom(site, "names", `${typed.replace(/[-_.]+/g, "-")}:pin`),
+    site.entries("names", reversed, 2),
+    site.entries("names", `${typed.replace(/[-_.]+/g, "-")}:pin`),
   ]);
   /** @param {[string, Record<string, NameHistory>][]} entries */
   const histories = (entries) =>
