@@ -30,6 +30,9 @@ class Comparison:
     summary: Summary
     definitions: tuple[DefinitionChange, ...] = ()
     moves: tuple[Move, ...] = ()
+    # What a definition's history needs and no summary lists: a class whose method changed, a first release.
+    implied_definitions: tuple[DefinitionChange, ...] = ()
+    unread_modules: tuple[str, ...] = ()  # changed Python files whose definitions could not be told apart
 
     @property
     def version(self) -> str:

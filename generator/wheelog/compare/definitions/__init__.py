@@ -1,0 +1,1 @@
+"""Changes below the file: which definitions changed, and which code moved."""

@@ -1,0 +1,170 @@
+"""The functions, methods and classes that differ between two releases."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.pairing import Found, pair_leftovers
+from wheelog.compare.definitions.source import Definition, read_definitions
+from wheelog.compare.definitions.statements import NotPython
+from wheelog.compare.renames import installed_path
+from wheelog.model.definitions import DefinitionChange, DefinitionStatus, Location
+from wheelog.model.files import Contents, FileChange, Member, Place
+from wheelog.model.text import encode
+
+_HEADER = re.compile(rb"^([ \t]*(?:async[ \t]+)?(?:def|class)[ \t]+)([\w\x80-\xff]+)", re.MULTILINE)
+
+
+class ChangedDefinitions(NamedTuple):
+    """The fields of a `Comparison` say what each holds."""
+
+    listed: tuple[DefinitionChange, ...]
+    implied: tuple[DefinitionChange, ...]
+    unread: tuple[str, ...]
+
+
+def compare_definitions(
+    changes: Iterable[FileChange], contents: Contents, first: bool = False
+) -> ChangedDefinitions:
+    """In the order of the files. Of a `first` release, nothing is listed."""
+    loose: list[Found] = []  # all but those that stayed as they were
+    removed: list[Found] = []
+    added: list[Found] = []
+    unread = []
+    for change in changes:
+        try:
+            old, new = _read_file(change, contents)
+        except NotPython:
+            unread.append(change.path)
+            continue
+        loose += new + [one for one in old if not one.partner]
+        removed += [one for one in old if not one.partner]
+        added += [one for one in new if not one.partner]
+    pair_leftovers(removed, added)
+
+    gone = set(removed)
+    listed, implied = [], []
+    for one in loose:
+        if one not in gone or not one.partner:
+            before, after = (one, None) if one in gone else (one.partner, one)
+            described = _describe(before, after)
+            only_shipped = first or (one.file.one_sided and not one.partner)
+            (listed if _is_own(described, before, after) and not only_shipped else implied).append(described)
+    return ChangedDefinitions(tuple(listed), tuple(implied), () if first else tuple(unread))
+
+
+def module_name(path: str) -> str:
+    return installed_path(path).removesuffix(".py").replace("/", ".").removesuffix(".__init__")
+
+
+def _read_file(change: FileChange, contents: Contents) -> tuple[list[Found], list[Found]]:
+    """Each side's definitions that changed or left, with namesakes joined."""
+    sides = [side if side and side.path.endswith(".py") else None for side in (change.old, change.new)]
+    if any(side and side.content in ("binary", "large") for side in sides):
+        raise NotPython
+    old, new = (read_definitions(contents.read(side)) if side else {} for side in sides)
+    same = set()
+    if change.old and change.new and _is_one_file(change.old.path, change.new.path):
+        same = {name for name in old if name in new and old[name].parts() == new[name].parts()}
+    before, after = _found(old, same, change.old, change), _found(new, same, change.new, change)
+    for name, one in before.items():
+        if name in after:
+            one.partner, after[name].partner = after[name], one
+    return list(before.values()), list(after.values())
+
+
+def _found(
+    definitions: dict[str, Definition], same: set[str], member: Member | None, change: FileChange
+) -> dict[str, Found]:
+    found: dict[str, Found] = {}
+    path = member.path if member else ""
+    module = module_name(path)
+    for name, definition in definitions.items():
+        if name not in same:
+            owner = found.get(name.rpartition(".")[0])
+            found[name] = Found(definition, path, module, change, owner)
+            if owner:
+                owner.members[definition.bare_name] = found[name]
+    return found
+
+
+def _describe(old: Found | None, new: Found | None) -> DefinitionChange:
+    one = new or old
+    assert one
+    definition = one.definition
+    change = DefinitionChange(
+        _location(old),
+        _location(new),
+        _status(old, new),
+        definition.kind,
+        definition.name.count("."),
+        Place(one.path, definition.lines[0][0], "R" if new else "L"),
+    )
+    if not (old and new):
+        return replace(change, follows=bool(one.owner and not one.owner.partner))
+    edited = _is_edited(old, new)
+    if change.status == "modified":
+        before = old.definition
+        place = _first_difference(old, new, before.own_numbers(), definition.own_numbers())
+        place = place or _first_difference(old, new, before.numbers(), definition.numbers())
+        return replace(change, place=place or change.place, cosmetic=not edited, edited=edited)
+    carried = old.owner.partner is new.owner if old.owner and new.owner else old.file is new.file
+    return replace(change, edited=edited, follows=change.status == "moved" and carried and not edited)
+
+
+def _status(old: Found | None, new: Found | None) -> DefinitionStatus:
+    if not (old and new):
+        return "added" if new else "removed"
+    if old.definition.bare_name != new.definition.bare_name:
+        return "renamed"
+    return "modified" if old.name == new.name and _is_one_file(old.path, new.path) else "moved"
+
+
+def _is_one_file(old: str, new: str) -> bool:
+    """An sdist keeps in src/ what a wheel has at its top."""
+    return old == new or installed_path(old) == installed_path(new)
+
+
+def _is_edited(old: Found, new: Found) -> bool:
+    # A class is long, so first see whether a member settles it.
+    for name in old.members.keys() | new.members.keys():
+        before, after = old.members.get(name), new.members.get(name)
+        if not (before and after) or _is_edited(before, after):
+            return True
+    return not same_code(_parts_as(old.definition, new.definition.bare_name), new.definition.parts())
+
+
+def _is_own(change: DefinitionChange, old: Found | None, new: Found | None) -> bool:
+    """False for a class whose change its members' changes tell."""
+    if not (old and new and change.status == "modified" and (old.members or new.members)):
+        return True
+    before, after = old.definition, new.definition
+    if not _first_difference(old, new, before.own_numbers(), after.own_numbers()):
+        return False
+    return change.cosmetic or not same_code(before.own_parts(), after.own_parts())
+
+
+def _location(one: Found | None) -> Location | None:
+    return Location(one.name, one.path, tuple(one.definition.lines)) if one else None
+
+
+def _parts_as(definition: Definition, name: str) -> list[bytes]:
+    """Its text, had it been given this name."""
+    if name == definition.bare_name:
+        return definition.parts()
+    return [_HEADER.sub(lambda header: header[1] + encode(name), part, 1) for part in definition.parts()]
+
+
+def _first_difference(old: Found, new: Found, before: Sequence[int], after: Sequence[int]) -> Place | None:
+    """Among these lines of each side. It is a new line, unless lines were only removed."""
+    was = [old.definition.source[number - 1] for number in before]
+    now = [new.definition.source[number - 1] for number in after]
+    if was == now:
+        return None
+    pairs = zip(was, now, strict=False)
+    at = next((at for at, (left, right) in enumerate(pairs) if left != right), min(len(was), len(now)))
+    if at == len(now) or (len(was) > len(now) and now[at] in was[at:]):
+        return Place(old.path, before[at], "L")
+    return Place(new.path, after[at])

@@ -1,0 +1,148 @@
+"""Which vanished definition became which new one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from wheelog.compare.definitions.source import Definition
+from wheelog.compare.definitions.statements import without_text
+from wheelog.model.files import FileChange
+from wheelog.model.text import encode
+
+SIMILAR_UNDER_ONE_NAME = 0.5
+SIMILAR_UNDER_TWO_NAMES = 0.7
+# With fewer phrases than this, two definitions look alike by chance, so only the same code counts.
+TELLING_SIZE = 20
+COMMON = 20  # a name or a phrase in more definitions than this suggests no particular one
+SHORTLIST = 5
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_NO_BODY = re.compile(rb":\s*(?:\(\s*\)\s*)?(?:pass|\.\.\.|(?:raise|return)\s*\w*(?:\([\s()]*\))?)?\s*$")
+
+
+@dataclass(eq=False)
+class Found:
+    """A definition, on one side of one changed file."""
+
+    definition: Definition
+    path: str
+    module: str
+    file: FileChange
+    owner: "Found | None"
+    partner: "Found | None" = None
+    members: dict[str, "Found"] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return f"{self.module}.{self.definition.name}" if self.module else self.definition.name
+
+    @cached_property
+    def text(self) -> bytes:
+        return b"\n".join(self.definition.parts())
+
+    @cached_property
+    def words(self) -> tuple[bytes, ...]:
+        """Without its own name, so that a renamed definition has the same."""
+        own = encode(self.definition.bare_name)
+        return tuple(word for word in _WORD.findall(self.text) if word != own)
+
+    @cached_property
+    def phrases(self) -> set[int]:
+        return set(map(hash, pairwise(self.words)))
+
+
+def join(old: Found, new: Found) -> None:
+    """Members go with their class, however much they changed."""
+    old.partner, new.partner = new, old
+    for name, member in old.members.items():
+        if (other := new.members.get(name)) and not member.partner and not other.partner:
+            join(member, other)
+
+
+def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
+    """Classes first, since they take their members along; under one name before under two."""
+    for classes in (True, False):
+        for rule in (_same_name, _same_code, _similar_code):
+            old, new = (
+                [one for one in side if not one.partner and (one.definition.kind == "class") == classes]
+                for side in (removed, added)
+            )
+            for before, after in rule(old, new) if old and new else ():
+                if not before.partner and not after.partner:
+                    join(before, after)
+
+
+def _same_name(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    for key in (lambda one: one.name, lambda one: one.definition.name, lambda one: one.definition.bare_name):
+        namesakes = _grouped(new, key)
+        scored = [
+            (_similarity(before, after), before, after)
+            for before in old
+            if not before.partner and len(namesakes[key(before)]) <= COMMON
+            for after in namesakes[key(before)]
+            if not after.partner and _may_move(before, after)
+        ]
+        yield from _best_first(scored, SIMILAR_UNDER_ONE_NAME)
+
+
+def _may_move(old: Found, new: Found) -> bool:
+    """Many classes have a short `close` or `__repr__`, and one of them is not another's."""
+    if old.definition.name == new.definition.name or _is_telling(old, new):
+        return True
+    return old.words == new.words and _has_body(old) and not old.definition.bare_name.startswith("__")
+
+
+def _same_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    """A short definition is renamed only where it stands, and only if no other has the same code."""
+
+    def key(one: Found) -> Hashable:
+        owner = one.owner and frozenset((one.owner, one.owner.partner))
+        return one.file.path, owner, one.words, b"".join(_WORD.sub(b"", one.text).split())
+
+    twins = _grouped(new, key)
+    for code, before in _grouped(old, key).items():
+        if len(before) == len(twins[code]) == 1 and _has_body(before[0]):
+            yield before[0], twins[code][0]
+
+
+def _similar_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    holders: dict[int, list[int]] = defaultdict(list)
+    for index, after in enumerate(new):
+        for phrase in after.phrases:
+            holders[phrase].append(index)
+    scored = []
+    for before in old:
+        sharing = (holders.get(phrase, ()) for phrase in before.phrases)
+        votes = Counter(index for some in sharing if len(some) <= COMMON for index in some)
+        for index in sorted(votes, key=lambda index: (-votes[index], index))[:SHORTLIST]:
+            if _is_telling(before, new[index]):
+                scored.append((_similarity(before, new[index]), before, new[index]))
+    return _best_first(scored, SIMILAR_UNDER_TWO_NAMES)
+
+
+def _best_first(scored: list[tuple[float, Found, Found]], least: float) -> Iterator[tuple[Found, Found]]:
+    scored.sort(key=lambda entry: -entry[0])
+    return ((before, after) for similarity, before, after in scored if similarity >= least)
+
+
+def _similarity(old: Found, new: Found) -> float:
+    if old.name == new.name or old.words == new.words:  # such as a module that became a package
+        return 1
+    return 2 * len(old.phrases & new.phrases) / (len(old.phrases) + len(new.phrases) or 1)
+
+
+def _is_telling(old: Found, new: Found) -> bool:
+    return min(len(old.phrases), len(new.phrases)) >= TELLING_SIZE
+
+
+def _has_body(one: Found) -> bool:
+    return not _NO_BODY.search(without_text(one.text)[-200:])
+
+
+def _grouped(some: Iterable[Found], key: Callable[[Found], Hashable]) -> dict[Hashable, list[Found]]:
+    groups = defaultdict(list)
+    for one in some:
+        groups[key(one)].append(one)
+    return groups
