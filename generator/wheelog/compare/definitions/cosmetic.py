@@ -1,32 +1,63 @@
 """Whether two texts of a definition differ only in docstrings, comments or formatting."""
 
 import ast
+import re
 import string
 import warnings
 from collections.abc import Sequence
 
-from wheelog.compare.definitions.statements import without_text
+from wheelog.compare.definitions.statements import STRING_OR_COMMENT
 
 LONGEST_PARSED = 500_000  # bytes; a syntax tree takes about a hundred times as many
 # No reformatting adds, drops or reorders a letter, but for those that prefix a string or spell a number.
-_NOT_TELLING = bytes(set(range(256)) - set(string.ascii_letters.encode()) | set(b"bfruBFRUxXoOjJaAcCdDeE"))
+_NOT_TELLING = bytes(set(range(256)) - set(string.ascii_letters.encode()) | set(b"bfruBFRUxXoOjJeE"))
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
+_LINE_START = re.compile(rb"(?<!\\)(?<!\\\r)\n[ \t]*+[rRuU]?")
+_LINE_END = re.compile(rb"[ \t\r]*+[#\n]")
 
 
 def same_code(old: Sequence[bytes], new: Sequence[bytes]) -> bool:
-    """Each is a definition's parts. Text that cannot be parsed is never said to be the same."""
+    """Each is a definition's parts. Parsing is slow, so it is left for what looks reformatted."""
     if old == new:
         return True
-    if _letters(old) != _letters(new):  # settles nine cases in ten, with no parsing
+    before, after = _essence(old), _essence(new)
+    if before == after:
+        return True
+    if _letters(before) != _letters(after):
         return False
     trees = _trees(old)
     return trees is not None and trees == _trees(new)
 
 
-def _letters(parts: Sequence[bytes]) -> bytes:
-    return without_text(b"\n".join(parts)).translate(None, _NOT_TELLING)
+def _essence(parts: Sequence[bytes]) -> tuple[list[bytes], list[bytes]]:
+    """The lines of code, and the strings in them: no comment, blank line, or string that stands alone."""
+    text = b"\n".join([*parts, b""]).replace(b"\r\n", b"\n")
+    code, strings = [], []
+    position = depth = 0
+    for match in STRING_OR_COMMENT.finditer(text):
+        start, end = match.span()
+        between = text[position:start]
+        brackets = between.translate(None, _NOT_BRACKETS)
+        depth += len(brackets) - 2 * len(brackets.translate(None, b"([{"))
+        line_start = max(text.rfind(b"\n", position, start), position)
+        if text[start] == ord("#"):
+            code.append(between)
+        elif not depth and _LINE_START.fullmatch(text, line_start, start) and _LINE_END.match(text, end):
+            code.append(text[position:line_start])
+        else:
+            code.append(between + b'"')
+            strings.append(match[0])
+        position = end
+    lines = b"".join([*code, text[position:]]).split(b"\n")
+    return list(filter(None, map(bytes.rstrip, lines))), strings
+
+
+def _letters(essence: tuple[list[bytes], list[bytes]]) -> list[bytes]:
+    return [b"".join(texts).translate(None, _NOT_TELLING).lower() for texts in essence]
 
 
 def _trees(parts: Sequence[bytes]) -> list[object] | None:
+    """None for text that cannot be parsed, which is then not said to be the same."""
     if sum(map(len, parts)) > LONGEST_PARSED:
         return None
     try:

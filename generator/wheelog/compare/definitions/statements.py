@@ -23,7 +23,7 @@ _F_STRING = b"|".join(
     rb"%b%b(?!%b)(?:[^%b\\{\n]++|\\[^{]?|\{\{|%b){0,400}+%b" % (quote, _AFTER_F, quote, quote, _FIELD, quote)
     for quote in (b'"', b"'")
 )
-_TEXT = re.compile(rb"#[^\n]*|%b|%b" % (_F_STRING, _STRING), re.DOTALL)
+STRING_OR_COMMENT = re.compile(rb"#[^\n]*|%b|%b" % (_F_STRING, _STRING), re.DOTALL)
 _ROUND = bytes.maketrans(b"[]{}", b"()()")
 _BRACKETS = reduce(lambda inner, _: rb"\([^()]*+(?:%b[^()]*+)*+\)" % inner, range(DEEPEST_BRACKETS), b"(?!)")
 _REST = rb"[^()\\\n]*+(?:(?:\\\r?\n|%b)[^()\\\n]*+)*+\n" % _BRACKETS
@@ -60,7 +60,7 @@ def without_text(source: bytes) -> bytes:
             return b"("
         return b"" if match[0][0] == ord("#") else b"(" + b"\n" * match[0].count(b"\n") + b")"
 
-    return _TEXT.sub(blank, source)
+    return STRING_OR_COMMENT.sub(blank, source)
 
 
 def read_statements(source: bytes) -> Iterator[tuple[int, list[Statement]]]:
