@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-<id>urn:wheelog:{{ package }}</id>
+<id>{{ urn }}</id>
 <title>{{ package }} releases</title>
 <subtitle>What changed in the published files{% if total > entries|length %} of the {{ entries|length }} latest of {{ total|thousands }} releases{% endif %}</subtitle>
 <updated>{{ entries|map(attribute="updated")|max }}</updated>
@@ -9,7 +9,7 @@
 <link rel="alternate" type="text/html" href="{{ base_url or './' }}"/>
 {% for entry in entries %}
 <entry>
-<id>urn:wheelog:{{ package }}:{{ entry.comparison.version }}</id>
+<id>{{ urn }}:{{ entry.comparison.version }}</id>
 <title>{{ package }} {{ entry.comparison.version }}</title>
 <updated>{{ entry.updated }}</updated>
 <link rel="alternate" type="text/html" href="{{ entry.url }}"/>

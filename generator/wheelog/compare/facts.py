@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from wheelog.compare.api.surface import Surface, read_surface
-from wheelog.compare.findings import Marks, find_marks
+from wheelog.compare.findings.marks import find_marks
 from wheelog.compare.metadata import Metadata, read_metadata
 from wheelog.model.files import Contents, Snapshot
+from wheelog.model.findings import Marks
 
 
 class Facts(NamedTuple):

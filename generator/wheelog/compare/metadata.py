@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from packaging.utils import canonicalize_name
 
+from wheelog.compare.licences import Licence, same_licence
 from wheelog.compare.requirements import canonical_range, parse_dependency
 from wheelog.model.files import Place, Read, Snapshot
 from wheelog.model.summary import MetadataChange
@@ -24,6 +25,8 @@ class Declared(NamedTuple):
     value: str  # what is compared
     shown: str
     place: Place
+    floating: str = ""  # a pin that names the package's own version, with that version left out
+    licence: Licence | None = None
 
 
 class Metadata(NamedTuple):
@@ -60,17 +63,36 @@ def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
         unstated += ["Entry-Point"] + (
             [] if "Requires-Dist" in stated else ["Requires-Dist", "Provides-Extra"]
         )
-    return Metadata(_merge_repeats(found), tuple(unstated if headers else FIELDS))
+    values = _merge_repeats(found) | _licence(headers)
+    version = next((text for name, text, _ in headers if name == "version"), "")
+    values |= {
+        key: _with_floating(pin, version) for key, pin in values.items() if key.field == "Requires-Dist"
+    }
+    return Metadata(values, tuple(unstated if headers else FIELDS))
 
 
 def compare_metadata(old: Metadata, new: Metadata) -> Iterator[MetadataChange]:
     for key in sorted({*old.values, *new.values}, key=lambda key: (FIELDS.index(key.field), key)):
-        before, after = old.values.get(key), new.values.get(key)
-        if key.field in old.unstated + new.unstated or (before and after and before.value == after.value):
-            continue
-        place = after.place if after else old.values[key].place._replace(side="L")
-        shown = [side.shown if side else None for side in (before, after)]
-        yield MetadataChange(key.field, key.name, key.scope, shown[0], shown[1], place)
+        if key.field not in old.unstated + new.unstated and (
+            change := judge_declared(key, old.values.get(key), new.values.get(key))
+        ):
+            yield change
+
+
+def judge_declared(key: Key, old: Declared | None, new: Declared | None) -> MetadataChange | None:
+    if not (old and new):
+        place = new.place if new else old.place._replace(side="L") if old else None
+        shown = [side.shown if side else None for side in (old, new)]
+        return place and MetadataChange(key.field, key.name, key.scope, shown[0], shown[1], place)
+    if same_licence(old.licence, new.licence) if old.licence and new.licence else old.value == new.value:
+        return None
+    lockstep = bool(old.floating) and old.floating == new.floating
+    return MetadataChange(key.field, key.name, key.scope, old.shown, new.shown, new.place, lockstep)
+
+
+def _with_floating(pin: Declared, version: str) -> Declared:
+    floating, found = re.subn(rf"(?<==){re.escape(version)}(?=,|$)", "", pin.shown)
+    return pin._replace(floating=floating) if found else pin
 
 
 def _promises_static_requirements(headers: list[tuple[str, str, Place]]) -> bool:
@@ -111,7 +133,6 @@ def _headers(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
 
 
 def _core_values(headers: list[tuple[str, str, Place]]) -> Iterator[tuple[Key, Declared]]:
-    licences: dict[str, list[Declared]] = {"license-expression": [], "license": [], "classifier": []}
     for name, text, place in headers:
         if not text or text == "UNKNOWN":
             continue
@@ -121,13 +142,23 @@ def _core_values(headers: list[tuple[str, str, Place]]) -> Iterator[tuple[Key, D
             yield Key("Requires-Python"), Declared(canonical_range(text), text, place)
         elif name == "provides-extra":
             yield _extra(text, place)
-        elif name in licences and (name != "classifier" or text.startswith("License ::")):
-            text = text.rpartition(":: ")[2] if name == "classifier" else text
-            licences[name].append(Declared(text.lower(), shorten(text, 80), place))
-    if licences["classifier"] and any(len(licence.value) > 200 for licence in licences["license"]):
-        licences["license"] = []  # it holds the licence's whole text, not its name
-    for licence in next(filter(None, licences.values()), []):
-        yield Key("License"), licence
+
+
+def _licence(headers: list[tuple[str, str, Place]]) -> dict[Key, Declared]:
+    fields: dict[str, dict[str, Place]] = {"license-expression": {}, "license": {}, "classifier": {}}
+    for name, text, place in headers:
+        if name == "classifier":
+            text = text.rpartition(":: ")[2] if text.startswith("License ::") else ""
+        if name in fields and text not in ("", "UNKNOWN", "OSI Approved"):
+            fields[name].setdefault(text, place)
+    expression, named, classifiers = fields.values()
+    if classifiers and any(len(text) > 200 for text in named):
+        named = {}  # it holds the licence's whole text, not its name
+    if not (best := expression or named or classifiers):
+        return {}
+    shown = ", ".join(shorten(text, 80) for text in sorted(best))
+    licence = Licence(tuple(expression or named), tuple(classifiers))
+    return {Key("License"): Declared("", shown, next(iter(best.values())), licence=licence)}
 
 
 def _dependency(text: str, place: Place) -> tuple[Key, Declared]:

@@ -1,17 +1,21 @@
 """The comparison of two releases: their files, and what the changes mean."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from wheelog.compare.definitions.changes import compare_definitions
+from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import compare_files, first_files
-from wheelog.compare.findings import listing_findings
+from wheelog.compare.findings.rules import first_findings, listing_findings
 from wheelog.compare.summary import summarize
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison, Side
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.releases import Pair, Release
-from wheelog.model.summary import Summary
+from wheelog.model.summary import Remark, Summary
 
 
 class Stored(NamedTuple):
@@ -26,27 +30,50 @@ def compare_releases(
     package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
 ) -> Comparison:
     if not old:
-        marks = new.facts.marks.values()
-        summary = Summary(
-            findings=tuple(mark for mark in marks if not mark.kind.startswith(("new", "hidden")))
-        )
-        return Comparison(package, None, _side(new), first_files(new.snapshot), 0, summary)
+        summary = Summary(findings=first_findings(new.facts.marks))
+        added = first_files(new.snapshot)
+        implied = compare_definitions(added, contents, first=True).implied
+        return Comparison(package, None, _side(new), added, 0, summary, implied_definitions=implied)
     files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
     versions = old.release.version, new.release.version
-    summary = summarize(old.facts, new.facts, files, contents.diff, versions)
-    return Comparison(package, _side(old), _side(new), files.changes, files.unchanged, summary)
+    summary = summarize(old.facts, new.facts, files, contents, versions)
+    definitions = compare_definitions(files.changes, contents, first=False)
+    unread = [
+        Remark("unread definitions", path) for path in definitions.unread if path not in summary.unanalysed
+    ]
+    return Comparison(
+        package,
+        _side(old),
+        _side(new),
+        files.changes,
+        files.unchanged,
+        replace(summary, remarks=(*summary.remarks, *unread)),
+        definitions=definitions.listed,
+        implied_definitions=definitions.implied,
+        unread_modules=definitions.unread,
+        moves=find_moves(files.changes, contents.diff),
+    )
 
 
 def as_of_today(stored: Comparison, pair: Pair, settings: Settings) -> Comparison:
-    """Adds what can change while the bytes stay: yanks and provenance come from today's listing."""
+    """Applies what can change while the bytes stay: today's listing, and the `ignore` setting."""
     old, new = pair
-    findings = (*stored.summary.findings, *listing_findings(old, new))
+    summary, patterns = stored.summary, settings.ignore
+    found = (*summary.findings, *listing_findings(old, new))
+    findings = tuple(finding for finding in found if finding.kind not in patterns)
+    api = tuple(change for change in summary.api if not is_ignored(change.symbol, change.aliases, patterns))
+    ignored = len(found) + len(summary.api) - len(findings) - len(api)
     return replace(
         stored,
         old=replace(stored.old, release=old) if stored.old and old else None,
         new=replace(stored.new, release=new),
-        summary=replace(stored.summary, findings=findings),
+        summary=replace(summary, api=api, findings=findings, ignored=ignored),
     )
+
+
+def is_ignored(symbol: str, aliases: Sequence[str], patterns: Sequence[str]) -> bool:
+    """An alias counts only when named in full: `demo.core.*` must not hide a change to `demo.run`."""
+    return any(fnmatchcase(symbol, pattern) or pattern in aliases for pattern in patterns)
 
 
 def _side(stored: Stored) -> Side:

@@ -1,54 +1,52 @@
 """What an upgrade means: the part of a comparison that stands above the diffs."""
 
 import re
-from collections.abc import Iterator, Sequence
-from posixpath import basename
+from collections.abc import Sequence
 
 from wheelog.compare.api.changes import compare_api
 from wheelog.compare.api.surface import Symbol
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
-from wheelog.compare.findings import new_findings
+from wheelog.compare.findings.native import unread_native_code
+from wheelog.compare.findings.rules import new_findings
 from wheelog.compare.metadata import compare_metadata
-from wheelog.model.files import Diff, FileChange, Place, is_record, lines_with
-from wheelog.model.summary import AuthorNote, Summary
+from wheelog.compare.notes import author_notes, is_changelog
+from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, lines_with
+from wheelog.model.summary import ModeChange, Remark, Summary
 
-NOTE_LINES = 60
-_CHANGELOG = re.compile(
-    r"(change_?log|changes|history|news|release[-_]?notes|whats_?new)(\.(md|rst|txt|markdown))?",
-    re.IGNORECASE,
-)
+__all__ = ["is_changelog", "summarize"]
+_MOST_BUMPED_LINES = 50
 _COMMIT_STAMP = re.compile(r"""((__)?(commit_id|git_revision)(__)? = )+(None|['"]g?[0-9a-f]+['"])\s*""")
 
 
-def is_changelog(path: str) -> bool:
-    return bool(_CHANGELOG.fullmatch(basename(path)))
-
-
-def summarize(old: Facts, new: Facts, files: FileChanges, diff: Diff, versions: tuple[str, str]) -> Summary:
+def summarize(
+    old: Facts, new: Facts, files: FileChanges, contents: Contents, versions: tuple[str, str]
+) -> Summary:
     metadata = tuple(compare_metadata(old.metadata, new.metadata))
-    api = tuple(compare_api(old.api.symbols, new.api.symbols, _Locator(files.changes, diff)))
     unparsed = old.api.unparsed | new.api.unparsed
-    unanalysed = [
-        change.path
-        for change in files.changes
-        if any(side and side.path in unparsed for side in (change.old, change.new))
-    ]
-    remarks = []
+    changes = [change for change in files.changes if not change.recompressed]
+    modes = [ModeChange(path, True) for path in files.became_executable]
+    modes += [ModeChange(path, False) for path in files.no_longer_executable]
+    remarks = [Remark("native code", path) for path in unread_native_code(changes)]
     if "Requires-Dist" in old.metadata.unstated + new.metadata.unstated:
-        remarks.append("Dependencies are not compared: an archive does not state them.")
+        remarks.append(Remark("unstated dependencies"))
     if files.renames_past_limit:
-        remarks.append("Renames with edits were not sought: too many candidates (--max-rename-candidates).")
+        remarks.append(Remark("rename limit"))
+    only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         metadata=metadata,
-        api=api,
+        api=tuple(compare_api(old.api.symbols, new.api.symbols, _Locator(changes, contents.diff))),
         findings=new_findings(old.marks, new.marks, old.metadata.unstated),
-        notes=tuple(_author_notes(files.changes, diff)),
-        unanalysed=tuple(unanalysed),
+        notes=author_notes(changes, contents),
+        unanalysed=tuple(
+            change.path
+            for change in changes
+            if any(side and side.path in unparsed for side in (change.old, change.new))
+        ),
         remarks=tuple(remarks),
-        bump_only=not metadata
-        and bool(files.changes)
-        and all(_only_bumps(change, diff, versions) for change in files.changes),
+        modes=tuple(modes),
+        bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
+        only_bumped=only_bumped,
     )
 
 
@@ -83,21 +81,12 @@ class _Locator:
         return self._numbers[sign, path]
 
 
-def _author_notes(changes: Sequence[FileChange], diff: Diff) -> Iterator[AuthorNote]:
-    for change in changes:
-        if is_changelog(change.path) and not change.one_sided and change.fold != "line endings only":
-            added = [line for line in lines_with("+", diff(change.old, change.new)) if line.text.strip()]
-            if added:
-                shown = tuple(line.text.rstrip() for line in added[:NOTE_LINES])
-                yield AuthorNote(Place(change.path, added[0].new), shown, len(added) - len(shown))
-
-
 def _only_bumps(change: FileChange, diff: Diff, versions: tuple[str, str]) -> bool:
     if change.status != "modified" or not all(side and side.readable for side in (change.old, change.new)):
         return False
     if is_record(change.path):
         return True
-    if change.added != change.removed:
+    if not 0 < change.added == change.removed <= _MOST_BUMPED_LINES:
         return False
     hunks = diff(change.old, change.new)
     old, new = (

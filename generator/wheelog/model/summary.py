@@ -1,6 +1,7 @@
 """What an upgrade means, as facts."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from wheelog.model.api import ApiChange
 from wheelog.model.files import Place
@@ -15,11 +16,32 @@ class MetadataChange:
     old: str | None
     new: str | None
     place: Place | None = None
+    lockstep: bool = False  # a pin that only follows the package's own version
+
+
+class ModeChange(NamedTuple):
+    path: str
+    executable: bool  # in the newer release
+
+
+class DeprecationDate(NamedTuple):
+    """The release that deprecated something which is now gone."""
+
+    symbol: str
+    parameter: str  # empty for the symbol itself
+    version: str
+
+
+class Remark(NamedTuple):
+    """Something that could not be compared."""
+
+    kind: Literal["unstated dependencies", "rename limit", "native code", "unread definitions"]
+    path: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class AuthorNote:
-    """Lines newly added to a changelog file that the archive ships."""
+    """Lines newly added to a changelog that the archive ships, as a file or in its description."""
 
     place: Place
     lines: tuple[str, ...]
@@ -33,5 +55,10 @@ class Summary:
     findings: tuple[Finding, ...] = ()
     notes: tuple[AuthorNote, ...] = ()
     unanalysed: tuple[str, ...] = ()  # changed modules that do not parse
-    remarks: tuple[str, ...] = ()  # what else could not be compared
+    remarks: tuple[Remark, ...] = ()
+    modes: tuple[ModeChange, ...] = ()
     bump_only: bool = False
+    only_bumped: tuple[str, ...] = ()  # files whose changes only restate the version
+    # These two depend on more than the pair, so they are filled in after it is stored.
+    deprecation_dates: tuple[DeprecationDate, ...] = ()
+    ignored: int = 0  # API changes and findings that the `ignore` setting took out

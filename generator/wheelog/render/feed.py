@@ -12,7 +12,7 @@ FEED_ENTRIES = 100
 OVERVIEW_ENTRIES = 20
 
 
-def render_feed(comparisons: Sequence[Comparison], base_url: str) -> bytes:
+def render_feed(comparisons: Sequence[Comparison], base_url: str, feed_id: str | None = None) -> bytes:
     """`base_url` is the package folder's address; when it is empty, links are relative to the feed."""
     entries = []
     for comparison in _newest_first(comparisons)[:FEED_ENTRIES]:
@@ -20,7 +20,7 @@ def render_feed(comparisons: Sequence[Comparison], base_url: str) -> bytes:
         content = render(
             "feed-entry.html",
             comparison=comparison,
-            sections=wording.sections(comparison),
+            sections=wording.sections(comparison, for_page=True),
             places=urls.Places(comparison),
             page=page,
             root=base_url,
@@ -29,8 +29,10 @@ def render_feed(comparisons: Sequence[Comparison], base_url: str) -> bytes:
             {"comparison": comparison, "url": page, "updated": _moment(comparison), "content": content}
         )
     package = comparisons[0].package
+    # Without `feed_id`, the ids are the same on every site, as in the feeds that are already published.
+    urn = ":".join(filter(None, ["urn:wheelog", feed_id, package]))
     return render(
-        "feed.xml", package=package, entries=entries, total=len(comparisons), base_url=base_url
+        "feed.xml", package=package, urn=urn, entries=entries, total=len(comparisons), base_url=base_url
     ).encode()
 
 
@@ -46,6 +48,7 @@ def overview(releases: Sequence[Release], comparisons: Sequence[Comparison]) -> 
                 "moment": _moment(comparison),
                 "labels": wording.release_labels(comparison.new.release),
                 "headline": wording.headline(comparison),
+                "parts": [part[:2] for part in wording.headline_parts(comparison)],
             }
             for comparison in _newest_first(comparisons)[:OVERVIEW_ENTRIES]
         ],

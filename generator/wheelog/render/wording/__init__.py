@@ -1,5 +1,7 @@
 """All that pages, feeds, the browser and the terminal say about a comparison."""
 
+from wheelog.render.wording.api import api_parts
+from wheelog.render.wording.facts import details
 from wheelog.render.wording.files import (
     change_name,
     event_remark,
@@ -10,16 +12,9 @@ from wheelog.render.wording.files import (
     totals,
     undiffed,
 )
+from wheelog.render.wording.headline import headline, headline_parts
 from wheelog.render.wording.items import Fold, Item, Part, Section, plain
-from wheelog.render.wording.summary import (
-    TOPICS,
-    details,
-    headline,
-    headline_parts,
-    remarks,
-    sections,
-    topics,
-)
+from wheelog.render.wording.summary import TOPICS, remarks, sections, topics
 
 __all__ = [
     "TOPICS",
@@ -27,6 +22,7 @@ __all__ = [
     "Item",
     "Part",
     "Section",
+    "api_parts",
     "change_name",
     "details",
     "event_remark",

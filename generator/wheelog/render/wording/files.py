@@ -7,11 +7,15 @@ from wheelog.model.files import FileChange
 from wheelog.model.releases import Release
 from wheelog.model.text import byte_size, count
 
+_TOO_LARGE = "Text past a limit (--max-text-size, --max-text-lines), not diffed"
+
 
 def totals(comparison: Comparison) -> str:
     text = f"{count(len(comparison.counted), 'file')} changed, +{comparison.added:,} −{comparison.removed:,}"
-    if aside := len(comparison.files) - len(comparison.counted):
-        text += f", {aside:,} more only in the sdist or the wheel"
+    if one_sided := sum(change.one_sided for change in comparison.files):
+        text += f", {one_sided:,} more only in the sdist or the wheel"
+    if recompressed := sum(change.recompressed for change in comparison.files):
+        text += f", {recompressed:,} only recompressed"
     return f"{text}, {comparison.unchanged:,} unchanged"
 
 
@@ -22,16 +26,18 @@ def release_labels(release: Release) -> list[str]:
 
 def file_remark(change: FileChange) -> str | None:
     """What a file's lines alone would not tell."""
+    if change.recompressed:
+        return "A gzip file with other bytes and the same content."
     sides = [side for side in (change.old, change.new) if side]
     contents = {side.content for side in sides}
     if contents & {"binary", "large"}:
-        what = "Binary file" if change.binary else "Text past the size limit (--max-text-size), not diffed"
-        return f"{what}: " + " → ".join(f"{byte_size(side.size)}, sha256 {side.digest}" for side in sides)
+        what = "Binary file" if change.binary else _TOO_LARGE
+        return f"{what}: " + " → ".join(f"{byte_size(side.size)}, sha256 {side.sha256}" for side in sides)
     if "link" in contents:
         return "A link: its target is shown, and never followed."
     if not change.added + change.removed:
         return "Same content under a new name." if change.status == "renamed" else "Empty file."
-    return None
+    return "A gzip file: these are the lines of its content." if change.inflated else None
 
 
 def undiffed(change: FileChange) -> str:

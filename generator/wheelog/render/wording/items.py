@@ -1,10 +1,12 @@
 """The pieces of a summary, which pages, feeds and the terminal each draw in their own way."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from wheelog.model.files import Place
+from wheelog.model.text import count
 
 
 class Part(NamedTuple):
@@ -49,3 +51,29 @@ def code(text: str, place: Place | None = None) -> Part:
 def plain(parts: Iterable[Part]) -> str:
     """As one text, with code in backticks."""
     return "".join(f"`{part.text}`" if part.is_code else part.text for part in parts)
+
+
+def say(pattern: str, *values: str | Part) -> tuple[Part, ...]:
+    """Each `{}` of the pattern takes a value, as code unless it is a Part already."""
+    first, *rest = pattern.split("{}")
+    parts = [Part(first)]
+    for value, text in zip(values, rest, strict=True):
+        parts += [value if isinstance(value, Part) else code(value), Part(text)]
+    return tuple(part for part in parts if part.text)
+
+
+def joined(phrases: Iterable[Iterable[Part]], separator: str) -> tuple[Part, ...]:
+    return tuple(part for phrase in phrases for part in (Part(separator), *phrase))[1:]
+
+
+def first_few(names: Sequence[Part], most: int, noun: str = "") -> tuple[Part, ...]:
+    """`a`, `b` and 3 more."""
+    if len(names) > most + (not noun):  # "1 more" is no shorter than the name
+        rest = count(len(names) - most, f"more {noun}") if noun else f"{len(names) - most:,} more"
+        names = [*names[:most], Part(rest)]
+    return joined(filter(None, [joined(zip(names[:-1]), ", "), names[-1:]]), " and ")
+
+
+def inflected(pattern: str, plural: bool) -> str:
+    """`[is|are]` becomes one or the other."""
+    return re.sub(r"\[(.*?)\|(.*?)]", lambda match: match[1 + plural], pattern)

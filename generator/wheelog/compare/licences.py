@@ -1,0 +1,29 @@
+"""Whether two releases state the same licence, which each may do by name, by classifier, or both."""
+
+import re
+from typing import NamedTuple
+
+_FILLER = {"the", "license", "licence", "software", "version", "v", "0"}
+_OPERATORS = {"and", "or", "with"}
+
+
+class Licence(NamedTuple):
+    names: tuple[str, ...]  # from License-Expression or License
+    classifiers: tuple[str, ...]
+
+
+def same_licence(old: Licence, new: Licence) -> bool:
+    """By the most exact field that both have, so that dropping or adding a field changes nothing."""
+    for before, after in zip(old, new, strict=True):
+        if before and after:
+            return sorted(map(_words, before)) == sorted(map(_words, after))
+    names, classifiers = old.names + new.names, old.classifiers + new.classifiers
+    if len(names) != 1 or len(classifiers) != 1:
+        return False
+    # A classifier names only the family: "BSD License" for "BSD-3-Clause".
+    name, family = _words(names[0]), _words(classifiers[0])
+    return bool(family) and name[: len(family)] == family and not _OPERATORS & set(name)
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W\d]+|\d+|\+", text.lower()) if word not in _FILLER]

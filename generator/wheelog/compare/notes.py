@@ -1,0 +1,95 @@
+"""The authors' own notes: what a release adds to its changelog file, or to the one in its description."""
+
+import re
+from collections.abc import Iterator, Sequence
+from posixpath import basename
+
+from wheelog.model.files import Contents, FileChange, Place, lines_with
+from wheelog.model.summary import AuthorNote
+from wheelog.model.text import decode, split_lines
+
+NOTE_LINES = 60
+_CHANGELOG = re.compile(
+    r"(change_?log|changes|history|news|release[-_]?notes|whats_?new)(\.(md|rst|txt|markdown))?",
+    re.IGNORECASE,
+)
+_CORE_METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
+_NOTES_TITLE = re.compile(
+    r"\W*((recent|latest|full|release|version) )?"
+    r"(change ?log|changes|history|news|release (notes|information)|what.?s new)( (in|for|since) .*)?\W*",
+    re.IGNORECASE,
+)
+_VERSION_TITLE = re.compile(r"\d\.\d|unreleased", re.IGNORECASE)
+_HASH_HEADING = re.compile(r"(#{1,6}) (.*)")
+_UNDERLINE = re.compile(r"([-=~+^*#])\1{2,}")
+# Before metadata 2.1 the description is a header, whose lines are indented.
+_HEADER_INDENT = re.compile(r"^ {7}[ |]")
+Numbered = list[tuple[int, str]]
+
+
+def is_changelog(path: str) -> bool:
+    return bool(_CHANGELOG.fullmatch(basename(path)))
+
+
+def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[AuthorNote, ...]:
+    """A description only repeats a changelog file, so it is read where no such file has news."""
+    compared = [change for change in changes if not change.one_sided and change.fold != "line endings only"]
+    in_files = [
+        (change.path, _added_lines(change, contents)) for change in compared if is_changelog(change.path)
+    ]
+    in_description = (
+        (change.path, _added_to_description(change, contents))
+        for change in compared
+        if _CORE_METADATA.fullmatch(change.path) and change.old and change.new
+    )
+    return tuple(
+        AuthorNote(
+            Place(path, lines[0][0]),
+            tuple(text for _, text in lines[:NOTE_LINES]),
+            len(lines[NOTE_LINES:]),
+        )
+        for path, lines in (in_files if any(lines for _, lines in in_files) else in_description)
+        if lines
+    )
+
+
+def _added_lines(change: FileChange, contents: Contents) -> Numbered:
+    added = lines_with("+", contents.diff(change.old, change.new))
+    return [(line.new, line.text.rstrip()) for line in added if line.text.strip()]
+
+
+def _added_to_description(change: FileChange, contents: Contents) -> Numbered:
+    """Each new line stands under its own heading, which may be as in the last release: "Fixed"."""
+    added = {number for number, _ in _added_lines(change, contents)}
+    text = decode(contents.read(change.new))
+    lines = [line.rstrip() for line in split_lines(text)]
+    if re.search(r"^Description:", text.replace("\r", "").partition("\n\n")[0], re.MULTILINE):
+        lines = [_HEADER_INDENT.sub("", line) for line in lines]
+    quoted: dict[int, str] = {}
+    for number, heading in _lines_of_notes(lines):
+        if number in added:
+            quoted |= {at: lines[at - 1] for at in (heading, number) if at}
+    return list(quoted.items())
+
+
+def _lines_of_notes(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The numbers of the lines below a title such as "Changelog", each with that of its heading, or 0."""
+    styles: list[str] = []  # of underlines; each new one is a level deeper
+    notes_level = heading = 0
+    fenced = False
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
+        fenced ^= line.startswith("```")
+        level, title = 0, line
+        if not fenced and (match := _HASH_HEADING.fullmatch(line)):
+            level, title = len(match[1]), match[2]
+        elif not fenced and line and _UNDERLINE.fullmatch(following):
+            styles += {following[0]} - set(styles)
+            level = styles.index(following[0]) + 1
+        if level and _NOTES_TITLE.fullmatch(title[:200]) and not 0 < notes_level < level:
+            notes_level, heading = level, 0
+            continue
+        if level and level <= notes_level and not _VERSION_TITLE.search(title):
+            notes_level = 0
+        heading = number if level else heading
+        if notes_level:
+            yield number, heading

@@ -1,0 +1,109 @@
+"""Rows for a change to the public API: one per fact, so that symbols which share a fact can be grouped."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from wheelog.model.api import ApiChange, Category, Fact
+from wheelog.render.wording.facts import fact_parts, verb_and_object
+from wheelog.render.wording.items import Item, Part, code, joined, say
+from wheelog.render.wording.rows import OPEN, Brief, Folding, Heading, Row
+from wheelog.render.wording.signatures import shortened
+
+# The release that deprecated a symbol's parameter, or with an empty parameter the symbol itself.
+Dates = Mapping[tuple[str, str], str]
+
+_HEADINGS: dict[Category, Heading] = {
+    "breaking": Heading.BREAKING,
+    "unsure": Heading.UNSURE,
+    "deprecated": Heading.DEPRECATED,
+    "behaviour": Heading.BEHAVIOUR,
+    "added": Heading.ADDED,
+    "minor": Heading.MINOR,
+}
+_ANNOTATIONS = Folding("Annotations")
+_PRIVATE = Folding("Private parameters")
+# A few stay in sight: a package's users call its test helpers in their own tests.
+_TEST_HELPERS = Folding("In test helpers", least=6)
+_TEST_HELPER = re.compile(r"\.(test|testing|test_?(utils?|helpers?|tools?))(\.|$)")
+
+
+def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
+    symbol = change.symbol
+    is_helper = bool(_TEST_HELPER.search(symbol if change.what == "module" else symbol.rpartition(".")[0]))
+    # The fewer dots, the more people use a name.
+    order = f"{is_helper:d}{symbol.removesuffix('.__init__').count('.'):03} {symbol}"
+    shown = change.what in ("function", "method") or any(map(_shows_in_signature, change.facts))
+    before, after = shortened(change.old_signature, change.new_signature) if shown else (None, None)
+    if before == after:
+        before = after = None
+    has_history = change.what in ("class", "function", "method") and not change.inherited
+    for fact in change.facts or (None,):
+        category = fact.category if fact else change.category
+        parts, group, brief = _of_fact(change, fact) if fact else _of_symbol(change)
+        folding = _folding(fact) or (_TEST_HELPERS if is_helper else OPEN)
+        item = Item(category, code(symbol), parts, change.place, before, after, symbol=symbol * has_history)
+        is_news = folding == OPEN and category != "minor"
+        yield Row(
+            _HEADINGS[category],
+            item,
+            order,
+            folding,
+            group,
+            _aside(change, fact, dates),
+            brief if is_news else None,
+        )
+
+
+def api_parts(change: ApiChange) -> tuple[Part, ...]:
+    """All that follows the symbol's name, in one phrase."""
+    return joined((row.item.parts for row in api_rows(change, {})), ", ")
+
+
+def short_name(symbol: str) -> str:
+    """As people say it: `Image.clone`, `Cron` for its constructor, `run`."""
+    *owners, name = symbol.removesuffix(".__init__").split(".")
+    classes = [owner for owner in owners if owner[:1].isupper()]
+    return ".".join([*classes[-1:], name])
+
+
+def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    owner = change.symbol.rpartition(".")[0]
+    name = change.symbol if change.what == "module" else short_name(change.symbol)
+    if change.kind == "added":
+        group = say("names are new in {}", owner) if owner else ()
+        return say(f"new {change.what}"), group, Brief("", "adds", name)
+    if change.details:
+        return say(", ".join(change.details).replace("{}", "")), (), Brief("", "changes", name)
+    group = say("names are removed from {}", owner) if owner else ()
+    return say(f"{change.what} removed"), group, Brief("", "removes", name)
+
+
+def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    name = change.symbol if change.what == "module" else short_name(change.symbol)
+    verb = {"deprecated": "deprecates", "unsure": "no longer defines"}.get(fact.kind)
+    noun = "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base") else "names "
+    group = (Part(noun), *fact_parts(fact, plural=True))
+    return fact_parts(fact), group, Brief("", verb, name) if verb else Brief(name, *verb_and_object(fact))
+
+
+def _shows_in_signature(fact: Fact) -> bool:
+    return fact.kind not in ("value", "deprecated", "unsure", "unlisted")
+
+
+def _folding(fact: Fact | None) -> Folding | None:
+    if not fact or fact.category != "minor":
+        return None
+    if fact.kind.endswith("annotation"):
+        return _ANNOTATIONS
+    return _PRIVATE if fact.subject.lstrip("*").startswith("_") and fact.kind != "wrapped" else None
+
+
+def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
+    """For what goes: the warning that it had. The history knows better than the author's own date."""
+    if fact and fact.kind == "loses":
+        since = dates.get((change.symbol, fact.subject), "")
+        return since and f"deprecated since {since}"
+    if change.was_deprecated and (fact.kind == "unsure" if fact else change.kind == "removed"):
+        since = dates.get((change.symbol, ""), change.was_deprecated.since)
+        return f"deprecated since {since}" if since else "deprecated before"
+    return ""

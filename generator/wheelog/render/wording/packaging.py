@@ -1,0 +1,98 @@
+"""Rows for all that is not the API: findings, metadata, modes, notes, and what was not compared."""
+
+from wheelog.model.files import Place
+from wheelog.model.findings import KINDS, Finding
+from wheelog.model.summary import AuthorNote, MetadataChange, ModeChange, Remark
+from wheelog.model.text import count
+from wheelog.render.wording.items import Item, Part, code, say
+from wheelog.render.wording.rows import Brief, Heading, Row
+
+# In the order in which they are listed.
+_FIELD_NAMES = {
+    "Requires-Python": "Python range",
+    "Requires-Dist": "dependency",
+    "Provides-Extra": "extra",
+    "Entry-Point": "entry point",
+    "License": "licence",
+    "Tag": "wheel tags",
+}
+_VERBS = {"added": "adds", "changed": "changes", "removed": "drops"}
+_REMARKS = {
+    "unstated dependencies": "Dependencies are not compared: an archive does not state them.",
+    "rename limit": "Renames with edits were not sought: too many candidates (--max-rename-candidates).",
+    "native code": "is native code that changed, and is not read",
+    "unread definitions": "could not be read for changed definitions",
+}
+_GROUPED_REMARKS = {
+    "native code": "files of native code changed, and are not read",
+    "unread definitions": "modules could not be read for changed definitions",
+}
+_UNPARSED = "not parse under the Python that built this"
+_NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
+
+
+def finding_row(finding: Finding) -> Row:
+    kind, path = finding.kind, finding.path
+    place = Place(path, finding.line) if path and kind not in _NO_SUCH_FILE else None
+    item = Item(kind, code(path or ""), (Part(finding.message),), place)
+    brief = Brief("", f"{kind} in", path) if path else Brief("", kind)
+    order = f"{KINDS.index(kind):02} {path} {finding.message}"
+    return Row(Heading.FINDINGS, item, order, brief=brief)
+
+
+def metadata_row(change: MetadataChange) -> Row:
+    field, old, new = _FIELD_NAMES[change.field], change.old, change.new
+    tag = "changed" if old and new else "added" if new else "removed"
+    parts = say("{} → {}", old, new) if old and new else (code(new or old or ""),)
+    parts += (Part(f" ({change.scope})"),) if change.scope else ()
+    # What every user gets comes before what an extra adds.
+    optional = "extra " in change.scope or field == "extra"
+    order = f"{optional:d}{list(_FIELD_NAMES).index(change.field)} {change.name} {change.scope}"
+    if change.lockstep:
+        item = Item(tag, Part(field), (*parts, Part(", which follows the version")), change.place)
+        return Row(Heading.MINOR, item, f"~{order}", brief=Brief("", "moves its pin of", change.name))
+    if field == "dependency" and new:
+        brief = Brief("", "an extra requires" if optional else "requires", new)
+    elif field == "dependency":
+        brief = Brief("", "drops a requirement on" if change.scope else "no longer requires", change.name)
+    elif change.name or not new:
+        brief = Brief("", f"{_VERBS[tag]} the {field}", change.name)
+    else:
+        brief = Brief("", "requires Python" if field == "Python range" else f"states its {field} as", new)
+    return Row(Heading.METADATA, Item(tag, Part(field), parts, change.place), order, brief=brief)
+
+
+def mode_row(change: ModeChange) -> Row:
+    state = "now executable" if change.executable else "no longer executable"
+    item = Item("changed", code(change.path), say(f"is {state}"), Place(change.path))
+    brief = Brief(change.path, f"[is|are] {state}")
+    return Row(Heading.METADATA, item, f"2 {change.path}", group=say(f"files are {state}"), brief=brief)
+
+
+def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
+    """A range quotes the notes of each of its releases, with their version, the newest first."""
+    said = [version and f"in {version}", note.omitted and f"{count(note.omitted, 'more line')} in its diff"]
+    parts = say(", and ".join(text for text in said if text))
+    item = Item("", code(note.place.path), parts, note.place, quoted=note.lines)
+    return Row(Heading.NOTES, item, f"{age:06} {note.place.path}")
+
+
+def remark_row(remark: Remark) -> Row:
+    place = Place(remark.path) if remark.path else None
+    item = Item("", code(remark.path), say(_REMARKS[remark.kind]), place)
+    group = say(_GROUPED_REMARKS.get(remark.kind, ""))
+    return Row(Heading.UNCOMPARED, item, f"{remark.kind} {remark.path}", group=group)
+
+
+def remark_text(remark: Remark) -> str:
+    return f"{remark.path} {_REMARKS[remark.kind]}." if remark.path else _REMARKS[remark.kind]
+
+
+def unanalysed_row(path: str) -> Row:
+    item = Item("not analysed", code(path), say(f"does {_UNPARSED}"), Place(path))
+    return Row(Heading.UNCOMPARED, item, f"module {path}", group=say(f"modules do {_UNPARSED}"))
+
+
+def ignored_row(number: str) -> Row:
+    parts = say("API changes and findings hidden by the {} setting: {}", "ignore", Part(number))
+    return Row(Heading.UNCOMPARED, Item("", Part(""), parts, None), "~")

@@ -1,0 +1,115 @@
+"""A row is one worded fact, with the keys that place it in a summary.
+
+The browser gets rows as data, and `summary.js` arranges them as `arrange` does here.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum
+from itertools import groupby
+from typing import NamedTuple
+
+from wheelog.render.wording.items import Fold, Item, Part, Section, joined
+
+SMALLEST_GROUP = 3
+SHOWN_ON_PAGE = 8
+
+
+class Heading(Enum):
+    """In the order of what a reader must act on."""
+
+    FINDINGS = "Worth a look"
+    BREAKING = "Breaking changes"
+    UNSURE = "Possibly breaking"
+    DEPRECATED = "Deprecations"
+    BEHAVIOUR = "Changed defaults and values"
+    METADATA = "Requirements and metadata"
+    ADDED = "New in the public API"
+    NOTES = "The authors' notes"
+    DEFINITIONS = "Changed definitions"
+    MINOR = "Minor changes"
+    UNCOMPARED = "Not compared"
+
+
+RANKS = {heading: rank for rank, heading in enumerate(Heading)}
+
+
+class Folding(NamedTuple):
+    title: str = ""
+    least: int = 1  # fewer items than this stay in the open
+
+
+OPEN = Folding()
+
+
+class Brief(NamedTuple):
+    """How a headline says a row. Those that share two of the three are said together."""
+
+    subject: str  # code; empty where the release itself is meant
+    verb: str  # may hold `[is|are]`
+    object: str = ""  # code
+
+
+class Row(NamedTuple):
+    heading: Heading
+    item: Item
+    order: str  # its place in the section; rows with the same order make one item
+    folding: Folding = OPEN
+    group: tuple[Part, ...] = ()  # what a count of such rows is followed by: "signatures lose `x`"
+    aside: str = ""  # said in brackets, so that it splits no group
+    brief: Brief | None = None
+
+
+def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[Row]]]]:
+    """The rows behind each item of each list. A group stands where its first row would."""
+    lists = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (RANKS[row.heading], row.folding.title, row.order)):
+        lists[row.heading, row.folding].append(row)
+    for (heading, folding), listed in lists.items():
+        groups = defaultdict(set)
+        for row in listed:
+            groups[row.group].add(row.order)
+        items = defaultdict(list)
+        for row in listed:
+            items[row.group if row.group and len(groups[row.group]) >= SMALLEST_GROUP else row.order].append(
+                row
+            )
+        yield heading, folding, list(items.values())
+
+
+def is_group(rows: list[Row]) -> bool:
+    return rows[0].order != rows[-1].order
+
+
+def as_item(rows: list[Row]) -> Item:
+    first = rows[0]
+    importance = RANKS[first.heading] + len(RANKS) * (first.folding != OPEN)
+    if not is_group(rows):
+        parts = joined(
+            ((*row.item.parts, *[Part(f" ({row.aside})")] * bool(row.aside)) for row in rows), ", "
+        )
+        return replace(first.item, parts=parts, importance=importance)
+    members = {row.order: row.item.subject._replace(place=row.item.place) for row in rows}
+    asides = tuple(
+        Part(f" ({aside})" if number == len(rows) else f" ({number:,} of them {aside})")
+        for aside, number in Counter(row.aside for row in rows if row.aside).items()
+    )
+    subject, names = Part(f"{len(members):,}"), tuple(members.values())
+    return Item(first.item.tag, subject, first.group + asides, None, members=names, importance=importance)
+
+
+def as_sections(rows: Iterable[Row], for_page: bool) -> Iterator[Section]:
+    for heading, lists in groupby(arrange(rows), key=lambda arranged: arranged[0]):
+        items: list[Item] = []
+        folds = []
+        for _, folding, listed in lists:
+            if folding.title and len(listed) >= folding.least:
+                folds.append(Fold(f"{folding.title} ({len(listed):,})", list(map(as_item, listed))))
+            else:
+                items += map(as_item, listed)
+        if for_page and len(items) > SHOWN_ON_PAGE + 2:
+            items, more = items[:SHOWN_ON_PAGE], items[SHOWN_ON_PAGE:]
+            hidden = sum(len(item.members) or 1 for item in more)
+            folds.insert(0, Fold(f"{hidden:,} more", more))
+        yield Section(heading.value, items, tuple(folds))
