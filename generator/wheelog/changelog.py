@@ -8,14 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from wheelog.cache.opening import with_store
 from wheelog.cache.package import PackageCache
-from wheelog.cache.store import delete_store, store_path
 from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison
-from wheelog.model.errors import DamagedStore, UnreadableArchive, WheelogError
+from wheelog.model.errors import UnreadableArchive, WheelogError
 from wheelog.model.releases import Artifact, Pair, Release
-from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
@@ -54,8 +53,18 @@ class Changelog:
         return filter_releases(self.package, self.published, self.settings)
 
     def find(self, version: str) -> Release:
+        """Any published release by its version; `latest` is the newest selected one."""
+        if version.strip().lower() == "latest":
+            return self.selected()[-1]
         by_version = {release.version: release for release in self.published}
         return by_version[find_version(self.package, version, list(by_version))]
+
+    def local(self, path: Path) -> Release:
+        """An archive on this machine, published or not."""
+        package, artifact = _local_artifact(path)
+        if package != self.package:
+            raise WheelogError(f"{path.name} is an archive of {package}, not of {self.package}.")
+        return _lone_release(artifact, self.settings)
 
     def sync(self, releases: Sequence[Release]) -> list[Release]:
         """Fetch and store what is missing. A release that can never be read comes back as a gap."""
@@ -82,6 +91,25 @@ class Changelog:
             if release.gap:
                 warn(f"{self.package} {release.version} is skipped: {release.gap}")
         return releases
+
+    def pinned_pairs(self, history: Sequence[Release]) -> list[tuple[Release, Release]]:
+        readable = {release.version: release for release in history if not release.gap}
+        pairs = []
+        for typed in self.settings.pairs:
+            try:
+                old, new = (self.find(version).version for version in typed)
+            except WheelogError as error:
+                raise WheelogError(f"correct or drop {'...'.join(typed)} in `pairs`: {error}") from None
+            if old == new:
+                raise WheelogError(
+                    f"the pinned pair {'...'.join(typed)} names one release twice. Correct `pairs`."
+                )
+            if old in readable and new in readable:
+                pairs.append((readable[old], readable[new]))
+            else:
+                why = "one of its releases is skipped, or is outside `versions`, `last` or `no_pre`"
+                warn(f"{self.package}: the pinned pair {old}...{new} is left out: {why}")
+        return list(dict.fromkeys(pairs))
 
     def compare_all(self, releases: Sequence[Release]) -> list[Comparison]:
         """The first readable release, then each readable release against the one before it."""
@@ -121,18 +149,13 @@ class Changelog:
 
 
 def with_changelog(package: str, settings: Settings, work: Callable[[Changelog], T]) -> T:
-    """Run `work` as the only user of the package's cache. A damaged store is rebuilt, once."""
-    path = store_path(settings.cache, package)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with exclusive(path.with_suffix(".lock"), f"the cache of {package}"):
-        try:
-            with _opened(package, settings, path) as changelog:
-                return work(changelog)
-        except DamagedStore as damage:
-            warn(f"{damage}, so it is rebuilt")
-            delete_store(path)
-        with _opened(package, settings, path) as changelog:
+    """Run `work` as the only user of the package's cache. It runs again if the store was damaged."""
+
+    def run(store: Path) -> T:
+        with _opened(package, settings, store) as changelog:
             return work(changelog)
+
+    return with_store(settings.cache, package, run)
 
 
 @contextmanager

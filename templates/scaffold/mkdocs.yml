@@ -10,7 +10,7 @@ site_url: << settings.pop("site_url")|yaml if "site_url" in settings else "!ENV 
 
 theme:
   name: material
-  custom_dir: << overrides|yaml >>
+  custom_dir: overrides
   font: false
   palette:
     - media: "(prefers-color-scheme: light)"

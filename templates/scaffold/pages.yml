@@ -11,13 +11,25 @@
         run: |
           python -m pip install << install >>
 {%- endmacro %}
-{% macro cache(prefix) %}
+{% macro restore_cache(prefix) %}
       # A saved cache cannot change, so each run restores the newest and saves its own.
-      - uses: actions/cache@v6
+      - id: cache
+        uses: actions/cache/restore@v6
         with:
           path: .cache/wheelog
           key: << prefix >>${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: << prefix >>
+{%- endmacro %}
+{% macro save_cache() %}
+      # Also after a failure, so that the next run goes on from here.
+      - name: Keep the cache within what Actions allows
+        if: always() && steps.cache.outcome == 'success'
+        run: wheelog cache prune --cache-dir .cache/wheelog --max-size << cache_size >>
+      - if: always() && steps.cache.outcome == 'success'
+        uses: actions/cache/save@v6
+        with:
+          path: .cache/wheelog
+          key: ${{ steps.cache.outputs.cache-primary-key }}
 {%- endmacro %}
 {% macro environment(fetches) %}
         env:
@@ -62,13 +74,14 @@ jobs:
       PACKAGE: ${{ matrix.package }}
     steps:
 << prepare() >>
-<< cache("wheelog_${{ matrix.package }}_") >>
+<< restore_cache("wheelog_${{ matrix.package }}_") >>
       - name: Generate the package's folder
         # A tar file keeps the dot folders that an artifact would drop.
         run: |
           wheelog generate "$PACKAGE"
           tar -czf "$PACKAGE.tar.gz" -C << root >> "$PACKAGE"
 << environment(true) >>
+<< save_cache() >>
       - uses: actions/upload-artifact@v7
         with:
           name: changelog-${{ matrix.package }}
@@ -99,10 +112,11 @@ jobs:
           wheelog build --merge --out site
 << environment(false) >>
 {% else %}
-<< cache("wheelog_") >>
+<< restore_cache("wheelog_") >>
       - name: Build the site
         run: wheelog build --out site
 << environment(true) >>
+<< save_cache() >>
 {% endif %}
       - uses: actions/upload-pages-artifact@v5
         with:

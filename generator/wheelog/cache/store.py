@@ -1,7 +1,7 @@
-"""The cache database of one package: file contents by hash, and the results of each stage."""
+"""The cache database of one package: file contents by hash, each stage's results, and finished output."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,19 +13,9 @@ from wheelog.cache.stages import Stage
 from wheelog.model.errors import DamagedStore, WheelogError
 
 T = TypeVar("T")
-SCHEMA = 1
 PENDING_BYTES = 8 * 2**20
 # Earlier releases kept these beside the contents. The cached archives yield them again.
 _FORMER_TABLES = ("snapshots", "derived")
-
-
-def store_path(cache: Path, package: str) -> Path:
-    return cache / "stores" / f"{package}.{SCHEMA}.sqlite"
-
-
-def delete_store(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 class Store:
@@ -50,7 +40,7 @@ class Store:
         """Call once per run, before any worker opens the store."""
         with self._explained(), self._db:
             self._db.execute("PRAGMA journal_mode = WAL")
-            for table in ("blobs", "results"):
+            for table in ("blobs", "results", "outputs"):
                 self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
             for table in _FORMER_TABLES:
                 self._db.execute(f"DROP TABLE IF EXISTS {table}")
@@ -75,6 +65,22 @@ class Store:
         data = self._require("results", self._prefix(stage) + key)
         with self._explained():
             return stage.decode(data)
+
+    def has_output(self, key: str) -> bool:
+        return self._has("outputs", key)
+
+    def keep_output(self, key: str, data: bytes) -> None:
+        if not self.has_output(key):
+            self._put("outputs", key, data)
+
+    def read_output(self, key: str) -> bytes:
+        return self._require("outputs", key)
+
+    def drop_outputs_but(self, keys: Collection[str]) -> None:
+        self.commit()
+        with self._explained(), self._db:
+            unused = [row for row in self._db.execute("SELECT key FROM outputs") if row[0] not in keys]
+            self._db.executemany("DELETE FROM outputs WHERE key = ?", unused)
 
     def commit(self) -> None:
         with self._explained(), self._db:

@@ -4,80 +4,90 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
-from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.plugins import BasePlugin
-from mkdocs.structure.pages import Page
 
+from wheelog.cache.opening import with_store
+from wheelog.cache.store import Store
 from wheelog.model.errors import WheelogError
+from wheelog.model.keys import key_of
 from wheelog.runtime.progress import warn
-from wheelog.site.budget import check_budget
-from wheelog.site.writer import Folder, list_files
+from wheelog.site.budget import Budget
+from wheelog.site.layouts import Layout
+from wheelog.site.light_pages import lighten
+from wheelog.site.shortcuts import Shortcuts
+from wheelog.site.staging import Units, list_files
+from wheelog.site.writer import Folder
 
 
-def build_site(config_file: Path, site: Folder, site_url: str | None, changelog_dir: str, budget: int) -> int:
+def build_site(layout: Layout, site: Folder, budget: Budget) -> int:
     """Return the site's size in bytes."""
+    # No package's name starts with an underscore. The site's folder is not in it: a checkout may move.
+    name = f"_site-{key_of(layout.changelog_dir, layout.site_url, layout.root.packages()[:1])[:8]}"
+    return with_store(budget.settings.cache, name, partial(_build, layout, site, budget))
+
+
+def _build(layout: Layout, site: Folder, budget: Budget, store_path: Path) -> int:
+    staging = site.staging
+    prefix = f"{layout.changelog_dir}/".lstrip("/")
+    with closing(Store(store_path)) as store, site.replacing() as manifest:
+        store.prepare()
+        units = Units(staging, store)
+        _run_mkdocs(layout, staging.path, units, tuple(f"{prefix}{name}/" for name in layout.root.packages()))
+        placed = {name for unit in units.used.values() for name in unit}
+        sizes = {}
+        for name in list(list_files(staging.path)):
+            sizes[name] = staging.size(name)
+            if name not in placed:
+                staging.keep_old_if_equal(name)
+        if budget.settings.fit_site_size:
+            lighten(layout.root, prefix, sizes, budget, units)
+        size = budget.check(sizes, prefix)
+        units.forget_others()
+        manifest["site"] = dict.fromkeys(sizes, "")
+    return size
+
+
+def _run_mkdocs(layout: Layout, site_dir: Path, units: Units, packages: tuple[str, ...]) -> None:
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
-    with site.replacing(), tempfile.TemporaryFile() as spill, _mkdocs_messages():
+    config_file = layout.config_file()
+    with tempfile.TemporaryFile() as spill, _mkdocs_warnings() as warnings:
         try:
-            config = load_config(str(config_file), site_dir=str(site.stage), site_url=site_url)
+            config = load_config(str(config_file), site_dir=str(site_dir), site_url=layout.site_url or None)
             if "wheelog" not in config.markdown_extensions:
                 config.markdown_extensions.append("wheelog")
-            config.plugins["wheelog-spill"] = _Spill(spill)
+            config.plugins["wheelog"] = shortcuts = Shortcuts(config, packages, units, spill, warnings)
             config.plugins.on_startup(command="build", dirty=False)
             try:
-                build(config)
+                # In a dirty build, MkDocs leaves out each page that says that it is not modified.
+                build(config, dirty=shortcuts.reuses_pages)
             finally:
                 config.plugins.on_shutdown()
         except MkDocsException as error:
             raise WheelogError(f"mkdocs failed on {config_file}: {error.message.strip()}") from None
-        sizes = {name: (site.stage / name).stat().st_size for name in list_files(site.stage)}
-        check_budget(sizes, changelog_dir, budget)
-        site.record("site", dict.fromkeys(sizes, ""))
-    return sum(sizes.values())
-
-
-class _Spill(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
-    """MkDocs holds every page until the end. Parking them on disk keeps memory flat; pages do not need it."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self._spans: dict[str, tuple[int, int]] = {}
-
-    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
-        if "<wheelog-page" not in html[:1000]:
-            return html
-        self._spans[page.file.src_uri] = self._file.seek(0, os.SEEK_END), self._file.write(html.encode())
-        page.markdown = ""
-        return ""
-
-    def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, **_: Any) -> None:
-        if span := self._spans.get(page.file.src_uri):
-            self._file.seek(span[0])
-            page.content = self._file.read(span[1]).decode()
-
-    on_page_context.mkdocs_priority = 100  # type: ignore[attr-defined]  # before the theme's search reads it
-
-    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> None:
-        if page.file.src_uri in self._spans:
-            page.content = ""
 
 
 @contextmanager
-def _mkdocs_messages() -> Iterator[None]:
-    class Warnings(logging.Handler):
+def _mkdocs_warnings() -> Iterator[list[str]]:
+    class Relay(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            warn(f"mkdocs: {record.getMessage()}")
+            warnings.append(record.getMessage())
+            warn(f"mkdocs: {warnings[-1]}")
 
-    logger, handler = logging.getLogger("mkdocs"), Warnings(logging.WARNING)
-    logger.addHandler(handler)
+    def is_news(record: logging.LogRecord) -> bool:
+        return "'dirty' build" not in record.getMessage()
+
+    warnings: list[str] = []
+    relay = Relay(logging.WARNING)
+    logging.getLogger("mkdocs").addHandler(relay)
+    logging.getLogger(build.__module__).addFilter(is_news)
     try:
-        yield
+        yield warnings
     finally:
-        logger.removeHandler(handler)
+        logging.getLogger("mkdocs").removeHandler(relay)
+        logging.getLogger(build.__module__).removeFilter(is_news)

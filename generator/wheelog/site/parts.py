@@ -13,7 +13,8 @@ from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Release
 from wheelog.render.templating import Files
-from wheelog.site.writer import Digests, Folder, write_staged
+from wheelog.site.staging import Digests, Staging, Units
+from wheelog.site.writer import Folder
 
 
 class Part(Protocol):
@@ -38,26 +39,32 @@ class History:
 
 
 class PartWriter:
-    def __init__(self, folder: Folder, changelog: Changelog, style: str) -> None:
+    def __init__(
+        self, folder: Folder, manifest: dict[str, Digests], changelog: Changelog, style: str
+    ) -> None:
         """`style` stands for wheelog's code, the templates and the settings."""
         self.changelog = changelog
         self._folder = folder
+        self._manifest = manifest
+        self._units = Units(folder.staging, changelog.cache.store)
         self._style = style
 
     def write(self, parts: Sequence[Part], title: str) -> list[list[str]]:
         """Return the names of each part's files."""
-        folder = self._folder
         keys = [key_of(self._style, type(part).__name__, part.inputs()) for part in parts]
-        stale = {key: part for key, part in zip(keys, parts, strict=True) if not folder.reuse(key)}
-        task = partial(_write_part, folder.target, folder.stage)
-        written = self.changelog.workers.map(task, list(stale.values()), f"{self.changelog.package}: {title}")
-        for digests, key in zip(written, stale, strict=True):
-            folder.record(key, digests)
-        return [folder.names(key) for key in keys]
+        stale = [(key, part) for key, part in zip(keys, parts, strict=True) if not self._units.reuse(key)]
+        task = partial(_write_part, self._folder.target)
+        written = self.changelog.workers.map(task, stale, f"{self.changelog.package}: {title}")
+        self._units.used.update(written)
+        return [sorted(self._units.used[key]) for key in keys]
 
     def write_files(self, name: str, files: Files) -> None:
         """For what is made afresh whenever anything has changed."""
-        self._folder.record(name, self._folder.write(files))
+        self._manifest[name] = self._folder.staging.write(files)
+
+    def finish(self) -> None:
+        self._units.forget_others()
+        self._manifest |= self._units.used
 
 
 def describe(release: Release) -> object:
@@ -68,5 +75,6 @@ def describe(release: Release) -> object:
     return release.version, release.prerelease, release.flavor, artifact.filename, content, listed
 
 
-def _write_part(target: Path, stage: Path, cache: PackageCache, part: Part) -> Digests:
-    return write_staged(target, stage, part.files(cache))
+def _write_part(target: Path, cache: PackageCache, keyed: tuple[str, Part]) -> tuple[str, Digests]:
+    key, part = keyed
+    return key, Units(Staging(target), cache.store).write(key, part.files(cache))

@@ -4,39 +4,54 @@ import json
 import os
 import re
 import shlex
+import shutil
 import zlib
 from collections.abc import Mapping, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import DictLoader, Environment, StrictUndefined
 
 from wheelog.config.project import Project, package_name
+from wheelog.config.settings import GB, Settings
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import UsageError, WheelogError
-from wheelog.model.keys import key_of
-from wheelog.render.assets import TEMPLATES
+from wheelog.model.text import byte_size
+from wheelog.render.assets import Templates
 from wheelog.runtime.progress import warn
-from wheelog.site.generate import package_folders
 
 # These describe one machine, not a site.
 _LOCAL_OPTIONS = ("cache_dir", "offline", "jobs")
+# Actions keeps 10 GB, and holds a run's cache beside the previous one.
+ACTIONS_CACHE = 4.5 * GB
 
 
-def standalone_config(project: Project, root: Path, out: Path) -> Path:
-    """For a build without a config file: the changelog is the whole site."""
-    path = project.settings.cache / "pages" / key_of(out.resolve()) / "mkdocs.yml"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = _render(
-        "mkdocs.yml",
-        name=_site_name(package_folders(root)),
-        standalone=True,
-        docs_dir=str(root.resolve()),
-        overrides=str(TEMPLATES / "theme"),
+def standalone_config(folder: Path, name: str, docs: Path, settings: Settings) -> Path:
+    """Write the mkdocs.yml and the theme's overrides of a site that is a changelog and nothing else."""
+    templates = Templates(settings.templates_dir)
+    shutil.rmtree(folder / "overrides", ignore_errors=True)
+    text = _render(templates, "mkdocs.yml", name=name, standalone=True, docs_dir=str(docs.resolve()))
+    for path, data in ({"mkdocs.yml": text.encode()} | _overrides(templates)).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    return folder / "mkdocs.yml"
+
+
+def initialize_review(project: Project, install_from: str | None) -> str:
+    """Write the pull-request workflow if it is not there yet, and return what to tell the user."""
+    templates = Templates(project.settings.templates_dir)
+    index_url = project.settings.index_url
+    context = {
+        "install": shlex.quote(_install_source(install_from)),
+        "private": bool(index_url),
+        "index_url": index_url and without_credentials(index_url),
+    }
+    written, kept = _write_new(
+        {".github/workflows/review.yml": _render(templates, "review.yml", **context).encode()}
     )
-    path.write_text(text, "utf-8")
-    return path
+    return _render(templates, "review-steps.txt", written=written, kept=kept, **context).rstrip()
 
 
 def initialize(
@@ -53,49 +68,54 @@ def initialize(
             "the requirements file names no package on an index. Name one, as in `wheelog init flyte`."
         )
     source = _install_source(install_from)
+    templates = Templates(project.settings.templates_dir)
     settings = {name: _setting(value) for name, value in flags.items() if name not in _LOCAL_OPTIONS}
     if project.settings.index_url and "find_links" not in flags:
         settings["index_url"] = without_credentials(project.settings.index_url)
     if requirement_files:
         settings["requirements"] = list(map(_setting, requirement_files))
+    if not project.config_file:  # else its feeds may be published, and must keep their ids
+        settings = {"fit_site_size": True, "feed_id": uuid4().hex} | settings
     context = {
-        "name": _site_name(list(project.packages)),
+        "name": site_name(list(project.packages)),
         "standalone": False,
         "packages": list(project.packages),
         "named": list(dict.fromkeys(map(package_name, names))),
         "settings": settings,
         "changelog_dir": project.settings.changelog_dir,
         "root": shlex.quote(project.root.as_posix()),
-        "overrides": "overrides",
         "install": shlex.quote(source),
         "matrix": matrix,
+        "cache_size": byte_size(ACTIONS_CACHE / (len(project.packages) if matrix else 1)).replace(" ", ""),
         "private": "index_url" in settings,
         # Spread over the hour: GitHub delays or drops runs that all start at once.
         "minute": 1 + zlib.crc32(" ".join(project.packages).encode()) % 58,
     }
-    files = {
-        "mkdocs.yml": _render("mkdocs.yml", **context),
-        "docs/index.md": _render("index.md", **context),
-        "overrides/404.html": (TEMPLATES / "theme" / "404.html").read_text("utf-8"),
-        ".gitignore": _render("gitignore", **context),
-        ".github/workflows/pages.yml": _render("pages.yml", **context),
-    }
+    texts = {".gitignore": "gitignore", ".github/workflows/pages.yml": "pages.yml"}
+    theirs = [name for name in ("mkdocs.yml", "mkdocs.yaml") if os.path.lexists(name)]
+    if not theirs:  # their site keeps its own home page and theme
+        texts = {"mkdocs.yml": "mkdocs.yml", "docs/index.md": "index.md"} | texts
+    files = {name: _render(templates, template, **context).encode() for name, template in texts.items()}
+    written, kept = _write_new(files if theirs else files | _overrides(templates))
+    if any(Path(folder).is_absolute() for folder in map(str, map(_setting, flags.get("find_links", ())))):
+        warn("GitHub cannot read the find_links folder. Move it into the repository, or use an index.")
+    context |= {"written": written, "kept": theirs + kept, "needs_settings": bool(theirs)}
+    return _render(templates, "steps.txt", **context).rstrip()
+
+
+def _write_new(files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
+    """The names that were written, and those that were there already."""
     kept = [name for name in files if os.path.lexists(name)]
-    if "mkdocs.yml" not in kept and Path("mkdocs.yaml").exists():
-        kept.insert(0, "mkdocs.yml")
-    if "mkdocs.yml" in kept:  # their site keeps its own home page and theme
-        files = {name: text for name, text in files.items() if not name.startswith(("docs/", "overrides/"))}
     written = [name for name in files if name not in kept]
     for name in written:
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        with open(name, "x", encoding="utf-8") as file:
+        with open(name, "xb") as file:
             file.write(files[name])
-    needs_settings = "mkdocs.yml" in kept
-    if source.startswith(("git+file:", "file:", "/", "~")):
-        warn(f"GitHub cannot install wheelog from {source}. Put a public git URL in the workflow's pip line.")
-    if "find_links" in flags and Path(str(settings["find_links"])).is_absolute():
-        warn("GitHub cannot read the find_links folder. Move it into the repository, or use an index.")
-    return _render("steps.txt", written=written, kept=kept, needs_settings=needs_settings, **context).rstrip()
+    return written, kept
+
+
+def _overrides(templates: Templates) -> dict[str, bytes]:
+    return {f"overrides/{name}": data for name, data in templates.below("theme").items()}
 
 
 def _install_source(given: str | None) -> str:
@@ -117,6 +137,10 @@ def _install_source(given: str | None) -> str:
         raise UsageError(
             "--install-from takes a git URL (git+https://example.org/you/wheelog.git) or a path."
         )
+    if source.startswith(("git+file:", "file:", "/", "~")):
+        warn(
+            f"GitHub cannot install wheelog from {without_credentials(source)}. Put a public git URL in the workflow's pip line."
+        )
     # The user of an SSH address is no secret, and is needed.
     return source if re.search(r"ssh://[^/:@]+@", source) else without_credentials(source)
 
@@ -134,18 +158,20 @@ def _setting(value: object) -> object:
         inside = value.resolve().is_relative_to(Path.cwd())
         return (value.resolve().relative_to(Path.cwd()) if inside else value).as_posix()
     if isinstance(value, tuple):
-        return ["...".join(pair) for pair in value]
+        return ["...".join(one) if isinstance(one, tuple) else _setting(one) for one in value]
     return without_credentials(value) if isinstance(value, str) else value
 
 
-def _site_name(packages: Sequence[str]) -> str:
+def site_name(packages: Sequence[str]) -> str:
     return f"{packages[0]} changelog" if len(packages) == 1 else "Changelogs"
 
 
-def _render(template: str, **context: Any) -> str:
+def _render(templates: Templates, template: str, **context: Any) -> str:
     # Workflows have their own use for double braces.
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES / "scaffold"),
+        loader=DictLoader(
+            {name: data.decode("utf-8-sig") for name, data in templates.below("scaffold").items()}
+        ),
         variable_start_string="<<",
         variable_end_string=">>",
         undefined=StrictUndefined,

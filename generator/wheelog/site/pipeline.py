@@ -1,0 +1,148 @@
+"""The whole job, top to bottom: from a list of packages to a site."""
+
+import tempfile
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from wheelog.cache.stages import code_version
+from wheelog.changelog import Changelog, with_changelog
+from wheelog.config.project import Project
+from wheelog.config.settings import Settings
+from wheelog.history.events import trace_files
+from wheelog.model.errors import WheelogError
+from wheelog.model.keys import key_of
+from wheelog.model.releases import Release
+from wheelog.render.assets import Templates
+from wheelog.render.templating import render_page
+from wheelog.runtime.locks import exclusive
+from wheelog.runtime.progress import log, say, warn
+from wheelog.site.budget import Budget, write_weights
+from wheelog.site.data_parts import write_data
+from wheelog.site.layouts import Layout, standalone
+from wheelog.site.page_parts import write_pages
+from wheelog.site.parts import History, PartWriter, describe
+from wheelog.site.root import Root, build_date
+from wheelog.site.writer import PRIVATE, Folder
+
+
+def build(project: Project, layout: Layout, merge: bool) -> tuple[int, list[str]]:
+    """Generate the changelog and build the site. Return its size, and the packages that failed."""
+    budget = Budget(project.settings, layout.root, list(project.packages))
+    with _only_writer(layout.out), _only_writer(layout.root.path):
+        site = _site_folder(layout, project.settings)  # refuses a foreign folder before any work is done
+        failed = _generate(project, layout.root, merge, after_each=budget.admit)
+        return _build_site(layout, site, budget), failed
+
+
+def generate(project: Project, root: Root, merge: bool) -> list[str]:
+    """Bring every package's folder up to date, and return the names of those that failed."""
+    with _only_writer(root.path):
+        return _generate(project, root, merge, after_each=lambda package: None)
+
+
+def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[str], None]) -> list[str]:
+    """With `merge`, nothing is fetched: the folders were generated elsewhere and copied in."""
+    root.claim(project.packages)
+    built_on = build_date()
+    failed = []
+    for package, settings in project.packages.items():
+        try:
+            if not merge:
+                with_changelog(package, settings, partial(generate_package, root))
+            elif package not in root.packages():
+                raise WheelogError(
+                    f"{root.path / package} is missing. Copy it in whole, with its {PRIVATE} folder."
+                )
+        except Exception as error:
+            if len(project.packages) == 1 or isinstance(error, OSError):  # a full disk fails them all
+                raise
+            # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
+            log.error(f"{package}: {error if isinstance(error, WheelogError) else traceback.format_exc()}")
+            failed.append(package)
+        else:
+            after_each(package)
+    if failed and len(failed) == len(project.packages):
+        raise WheelogError("every package failed, so nothing was changed.")
+
+    present = root.packages()
+    if not present:
+        raise WheelogError(f"{root.path} holds no package folder to merge. Copy them in, or drop --merge.")
+    for extra in sorted(set(present) - set(project.packages)) if project.from_settings else ():
+        warn(f"{extra} is not in the settings, but is still shown. Delete {root.path / extra} to drop it.")
+    templates = Templates(project.settings.templates_dir)
+    root.write_home(home_files(templates, list(map(root.overview, present)), failed, built_on))
+    return failed
+
+
+def generate_package(root: Root, changelog: Changelog, releases: Sequence[Release] = ()) -> None:
+    """One package's folder, which stands alone. It shows the given stored releases, else the selected ones."""
+    package, settings = changelog.package, changelog.settings
+    folder = root.folder(package)
+    releases = releases or changelog.history()
+    pinned = changelog.pinned_pairs(releases)
+    left_out = len(changelog.published) - len(releases)
+    url = root.url and f"{root.url}{package}/"
+
+    shaping = settings.values("page", "summary", "limit") | {"pairs": None, "notes_dir": None}
+    style = key_of(code_version(__name__), Templates(settings.templates_dir).version, package, shaping)
+    shown = [list(map(describe, some)) for some in (releases, *pinned)]
+    key = key_of(style, shown, left_out, url)
+    if folder.is_current(key):
+        return
+
+    comparisons = changelog.compare_all(releases)
+    history = History(releases, comparisons, trace_files(comparisons), pinned, left_out, url)
+    with folder.replacing(key) as units:
+        writer = PartWriter(folder, units, changelog, style)
+        # Data comes first: a file's versions share most lines, so they are coloured together.
+        write_data(history, writer)
+        write_pages(history, writer)
+        write_weights(history, writer)
+        writer.finish()
+
+
+@contextmanager
+def standalone_site(out: Path, settings: Settings, name: str) -> Iterator[Root]:
+    """Fill the empty root with a home page and package folders. Leaving the block builds it into `out`."""
+    layout = standalone(settings, out, settings.site_url or "", name)
+    with _only_writer(out), _only_writer(layout.root.path):
+        site = _site_folder(layout, settings)
+        layout.root.claim([])
+        layout.root.path.mkdir(parents=True, exist_ok=True)
+        yield layout.root
+        _build_site(layout, site, Budget(settings, layout.root, []))
+
+
+def _build_site(layout: Layout, site: Folder, budget: Budget) -> int:
+    from wheelog.site.builder import build_site  # MkDocs is slow to import
+
+    say("building the site")
+    return build_site(layout, site, budget)
+
+
+def _site_folder(layout: Layout, settings: Settings) -> Folder:
+    return Folder(layout.out, "site", disposable=layout.out.parent == settings.cache / "served")
+
+
+@contextmanager
+def _only_writer(folder: Path) -> Iterator[None]:
+    """The lock is neither in the folder, which is published, nor in a cache, which runs may not share."""
+    name = f"wheelog-{key_of(folder.resolve(), Path.home())}.lock"
+    with exclusive(Path(tempfile.gettempdir(), name), str(folder)):
+        yield
+
+
+def home_files(templates, overviews, failed, built_on):  # type: ignore  # moves to render/pages.py
+    import json
+
+    packages = [overview["package"] for overview in overviews]
+    latest = [entry | {"package": one["package"]} for one in overviews for entry in one["latest"]]
+    if len(packages) > 1:
+        latest.sort(key=lambda entry: entry["moment"], reverse=True)
+    description = f"What really changed between the releases of {', '.join(packages[:10])}."
+    context = {"package": packages[0], "overviews": overviews, "latest": latest[:20], "failed": failed}
+    files = render_page("home", "", "Release changes", description, built_on=built_on, **context)
+    return files | {"packages.json": json.dumps(packages).encode()}
