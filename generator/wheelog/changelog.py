@@ -43,11 +43,15 @@ class Changelog:
         self.cache.store.close()
 
     @cached_property
+    def artifacts(self) -> list[Artifact]:
+        """Every file that the source lists."""
+        folders = self.settings.find_links
+        return list_folder(folders, self.package) if folders else self._index.list_artifacts()
+
+    @cached_property
     def published(self) -> list[Release]:
-        """Every release that the source lists, oldest first."""
-        folder = self.settings.find_links
-        artifacts = list_folder(folder, self.package) if folder else self._index.list_artifacts()
-        return choose_releases(artifacts, self.settings)
+        """Every release, oldest first."""
+        return choose_releases(self.artifacts, self.settings)
 
     def selected(self) -> list[Release]:
         return filter_releases(self.package, self.published, self.settings)
@@ -66,15 +70,17 @@ class Changelog:
             raise WheelogError(f"{path.name} is an archive of {package}, not of {self.package}.")
         return _lone_release(artifact, self.settings)
 
+    def fetch(self, artifacts: Sequence[Artifact]) -> list[Path | UnreadableArchive]:
+        """Each archive on this machine, or its refusal for being too large."""
+        remote = [artifact for artifact in artifacts if "://" in artifact.location]
+        downloaded = dict(zip(remote, self._index.download(remote), strict=True)) if remote else {}
+        return [downloaded.get(artifact) or Path(artifact.location) for artifact in artifacts]
+
     def sync(self, releases: Sequence[Release]) -> list[Release]:
         """Fetch and store what is missing. A release that can never be read comes back as a gap."""
         releases = [self._identified(release) for release in releases]
         missing = [release for release in releases if not release.gap and not self.cache.holds(release)]
-        artifacts = [release.artifact for release in missing]
-        files: Sequence[Path | UnreadableArchive] = [Path(artifact.location) for artifact in artifacts]
-        if any("://" in artifact.location for artifact in artifacts):
-            files = self._index.download(artifacts)
-        outcomes = dict(zip(missing, files, strict=True))
+        outcomes = dict(zip(missing, self.fetch([release.artifact for release in missing]), strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
         downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
         refusals = self.workers.map(PackageCache.ingest, downloads, f"{self.package}: reading", in_runs=True)
@@ -119,12 +125,13 @@ class Changelog:
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
         return [self.cache.compare(pair) for pair in pairs]
 
-    def compare(self, old: Release, new: Release) -> Comparison:
-        old, new = self.sync([old, new])
-        for release in (old, new):
+    def compare(self, old: Release | None, new: Release) -> Comparison:
+        """Any two releases; without an old one, all of the new one is added."""
+        stored = self.sync([old, new] if old else [new])
+        for release in stored:
             if release.gap:
                 raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
-        return self.cache.compare((old, new))
+        return self.cache.compare((stored[0] if old else None, stored[-1]))
 
     def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
         found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")

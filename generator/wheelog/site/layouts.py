@@ -77,7 +77,7 @@ def _refuse_overlap(out: Path, docs: Path) -> None:
 
 
 def _refuse_page_at(root: Path) -> None:
-    """`changelog.md` and `changelog/index.md` have one address, and MkDocs would drop the first in silence."""
+    """`changelog.md` and `changelog/index.md` have one address, and MkDocs silently drops one."""
     for suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd"):
         if (page := root.with_name(root.name + suffix)).is_file():
             raise WheelogError(

@@ -78,7 +78,7 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
 
 
 def generate_package(root: Root, changelog: Changelog, releases: Sequence[Release] = ()) -> None:
-    """One package's folder, which stands alone. It shows the given stored releases, else the selected ones."""
+    """One package's folder, which stands alone. It shows these stored releases, else the selected."""
     package, settings = changelog.package, changelog.settings
     folder = root.folder(package)
     releases = releases or changelog.history()

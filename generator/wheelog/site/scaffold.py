@@ -45,8 +45,7 @@ def initialize_review(project: Project, install_from: str | None) -> str:
     index_url = project.settings.index_url
     context = {
         "install": shlex.quote(_install_source(install_from)),
-        "private": bool(index_url),
-        "index_url": index_url and without_credentials(index_url),
+        "index_url": without_credentials(index_url or ""),
     }
     written, kept = _write_new(
         {".github/workflows/review.yml": _render(templates, "review.yml", **context).encode()}
@@ -138,9 +137,7 @@ def _install_source(given: str | None) -> str:
             "--install-from takes a git URL (git+https://example.org/you/wheelog.git) or a path."
         )
     if source.startswith(("git+file:", "file:", "/", "~")):
-        warn(
-            f"GitHub cannot install wheelog from {without_credentials(source)}. Put a public git URL in the workflow's pip line."
-        )
+        warn(f"GitHub cannot install wheelog from {source}. Put a public git URL in the workflow's pip line.")
     # The user of an SSH address is no secret, and is needed.
     return source if re.search(r"ssh://[^/:@]+@", source) else without_credentials(source)
 
