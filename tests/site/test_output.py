@@ -131,7 +131,7 @@ def test_damaged_output_is_repaired(dist, index, wheelog):
     small_history(dist)
     wheelog("generate", "demo", "--out", "out")
     (wheelog.folder / "out/demo/releases/1.1/changes.diff").write_text("edited")
-    (wheelog.folder / "out/demo/data/index.json").unlink()
+    (wheelog.folder / "out/demo/data/manifest.json").unlink()
     wheelog("generate", "demo", "--out", "out")
     assert_like_a_cold_run(wheelog)
 
