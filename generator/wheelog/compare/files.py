@@ -40,7 +40,7 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
         if old.is_wheel != new.is_wheel and not (before and after) and _top(member.path) not in shared_tops:
             shipper = "wheel" if (new if after else old).is_wheel else "sdist"
             return FileChange(before, after, added, removed, f"only in the {shipper}", one_sided=True)
-        if before and after and _differ_in_line_endings_only(before, after, read):
+        if before and after and added == removed and _differ_in_line_endings_only(before, after, read):
             return FileChange(before, after, added, removed, "line endings only")
         very_large = "very large diff" if added + removed > VERY_LARGE_DIFF else None
         fold = (fold_reason(member) or very_large) if signs else None

@@ -18,24 +18,33 @@ def render_patch(changes: Iterable[FileChange], body: Body) -> bytes:
     patches: list[bytes] = []
     for change in changes:
         old, new = (side if _applies(side) else None for side in (change.old, change.new))
-        for sign, side in (("-", change.old), ("+", change.new)):
-            if side and not _applies(side):
-                comments += _comments(sign, side, body)
+        if change.recompressed:
+            comments.append(f"# = {visible(change.path)} (recompressed)\n".encode())
+        else:
+            comments += _comments(None if old else change.old, None if new else change.new, body)
         if old or new:
             patches.append(_file_patch(old, new, body(old, new)))
     return b"".join(comments + patches)
 
 
 def _applies(member: Member | None) -> bool:
-    return bool(member and member.content == "text" and not _REFUSED_BY_GIT.search(member.path))
+    if not member or member.gzip_digest:
+        return False
+    return member.content == "text" and not _REFUSED_BY_GIT.search(member.path)
 
 
-def _comments(sign: str, member: Member, body: Body) -> Iterator[bytes]:
-    what = {"text": "text under a path that git refuses", "large": "text past the size limit"}
-    kind = what.get(member.content, member.content)
-    yield f"# {sign} {visible(member.path)} ({kind}, {member.size} bytes, sha256 {member.digest})\n".encode()
-    lines = body(None, member) if sign == "+" else body(member, None)
-    yield from (b"# " + line + b"\n" for line in lines.split(b"\n")[1:-1])
+def _comments(old: Member | None, new: Member | None, body: Body) -> Iterator[bytes]:
+    for sign, member in (("-", old), ("+", new)):
+        if member:
+            facts = f"{_kind(member)}, {member.size} bytes, sha256 {member.sha256}"
+            yield f"# {sign} {visible(member.path)} ({facts})\n".encode()
+    yield from (b"# " + line + b"\n" for line in body(old, new).split(b"\n")[:-1])
+
+
+def _kind(member: Member) -> str:
+    if member.content == "text":
+        return "gzip, shown inflated" if member.gzip_digest else "text under a path that git refuses"
+    return "text past a limit" if member.content == "large" else member.content
 
 
 def _file_patch(old: Member | None, new: Member | None, hunks: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """The entries of a zip or tar archive, streamed and within limits. Nothing is extracted."""
 
+import gzip
 import hashlib
 import io
 import lzma
@@ -9,7 +10,8 @@ import tarfile
 import time
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -30,9 +32,11 @@ _BROKEN = (
 class Entry(NamedTuple):
     name: str
     is_link: bool
+    executable: bool
     modified: tuple[int, ...]
     chunks: Iterable[bytes]  # read them before asking for the next entry
-    packed: bytes | None = None  # equal for entries that are packed alike, and so hold the same bytes
+    # Equal for entries that are named and packed alike, and so hold the same bytes.
+    packed: Callable[[], bytes | None] = lambda: None
 
 
 def check_archive_size(size: int, settings: Settings) -> None:
@@ -45,8 +49,7 @@ def read_entries(path: Path, settings: Settings) -> Iterator[Entry]:
     check_archive_size(path.stat().st_size, settings)
     read = _zip_entries if path.name.lower().endswith((".whl", ".zip")) else _tar_entries
     with path.open("rb") as file:
-        for entry in _refusing_damage(read(file, settings)):
-            yield entry._replace(chunks=_refusing_damage(entry.chunks))
+        yield from _refusing_damage(read(file, settings))
 
 
 def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
@@ -60,7 +63,7 @@ def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
         raise UnreadableArchive(f"the archive is broken ({cause})") from None
 
 
-def _check_totals(members: int, inflated: int, settings: Settings) -> None:
+def check_totals(members: int, inflated: int, settings: Settings) -> None:
     if members > settings.max_members:
         raise UnreadableArchive(
             f"the archive has more than {settings.max_members:,} entries (raise --max-members to read it)"
@@ -84,15 +87,11 @@ class _Wrapper:
 class _CountingDirectory(_Wrapper):
     """Counts a zip's entries in the raw directory, before zipfile builds an object for each."""
 
-    opening = True
-
     def read(self, size: int = -1) -> bytes:
-        if not self.opening:
-            return self._file.read(size)
-        _check_totals(max(size - CHUNK, 0) // DIRECTORY_BYTES_PER_MEMBER, 0, self._settings)
+        check_totals(max(size - CHUNK, 0) // DIRECTORY_BYTES_PER_MEMBER, 0, self._settings)
         data = self._file.read(size)
         if size > CHUNK:
-            _check_totals(data.count(b"PK\x01\x02"), 0, self._settings)
+            check_totals(data.count(b"PK\x01\x02"), 0, self._settings)
         return data
 
 
@@ -102,50 +101,66 @@ class _BoundedHeaders(_Wrapper):
     def read(self, size: int = -1) -> bytes:
         if not 0 <= size <= LARGEST_TAR_HEADER:
             raise UnreadableArchive(f"the archive is broken (a header claims {byte_size(size)})")
-        _check_totals(0, self._file.tell(), self._settings)
+        check_totals(0, self._file.tell(), self._settings)
         self.last_read = self._file.read(size)
         return self.last_read
 
 
 def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
-    counting = _CountingDirectory(file, settings)
-    with zipfile.ZipFile(counting) as archive:
-        counting.opening = False
+    """No entry is a link, whatever its mode says: pip writes each as a plain file."""
+    length = file.seek(0, io.SEEK_END)
+    with zipfile.ZipFile(_CountingDirectory(file, settings)) as archive:
+        archive.fp = file  # the directory is read
         infos = archive.infolist()
-        _check_totals(len(infos), sum(info.file_size for info in infos), settings)
+        check_totals(len(infos), sum(info.file_size for info in infos), settings)
+        if sum(info.compress_size for info in infos) > length:
+            raise UnreadableArchive("the archive is broken (its entries overlap)")
         for info in infos:
-            if info.orig_filename.endswith("/") and not info.file_size:
-                continue
-            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                # zipfile inflates the other methods without a bound on memory.
-                raise UnreadableArchive("the archive uses a zip compression method other than deflate")
-            is_link = stat.S_ISLNK(info.external_attr >> 16)
-            yield Entry(
-                info.orig_filename, is_link, info.date_time, _inflated(archive, info), _packed(file, info)
-            )
+            mode = info.external_attr >> 16
+            executable = stat.S_ISREG(mode) and bool(mode & 0o111)
+            for name in _zip_names(info):
+                if name.endswith("/") and not info.file_size:
+                    continue
+                if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    # zipfile inflates the other methods without a bound on memory.
+                    raise UnreadableArchive("the archive uses a zip compression method other than deflate")
+                chunks = _refusing_damage(_inflated(archive, info))
+                yield Entry(
+                    name, False, executable, info.date_time, chunks, partial(_packed, file, info, name)
+                )
+
+
+def _zip_names(info: zipfile.ZipInfo) -> Iterable[str]:
+    """Under Python 3.12 and later, pip follows a second name in field 0x7075. Each may be installed."""
+    names = [info.orig_filename]
+    start = 0 if b"up" in info.extra else len(info.extra)
+    while start + 4 <= len(info.extra):
+        kind, size = struct.unpack_from("<HH", info.extra, start)
+        field = info.extra[start + 4 : start + 4 + size]
+        start += 4 + size
+        if kind == 0x7075 and len(field) > 5:
+            stored = info.orig_filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437")
+            if field.startswith(struct.pack("<BL", 1, zlib.crc32(stored))):
+                names[1:] = [field[5:].decode()]
+    return dict.fromkeys(name.partition("\0")[0] for name in names)  # zipfile ends a name at a NUL
 
 
 def _inflated(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
     with archive.open(info) as stream:
-        yield from _chunks(stream)
+        yield from chunks_of(stream)
 
 
-def _packed(file: IO[bytes], info: zipfile.ZipInfo) -> bytes | None:
+def _packed(file: IO[bytes], info: zipfile.ZipInfo, name: str) -> bytes | None:
     """A hash of all that decides the entry's content. Its CRC alone could be forged."""
-    if info.compress_size > CHUNK:
+    if info.compress_size > CHUNK or not 0 <= info.header_offset < 2**62:
         return None
     file.seek(info.header_offset)
-    signature, name_size, extra_size = struct.unpack("<4s22xHH", file.read(30))
-    name = file.read(name_size + extra_size)[:name_size]
-    facts = (
-        info.orig_filename,
-        info.CRC,
-        info.file_size,
-        info.compress_type,
-        info.flag_bits,
-        info.external_attr,
-    )
-    return hashlib.sha256(ascii((signature, name, facts)).encode() + file.read(info.compress_size)).digest()
+    header = file.read(30)
+    name_size, extra_size = (int.from_bytes(header[at : at + 2], "little") for at in (26, 28))
+    own_name = file.read(name_size + extra_size)[:name_size]
+    facts = name, info.orig_filename, info.CRC, info.file_size, info.compress_type, info.flag_bits
+    described = ascii((header[:4], header[6:8], own_name, facts)).encode()
+    return hashlib.sha256(described + file.read(info.compress_size)).digest()
 
 
 def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
@@ -160,7 +175,7 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
         for info in archive:
             members += 1
             inflated += info.size + len(info.name) + len(info.linkname)
-            _check_totals(members, inflated, settings)
+            check_totals(members, inflated, settings)
             if info.isdir():
                 continue
             modified = time.gmtime(min(max(info.mtime, 0), 2**32))[:6]
@@ -169,12 +184,27 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             # A hard link's target starts with the versioned top folder.
             target = info.linkname.removeprefix(info.name.partition("/")[0] + "/" if info.islnk() else "")
             stream = io.BytesIO(encode(target)) if is_link else archive.extractfile(info)
-            yield Entry(info.name, is_link, modified, _chunks(stream or io.BytesIO()))
+            executable = info.isreg() and bool(info.mode & 0o111)
+            chunks = _refusing_damage(chunks_of(stream or io.BytesIO()))
+            yield Entry(info.name, is_link, executable, modified, chunks)
+        unpacked = cast(_BoundedHeaders, archive.fileobj)
         # tarfile takes a damaged header for the end, and the files behind it would look removed.
-        if any(cast(_BoundedHeaders, archive.fileobj).last_read):
+        if any(unpacked.last_read):
             raise UnreadableArchive("the archive is broken (a header is damaged)")
+        _verify_checksum(unpacked)
 
 
-def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    while chunk := stream.read(CHUNK):
+def _verify_checksum(unpacked: _BoundedHeaders) -> None:
+    """It stands at the end of the compressed stream, which tarfile stops short of."""
+    try:
+        while unpacked.read(CHUNK):
+            pass
+    except gzip.BadGzipFile as error:
+        if "Not a gzipped file" not in str(error):  # other bytes after a whole stream, which pip ignores
+            raise
+
+
+def chunks_of(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    while len(chunk := stream.read(CHUNK)) == CHUNK:
         yield chunk
+    yield chunk

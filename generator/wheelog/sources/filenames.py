@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from packaging.utils import canonicalize_name
 
+# File systems take 255 bytes, and a download's name grows while it is under way.
+LONGEST_NAME = 240
 # Looser than packaging's parser, which rejects real old wheels.
 _WHEEL = re.compile(
     r"(?P<project>[\w.]+)-(?P<version>[a-z\d][\w.!+]*)(?:-(?P<build>\d[\w.]*))?"
@@ -29,6 +31,8 @@ class WheelTags(NamedTuple):
 
 def parse_filename(filename: str, project: str | None = None) -> FileName | None:
     """`project` settles where the name ends in an old sdist whose version holds dashes."""
+    if len(filename) > LONGEST_NAME:
+        return None
     if wheel := _WHEEL.fullmatch(filename):
         return FileName(canonicalize_name(wheel["project"]), wheel["version"], "wheel")
     import pypi_simple  # slow to import, and not needed for wheels

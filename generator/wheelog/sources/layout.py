@@ -1,10 +1,12 @@
 """Version-free paths, so that a file keeps its name from one release to the next."""
 
+import posixpath
 import re
 from collections.abc import Collection
 
 from packaging.utils import canonicalize_name
 
+from wheelog.sources.filenames import LONGEST_NAME
 from wheelog.sources.versions import same_version
 
 
@@ -28,7 +30,8 @@ class Layout:
 
     def path_of(self, name: str) -> str:
         if not self._is_wheel:
-            return _without_dot(name).removeprefix(self._prefix)
+            return _normal(_without_dot(name).removeprefix(self._prefix))
+        name = _normal(name)
         top, slash, rest = name.partition("/")
         if slash and top.rstrip("~") in self.folders and top not in self._free:
             # Payload that really has the version-free name must not hide behind the metadata.
@@ -36,14 +39,20 @@ class Layout:
         return self._free.get(top, top) + slash + rest if slash else name
 
 
+def _normal(name: str) -> str:
+    """Where pip puts `./a.pth` or `b/../a.pth`. A name that leaves the folder, or ends like one, stays."""
+    normal = posixpath.normpath(name) if "./" in name or "//" in name else name
+    return name if name.endswith("/") or normal.partition("/")[0] in ("", ".", "..") else normal
+
+
 def _without_dot(name: str) -> str:
-    return re.sub(r"^(\./)+", "", name)
+    return re.sub(r"^(\./)+", "", name) if name.startswith("./") else name
 
 
 def _own_folder(tops: list[str], suffix: str, package: str, version: str) -> str | None:
     """A stale folder of another version is payload, unless it is the only one."""
     candidates = [top for top in tops if top.endswith(suffix) and "-" in top.removesuffix(suffix)]
-    for top in candidates:
+    for top in (top for top in candidates if len(top) <= LONGEST_NAME):
         base = top.removesuffix(suffix)
         for dash in re.finditer("-", base):
             if canonicalize_name(base[: dash.start()]) == package and same_version(

@@ -5,6 +5,7 @@ import csv
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from wheelog.model.files import Member
@@ -21,7 +22,7 @@ def parse_record(text: str) -> Iterator[Row]:
     lines = (line.rstrip("\r") for line in split_lines(text.removeprefix("\ufeff")))
     for line in filter(str.strip, lines):
         try:
-            fields = next(csv.reader([line]))
+            fields = next(csv.reader([line])) if '"' in line else line.split(",")
         except csv.Error:
             fields = line.split(",")
         fields += [""] * (3 - len(fields))
@@ -33,10 +34,10 @@ def find_mismatches(
     text: str, record_name: str, members: Mapping[str, Member], rehash: Callable[[str, str], str]
 ) -> Iterator[tuple[str, str]]:
     """Yield (name in the archive, what is wrong). `rehash(name, algorithm)` serves other algorithms."""
-    by_plain_name = {_plain(name): name for name in members}
+    by_plain_name = cache(lambda: {_plain(name): name for name in members})
     unlisted = set(members) - {record_name, f"{record_name}.jws", f"{record_name}.p7s"}
     for row in dict.fromkeys(parse_record(text)):
-        name = row.path if row.path in members else by_plain_name.get(_plain(row.path))
+        name = row.path if row.path in members else by_plain_name().get(_plain(row.path))
         if name is None:
             if not row.path.endswith("/"):
                 yield row.path, "RECORD lists this file, but the wheel does not hold it"
@@ -49,7 +50,7 @@ def find_mismatches(
         if row.hash and (algorithm not in hashlib.algorithms_guaranteed or algorithm.startswith("shake")):
             yield name, "RECORD gives a hash of an unknown kind"
         elif row.hash and not _spells(
-            claimed, members[name].digest if algorithm == "sha256" else rehash(name, algorithm)
+            claimed, members[name].sha256 if algorithm == "sha256" else rehash(name, algorithm)
         ):
             yield name, "its hash is not the one that RECORD gives"
         elif row.size and row.size.lstrip("0") != str(members[name].size).lstrip("0"):
