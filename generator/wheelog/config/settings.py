@@ -157,7 +157,7 @@ class Settings:
     jobs: int | None = _option(None, "source", _whole_number, "N",
         "worker processes; without it one per core")
     timeout: float = _option(30, "source", _seconds, "SECONDS",
-        "how long the index may stay silent")
+        "how long the index may stay silent, or take to send the next 16 KB")
     retries: int = _option(4, "source", lambda text: _whole_number(text, least=0), "N",
         "further attempts after a failed request")
 

@@ -10,6 +10,7 @@ import tarfile
 import time
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,11 @@ _BROKEN = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(EOFError, OSError, RuntimeError, ValueError, OverflowError, IndexError),
 )
+
+
+class BrokenArchive(UnreadableArchive):
+    def __str__(self) -> str:
+        return f"the archive is broken ({self.args[0]})"
 
 
 class Entry(NamedTuple):
@@ -52,6 +58,15 @@ def read_entries(path: Path, settings: Settings) -> Iterator[Entry]:
         yield from _refusing_damage(read(file, settings))
 
 
+def is_broken(path: Path, settings: Settings) -> bool:
+    try:
+        for entry in read_entries(path, settings):
+            deque(entry.chunks, maxlen=0)
+    except UnreadableArchive as refusal:
+        return isinstance(refusal, BrokenArchive)
+    return False
+
+
 def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
     try:
         yield from items
@@ -60,7 +75,7 @@ def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
         if isinstance(error, OSError) and error.errno not in (None, 22):
             raise
         cause = str(error).partition("\n")[0].rstrip(":") or type(error).__name__
-        raise UnreadableArchive(f"the archive is broken ({cause})") from None
+        raise BrokenArchive(cause) from None
 
 
 def check_totals(members: int, inflated: int, settings: Settings) -> None:
@@ -100,7 +115,7 @@ class _BoundedHeaders(_Wrapper):
 
     def read(self, size: int = -1) -> bytes:
         if not 0 <= size <= LARGEST_TAR_HEADER:
-            raise UnreadableArchive(f"the archive is broken (a header claims {byte_size(size)})")
+            raise BrokenArchive(f"a header claims {byte_size(size)}")
         check_totals(0, self._file.tell(), self._settings)
         self.last_read = self._file.read(size)
         return self.last_read
@@ -114,7 +129,7 @@ def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
         infos = archive.infolist()
         check_totals(len(infos), sum(info.file_size for info in infos), settings)
         if sum(info.compress_size for info in infos) > length:
-            raise UnreadableArchive("the archive is broken (its entries overlap)")
+            raise BrokenArchive("its entries overlap")
         for info in infos:
             mode = info.external_attr >> 16
             executable = stat.S_ISREG(mode) and bool(mode & 0o111)
@@ -190,7 +205,7 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
         unpacked = cast(_BoundedHeaders, archive.fileobj)
         # tarfile takes a damaged header for the end, and the files behind it would look removed.
         if any(unpacked.last_read):
-            raise UnreadableArchive("the archive is broken (a header is damaged)")
+            raise BrokenArchive("a header is damaged")
         _verify_checksum(unpacked)
 
 

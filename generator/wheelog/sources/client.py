@@ -2,11 +2,13 @@
 
 import os
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
 import requests
+import tenacity
 import urllib3
 from requests.auth import HTTPBasicAuth
 from requests.utils import get_netrc_auth
@@ -15,9 +17,16 @@ from wheelog import __version__
 from wheelog.config.settings import Settings
 from wheelog.model.addresses import origin, without_credentials
 from wheelog.model.errors import WheelogError
+from wheelog.model.text import byte_size
+from wheelog.sources.background import in_background
 
 T = TypeVar("T")
 LONGEST_WAIT = 300
+BACKOFF = tenacity.wait_exponential(multiplier=0.25, max=30)
+# A reply that drips is never silent, so it must bring this much within each timeout.
+LEAST_BYTES = 16_000
+# Connecting, redirects and the headers may together take this many timeouts.
+TIMEOUTS_FOR_HEADERS = 3
 
 
 class PassingFault(Exception):
@@ -58,23 +67,54 @@ class Client:
 
     def fetch(self, url: str, headers: dict[str, str], consume: Callable[[requests.Response], T]) -> T:
         """Give the reply to `consume`, again after a fault in the request or while reading the body."""
-        attempts = 0
-        while True:
-            attempts += 1
-            try:
-                with self._get(url, headers) as response:
-                    _check_status(response)
-                    return consume(response)
-            except PassingFault as passing:
-                fault = passing
-            except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-                fault = PassingFault(self._describe(error))
-            wait = fault.wait or min(0.25 * 2 ** (attempts - 1), 30)
-            if attempts > self._settings.retries or wait > LONGEST_WAIT or self.cancelled.wait(wait):
-                raise WheelogError(
-                    f"cannot fetch {shown(url)}: {fault} (attempts: {attempts}). Check the address and "
-                    "your connection and run again, or use --offline to work from the cache."
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(PassingFault),
+            wait=_wait,
+            stop=self._gives_up,
+            sleep=tenacity.sleep_using_event(self.cancelled),
+        )
+        try:
+            return retrying(self._attempt, url, headers, consume)
+        except tenacity.RetryError as failure:
+            last = failure.last_attempt
+            raise WheelogError(
+                f"cannot fetch {shown(url)}: {last.exception()} (attempts: {last.attempt_number}). Check the "
+                "address and your connection and run again, or use --offline to work from the cache."
+            ) from None
+
+    def body(self, response: requests.Response, decode: bool) -> Iterator[bytes]:
+        """The reply's bytes as they arrive. `decode` undoes its Content-Encoding."""
+        timeout = self._settings.timeout
+        deadline, owed = time.monotonic() + timeout, LEAST_BYTES
+        while chunk := response.raw.read1(2**16, decode_content=decode):
+            self._check_cancelled()
+            yield chunk
+            owed -= len(chunk)
+            if owed <= 0:
+                deadline, owed = time.monotonic() + timeout, LEAST_BYTES
+            elif time.monotonic() > deadline:
+                raise PassingFault(
+                    f"less than {byte_size(LEAST_BYTES)} came in {timeout:g} s (see --timeout)"
                 )
+
+    def _attempt(self, url: str, headers: dict[str, str], consume: Callable[[requests.Response], T]) -> T:
+        self._check_cancelled()
+        [request] = in_background(lambda url: self._get(url, headers), [url], threads=1)
+        try:
+            with request.result(TIMEOUTS_FOR_HEADERS * self._settings.timeout) as response:
+                self._check_cancelled()
+                _check_status(response)
+                return consume(response)
+        except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
+            raise PassingFault(self._describe(error)) from None
+
+    def _gives_up(self, state: tenacity.RetryCallState) -> bool:
+        tired = state.attempt_number > self._settings.retries
+        return tired or _wait(state) > LONGEST_WAIT or self.cancelled.is_set()
+
+    def _check_cancelled(self) -> None:
+        if self.cancelled.is_set():
+            raise PassingFault("cancelled")
 
     def _get(self, url: str, headers: dict[str, str]) -> requests.Response:
         authorities = ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
@@ -109,6 +149,11 @@ class Client:
 
 def shown(url: str) -> str:
     return without_credentials(url).partition("?")[0]
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    fault = state.outcome and state.outcome.exception()
+    return (fault.wait if isinstance(fault, PassingFault) else 0) or BACKOFF(state)
 
 
 def _check_status(response: requests.Response) -> None:

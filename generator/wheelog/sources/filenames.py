@@ -13,6 +13,10 @@ _WHEEL = re.compile(
     r"-(?P<python>[\w.]+)-(?P<abi>[\w.]+)-(?P<platform>[\w.]+)\.whl",
     re.ASCII | re.IGNORECASE,
 )
+_USUAL_SDIST = re.compile(
+    r"(?P<project>[A-Za-z\d][\w.-]*)-(?P<version>\d+(\.\d+|(a|b|rc|\.post|\.dev)\d+)*)\.(tar\.gz|zip)",
+    re.ASCII,
+)
 _READABLE_SDIST = (".tar.gz", ".tgz", ".zip", ".tar.bz2", ".tbz", ".tar.xz", ".txz", ".tar")
 
 
@@ -35,7 +39,11 @@ def parse_filename(filename: str, project: str | None = None) -> FileName | None
         return None
     if wheel := _WHEEL.fullmatch(filename):
         return FileName(canonicalize_name(wheel["project"]), wheel["version"], "wheel")
-    import pypi_simple  # slow to import, and not needed for wheels
+    if (sdist := _USUAL_SDIST.fullmatch(filename)) and (
+        canonicalize_name(sdist["project"]) == project or "-" not in sdist["project"]
+    ):
+        return FileName(canonicalize_name(sdist["project"]), sdist["version"], "sdist")
+    import pypi_simple  # slow to import, and not needed for today's names
 
     try:
         name, version, kind = pypi_simple.parse_filename(filename, project)
@@ -48,9 +56,8 @@ def parse_filename(filename: str, project: str | None = None) -> FileName | None
 
 
 def wheel_tags(filename: str) -> WheelTags:
-    wheel = _WHEEL.fullmatch(filename.lower())
-    assert wheel
-    return WheelTags(wheel["build"] or "", wheel["python"], wheel["abi"], wheel["platform"])
+    _, _, *build, python, abi, platform = filename.lower().removesuffix(".whl").split("-")
+    return WheelTags("".join(build), python, abi, platform)
 
 
 def sdist_preference(filename: str) -> int:

@@ -1,11 +1,10 @@
-"""A folder of archives in place of an index."""
+"""Folders of archives in place of an index."""
 
 import hashlib
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-
-from packaging.utils import canonicalize_name
 
 from wheelog.model.errors import WheelogError, did_you_mean
 from wheelog.model.releases import Artifact
@@ -14,24 +13,29 @@ from wheelog.sources.filenames import FileName, parse_filename
 
 
 def list_folder(folders: Sequence[Path], package: str) -> list[Artifact]:
+    """Of two files with one name, the one in the earlier folder counts."""
+    # "foo-bar-1.0.tar.gz" is not version "bar-1.0" of foo.
+    own = re.compile(package.replace("-", "[-_.]+") + r"[-_.]+v?\d", re.IGNORECASE)
+    artifacts: dict[str, Artifact] = {}
     for folder in folders:
         if not folder.is_dir():
             raise WheelogError(f"{folder} is not a folder. --find-links takes a folder of wheels or sdists.")
-    artifacts = []
-    others = set()
-    for path in (path for folder in folders for path in sorted(folder.iterdir())):
-        name = parse_filename(path.name, package) if path.is_file() else None
-        # "foo-bar-1.0.tar.gz" is not version "bar-1.0" of foo.
-        if name and name.project == package and name.version.removeprefix("v")[:1].isdigit():
-            artifacts.append(local_artifact(path, name))
-        elif name:
-            others.add(name.project)
-        elif re.match(rf"{package}-\d.*-(whl|zip|gz)$", canonicalize_name(path.name)):
-            warn(f"{package}: skipped {path.name}, which is not named like a wheel or an sdist")
+        folder = folder.absolute()
+        for filename in sorted(filter(own.match, os.listdir(folder))):
+            path = folder / filename
+            name = parse_filename(filename, package) if path.is_file() else None
+            if name and name.project == package:
+                artifacts.setdefault(filename, local_artifact(path, name))
+            elif not name and filename.lower().endswith((".whl", ".zip", ".gz")):
+                warn(f"{package}: skipped {filename}, which is not named like a wheel or an sdist")
     if not artifacts:
-        hint = did_you_mean(package, others - {package}) or " Check the name and --find-links."
-        raise WheelogError(f"{' or '.join(map(str, folders))} holds no archive of {package}.{hint}")
-    return artifacts
+        names = (parse_filename(filename) for folder in folders for filename in os.listdir(folder))
+        hint = did_you_mean(package, {name.project for name in names if name} - {package})
+        where = " or ".join(map(str, folders))
+        raise WheelogError(
+            f"{where} holds no archive of {package}.{hint or ' Check the name and --find-links.'}"
+        )
+    return list(artifacts.values())
 
 
 def local_artifact(path: Path, name: FileName) -> Artifact:

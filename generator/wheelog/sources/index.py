@@ -2,39 +2,55 @@
 
 import gzip
 import json
+import secrets
+import shutil
 import zlib
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import requests
-from pypi_simple import ACCEPT_JSON_PREFERRED, PYPI_SIMPLE_ENDPOINT
 
 from wheelog.config.settings import Settings
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import UnreadableArchive, WheelogError, did_you_mean
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Artifact
+from wheelog.model.text import byte_size
 from wheelog.runtime.progress import progress, warn
-from wheelog.sources.archive import check_archive_size
+from wheelog.sources.archive import check_archive_size, is_broken
+from wheelog.sources.background import in_background
 from wheelog.sources.client import Client, PassingFault, shown
+from wheelog.sources.filenames import LONGEST_NAME
 from wheelog.sources.folder import file_checksum
 from wheelog.sources.listing import parse_listing
 
 PARALLEL_DOWNLOADS = 4
+LARGEST_LISTING = 200 * 10**6
+# Raise it when a page would be read differently, so that an unchanged page is fetched and read again.
+LISTING_READER = 2
+_ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, text/html;q=0.01"
+
+
+class _SavedListing(msgspec.Struct):
+    etag: str | None
+    files: list[Artifact]
+    reader: int = 1
 
 
 class Index:
     """The caller holds the package's lock, so no other run writes these cache files."""
 
     def __init__(self, package: str, settings: Settings) -> None:
-        url = settings.index_url or PYPI_SIMPLE_ENDPOINT
+        url = settings.index_url or _default_index()
         self._package = package
         self._settings = settings
         self._client = Client(url, settings)
         self._root = without_credentials(url)
         self._listing = settings.cache / "listings" / key_of(self._root) / f"{package}.json.gz"
+        self._archives = settings.cache / "archives" / package
+        self._under_way = self._archives / "downloads.partial"
 
     def list_artifacts(self) -> list[Artifact]:
         etag, cached = self._cached_listing()
@@ -55,37 +71,50 @@ class Index:
                 raise WheelogError(f"{self._root} has no package named {self._package}.{hint}")
             _expect_success(response)
             content_type = response.headers.get("Content-Type", "")
-            artifacts = parse_listing(self._package, response.content, content_type, response.url, url)
+            artifacts = parse_listing(
+                self._package, self._read_page(response), content_type, response.url, url
+            )
             self._save_listing(response.headers.get("ETag"), artifacts)
             return artifacts
 
-        headers = {"Accept": ACCEPT_JSON_PREFERRED} | ({"If-None-Match": etag} if etag else {})
+        headers = {"Accept": _ACCEPT} | ({"If-None-Match": etag} if etag else {})
         return self._client.fetch(url, headers, consume)
 
     def download(self, artifacts: Sequence[Artifact]) -> list[Path | UnreadableArchive]:
         """Each artifact's verified file in the cache, or its refusal for being too large."""
-        with ThreadPoolExecutor(PARALLEL_DOWNLOADS) as threads:
-            try:
-                results = threads.map(self._obtain, artifacts)
-                return list(progress(results, len(artifacts), f"{self._package}: fetching"))
-            except BaseException:
-                self._client.cancelled.set()
-                threads.shutdown(cancel_futures=True)
-                raise
+        distinct = {self._path_of(artifact): artifact for artifact in artifacts}
+        self._client.cancelled.clear()
+        self._under_way.mkdir(parents=True, exist_ok=True)
+        futures = in_background(self._obtain, list(distinct.values()), PARALLEL_DOWNLOADS)
+        try:
+            results = (future.result() for future in futures)
+            counted = progress(results, len(futures), f"{self._package}: fetching")
+            outcomes = dict(zip(distinct, counted, strict=True))
+        except BaseException:
+            self._client.cancelled.set()
+            for future in futures:
+                future.cancel()
+            raise
+        finally:
+            shutil.rmtree(self._under_way, ignore_errors=True)
+        return [outcomes[self._path_of(artifact)] for artifact in artifacts]
+
+    def _path_of(self, artifact: Artifact) -> Path:
+        return self._archives / key_of(artifact.identity) / artifact.filename
 
     def _obtain(self, artifact: Artifact) -> Path | UnreadableArchive:
-        folder = self._settings.cache / "archives" / self._package
-        path = folder / key_of(artifact.identity) / artifact.filename
+        path = self._path_of(artifact)
         if path.exists():
-            if _is_intact(path, artifact):
+            if not _is_as_listed(path, artifact):
+                warn(f"the cached copy of {artifact.filename} is damaged, so it is dropped")
+                path.unlink()
+            # Without a hash, only asking again tells a broken release from a broken transfer.
+            elif artifact.checksum or self._settings.offline or not is_broken(path, self._settings):
                 return path
-            warn(f"the cached copy of {artifact.filename} is damaged, so it is dropped")
-            path.unlink()
         try:
             check_archive_size(artifact.size or 0, self._settings)
             if self._settings.offline:
                 raise WheelogError(f"{artifact.filename} is not in the cache. Run once without --offline.")
-            path.parent.mkdir(parents=True, exist_ok=True)
             headers = {"Accept-Encoding": "identity"}
             self._client.fetch(artifact.location, headers, lambda reply: self._receive(reply, artifact, path))
         except UnreadableArchive as refusal:
@@ -94,48 +123,71 @@ class Index:
 
     def _receive(self, response: requests.Response, artifact: Artifact, path: Path) -> None:
         _expect_success(response)
-        check_archive_size(response.raw.length_remaining or 0, self._settings)
+        length = response.raw.length_remaining
+        check_archive_size(length or 0, self._settings)
         # Without a hash to fail, a login page would be cached and published as a broken release.
         if not artifact.checksum and "text/html" in response.headers.get("Content-Type", ""):
             raise PassingFault("a web page, perhaps a login page, came in place of the archive")
-        partial = path.with_name(f"{path.name}.partial")
-        try:
-            with partial.open("wb") as file:
-                # Undecoded: some servers label a .tar.gz with Content-Encoding: gzip.
-                for chunk in response.raw.stream(2**16, decode_content=False):
-                    if self._client.cancelled.is_set():
-                        raise PassingFault("cancelled")
-                    file.write(chunk)
-                    check_archive_size(file.tell(), self._settings)
-            if not _is_intact(partial, artifact):
-                raise PassingFault("the download does not match the hash or size that the index lists")
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        download = self._under_way / f"{secrets.token_hex(4)}-{path.name}"
+        with download.open("wb") as file:
+            # Undecoded: some servers label a .tar.gz with Content-Encoding: gzip.
+            for chunk in self._client.body(response, decode=False):
+                file.write(chunk)
+                check_archive_size(file.tell(), self._settings)
+        if not _is_as_listed(download, artifact):
+            raise PassingFault("the download does not match the hash or size that the index lists")
+        end_is_known = artifact.checksum or artifact.size or length is not None or response.raw.chunked
+        if not end_is_known and is_broken(download, self._settings):
+            raise PassingFault(
+                "the download is no whole archive, so it was probably cut off; if it is published "
+                f"that way, leave it out with --versions '!={artifact.version}'"
+            )
+        path.parent.mkdir(exist_ok=True)
+        download.replace(path)
+
+    def _read_page(self, response: requests.Response) -> bytes:
+        page = bytearray()
+        for chunk in self._client.body(response, decode=True):
+            page += chunk
+            if len(page) > LARGEST_LISTING:
+                limit = byte_size(LARGEST_LISTING)
+                raise WheelogError(f"{shown(response.url)} is larger than {limit}. Check --index-url.")
+        return bytes(page)
 
     def _cached_listing(self) -> tuple[str | None, list[Artifact]]:
         try:
-            saved = json.loads(gzip.decompress(self._listing.read_bytes()))
+            saved = msgspec.convert(json.loads(gzip.decompress(self._listing.read_bytes())), _SavedListing)
         except FileNotFoundError:
             return None, []
-        except (gzip.BadGzipFile, zlib.error, EOFError, ValueError):
+        except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, msgspec.ValidationError):
             warn(f"the cached listing of {self._package} is damaged, so it is dropped")
             return None, []
-        return saved["etag"], [Artifact(**entry) for entry in saved["files"]]
+        files = [artifact for artifact in saved.files if len(artifact.filename) <= LONGEST_NAME]
+        return saved.etag if saved.reader == LISTING_READER else None, files
 
     def _save_listing(self, etag: str | None, artifacts: list[Artifact]) -> None:
         # A query in a file's address is usually a signed token: it is neither kept nor reused.
-        unsigned = [replace(artifact, location=shown(artifact.location)) for artifact in artifacts]
-        saved = {"etag": etag if unsigned == artifacts else None, "files": list(map(asdict, unsigned))}
+        if any("?" in artifact.location for artifact in artifacts):
+            etag, artifacts = None, [replace(one, location=shown(one.location)) for one in artifacts]
+        saved = msgspec.to_builtins(_SavedListing(etag, artifacts, LISTING_READER))
         self._listing.parent.mkdir(parents=True, exist_ok=True)
         partial = self._listing.with_suffix(".partial")
-        partial.write_bytes(gzip.compress(json.dumps(saved).encode(), compresslevel=1))
-        partial.replace(self._listing)
+        try:
+            partial.write_bytes(gzip.compress(json.dumps(saved).encode(), compresslevel=1))
+            partial.replace(self._listing)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def _nearest_package(self) -> str:
         """Among packages fetched before: the index's whole catalogue is not ours to download."""
         known = {path.name.removesuffix(".json.gz") for path in self._listing.parent.glob("*.json.gz")}
         return did_you_mean(self._package, known - {self._package})
+
+
+def _default_index() -> str:
+    from pypi_simple import PYPI_SIMPLE_ENDPOINT  # slow to import
+
+    return PYPI_SIMPLE_ENDPOINT
 
 
 def _expect_success(response: requests.Response) -> None:
@@ -146,7 +198,7 @@ def _expect_success(response: requests.Response) -> None:
         )
 
 
-def _is_intact(path: Path, artifact: Artifact) -> bool:
+def _is_as_listed(path: Path, artifact: Artifact) -> bool:
     if artifact.checksum:
         return file_checksum(path, artifact.checksum.partition(":")[0]) == artifact.checksum
     return artifact.size in (None, path.stat().st_size)

@@ -1,81 +1,147 @@
 """A project's page on a Simple API index, in JSON or HTML, as artifacts."""
 
 import json
-from datetime import UTC
-from typing import Any
-
-from pypi_simple import DistributionPackage, ProjectPage, UnsupportedRepoVersionError
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import unquote, urljoin
 
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.releases import Artifact
-from wheelog.model.text import count
+from wheelog.model.text import count, shorten, visible
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename
 
+T = TypeVar("T")
 _ALGORITHMS = ("sha256", "sha512", "sha384", "blake2b", "sha3_256", "sha224", "sha1", "md5")
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
+
+
+class _Page(NamedTuple):
+    entries: list[Any]  # shaped like the JSON form, and not yet checked
+    status: object
+    too_new: bool = False
 
 
 def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_url: str) -> list[Artifact]:
+    """An odd entry or value is skipped with a warning, and never fails the page."""
     try:
-        if "json" in content_type:
-            data = json.loads(body)
-            status = (data.get("project-status") or {}).get("status")
-            page = ProjectPage.from_json_data(_tolerant(package, data), url)
-        else:
-            page = ProjectPage.from_html(package, body, url)
-            status = page.status
-    except UnsupportedRepoVersionError as error:
-        raise WheelogError(f"{shown_url} speaks a newer Simple API: {error}. Upgrade wheelog.") from None
-    except (ValueError, TypeError, KeyError, AttributeError):
+        page = _json_page(body) if "json" in content_type else _html_page(body)
+    except _MALFORMED:
         raise WheelogError(
             f"{shown_url} did not answer with a valid list of files. "
             "Check that --index-url names a Simple API index; its address usually ends in /simple/."
         ) from None
-    if status == "quarantined":
+    if page.too_new:
+        raise WheelogError(f"{shown_url} speaks a newer Simple API than version 1. Upgrade wheelog.")
+    if page.status == "quarantined":
         raise WheelogError(f"the index has quarantined {package} and offers no files. Try again later.")
-    artifacts = {entry.filename: _artifact(package, entry) for entry in page.packages}
-    if not any(artifacts.values()):
+    reader = _EntryReader(package, url)
+    artifacts = {artifact.filename: artifact for artifact in map(reader.read, page.entries) if artifact}
+    if not artifacts:
         raise WheelogError(
             f"{shown_url} lists no files of {package}. If it is a login page, give credentials; "
             "otherwise check the name and --index-url."
         )
-    if odd := [name for name, artifact in artifacts.items() if not artifact]:
-        warn(f"{package}: skipped {count(len(odd), 'file')} not named as releases of it, such as {odd[0]}")
-    return list(filter(None, artifacts.values()))
+    for complaint, names in reader.oddities.items():
+        example = visible(shorten(names[0], 80))
+        warn(f"{package}: {complaint.format(count(len(names), 'file'))}, such as {example}")
+    return list(artifacts.values())
 
 
-def _tolerant(package: str, data: dict[str, Any]) -> dict[str, Any]:
-    """Keep one odd optional value from failing the whole page."""
-    files = [
-        {
-            "hashes": {},
-            **{key: value for key, value in entry.items() if value is not None},
-            "provenance": "https://example.org/" if entry.get("provenance") else None,  # only presence counts
+def _json_page(body: bytes) -> _Page:
+    # Python refuses to convert a number of thousands of digits, which would fail the whole page.
+    data = json.loads(body, parse_int=str)
+    if int(str((data.get("meta") or {}).get("api-version") or 1).partition(".")[0]) > 1:
+        return _Page([], None, too_new=True)
+    status = data.get("project-status")
+    return _Page(list(data["files"]), status.get("status") if isinstance(status, dict) else status)
+
+
+def _html_page(body: bytes) -> _Page:
+    from pypi_simple import RepositoryPage, UnsupportedRepoVersionError  # slow to import
+
+    try:
+        page = RepositoryPage.from_html(body)
+    except UnsupportedRepoVersionError:
+        return _Page([], None, too_new=True)
+    entries = []
+    for link in page.links:
+        url, _, fragment = link.url.strip().partition("#")
+        algorithm, _, digest = fragment.partition("=")
+        entry = {
+            # As in pip, the link's text counts for nothing.
+            "filename": unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2]),
+            "url": url,
+            "hashes": {algorithm: digest},
+            "yanked": link.attrs.get("data-yanked"),
+            "provenance": link.attrs.get("data-provenance"),
         }
-        for entry in data["files"]
-    ]
-    version = (data.get("meta") or {}).get("api-version", "1.0")
-    return {"name": package, "files": files, "meta": {"api-version": version}}
+        entries.append(entry)
+    return _Page(entries, page.pypi_meta.get("project-status", [None])[0])
 
 
-def _artifact(package: str, entry: DistributionPackage) -> Artifact | None:
-    name = parse_filename(entry.filename, package)
-    if not name or name.project != package:
-        return None
-    checksums = (f"{kind}:{entry.digests[kind].lower()}" for kind in _ALGORITHMS if entry.digests.get(kind))
-    uploaded = entry.upload_time
-    if uploaded and uploaded.tzinfo:
-        uploaded = uploaded.astimezone(UTC)
-    return Artifact(
-        filename=entry.filename,
-        version=name.version,
-        kind=name.kind,
-        location=without_credentials(entry.url),
-        checksum=next(checksums, None),
-        size=entry.size,
-        uploaded=uploaded.strftime("%Y-%m-%dT%H:%M:%SZ") if uploaded else None,
-        yanked=entry.is_yanked,
-        yank_reason=entry.yanked_reason or None,
-        provenance=bool(entry.provenance_url),
-    )
+class _EntryReader:
+    def __init__(self, package: str, page_url: str) -> None:
+        self._package = package
+        self._page_url = page_url
+        self.oddities: dict[str, list[str]] = defaultdict(list)  # complaint → file names
+
+    def read(self, entry: Any) -> Artifact | None:
+        filename = str(entry.get("filename")) if isinstance(entry, dict) else "an entry without a name"
+        name = parse_filename(filename, self._package)
+        if not name or name.project != self._package:
+            self.oddities["skipped {} not named as releases of it"].append(filename)
+            return None
+        try:
+            location = _address(self._page_url, entry["url"])
+        except _MALFORMED:
+            self.oddities["skipped {} without a valid HTTP address"].append(filename)
+            return None
+        yanked = entry.get("yanked")
+        return Artifact(
+            filename=filename,
+            version=name.version,
+            kind=name.kind,
+            location=location,
+            checksum=self._optional(entry, "hashes", _checksum),
+            size=self._optional(entry, "size", _size),
+            uploaded=self._optional(entry, "upload-time", _timestamp),
+            yanked=yanked not in (None, False),
+            yank_reason=yanked if yanked and isinstance(yanked, str) else None,
+            provenance=bool(entry.get("provenance")),
+        )
+
+    def _optional(self, entry: Mapping[str, Any], key: str, parse: Callable[[Any], T]) -> T | None:
+        try:
+            return None if entry.get(key) is None else parse(entry[key])
+        except _MALFORMED:
+            self.oddities[f"skipped the invalid {key} of {{}}"].append(entry["filename"])
+            return None
+
+
+def _address(page_url: str, link: str) -> str:
+    url = urljoin(page_url, link)
+    if not link or not re.match(r"https?://[^/]", url, re.IGNORECASE):
+        raise ValueError(link)
+    return without_credentials(url)
+
+
+def _checksum(hashes: Mapping[str, str]) -> str | None:
+    algorithm = next(filter(hashes.get, _ALGORITHMS), None)
+    return algorithm and f"{algorithm}:{hashes[algorithm].lower()}"
+
+
+def _size(value: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", value):
+        raise ValueError(value)
+    return int(value)
+
+
+def _timestamp(text: str) -> str:
+    moment = datetime.fromisoformat(text)
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    return moment.isoformat(timespec="seconds")[:19] + "Z"

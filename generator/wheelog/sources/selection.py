@@ -11,10 +11,9 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.releases import Artifact, Release
 from wheelog.sources.filenames import sdist_preference, wheel_tags
 from wheelog.sources.versions import comparable, order_versions
+from wheelog.sources.wheel_tags import PURE, Audience, Fit, fit_of
 
-PURE = "pure wheel"
 SDIST = "sdist"
-_PLATFORM = re.compile(r"(?:many)?(linux|musllinux|macosx)(?:\d+|_\d+_\d+)?_(.+)")
 
 
 def choose_releases(artifacts: Iterable[Artifact], settings: Settings) -> list[Release]:
@@ -42,7 +41,8 @@ def filter_releases(package: str, releases: Sequence[Release], settings: Setting
     kept = [
         release
         for release in releases
-        if comparable(release.version) in wanted and not (settings.no_pre and release.prerelease)
+        if not (settings.no_pre and release.prerelease)
+        and (not settings.versions or comparable(release.version) in wanted)
     ]
     if not kept:
         raise WheelogError(
@@ -53,35 +53,29 @@ def filter_releases(package: str, releases: Sequence[Release], settings: Setting
 
 
 def flavor_of(artifact: Artifact, platform: str) -> str:
-    """Artifacts of one flavor are alike. The glibc or macOS version does not count."""
-    if artifact.kind != "wheel":
-        return SDIST
-    tags = wheel_tags(artifact.filename)
-    if tags.platform == "any":
-        return PURE
-    family = _family(platform if _runs_on(artifact, platform) else tags.platform.split(".")[0])
-    interpreter = tags.python if tags.abi == "none" else tags.abi
-    return f"{interpreter} {family} wheel"
+    """Artifacts of one flavor are alike."""
+    return _fit(artifact, platform).flavor if artifact.kind == "wheel" else SDIST
+
+
+def _fit(wheel: Artifact, platform: str) -> Fit:
+    return fit_of(*wheel_tags(wheel.filename)[1:], platform)
 
 
 def _choose(files: Sequence[Artifact], settings: Settings, previous: str) -> Artifact | None:
     def rank(artifact: Artifact) -> tuple[object, ...]:
         if artifact.kind == "sdist":
-            return not artifact.yanked, 0, sdist_preference(artifact.filename)
-        tags = wheel_tags(artifact.filename)
-        flavor = flavor_of(artifact, settings.platform)
-        python = max((int(major), int(minor or 0)) for major, minor in _python_versions(tags.python))
-        usual = tags.python.startswith(("cp", "py")) and not tags.abi.endswith("t")
-        build = re.match(r"\d*", tags.build)
+            return not artifact.yanked, Audience.SOURCE, sdist_preference(artifact.filename)
+        fit = _fit(artifact, settings.platform)
+        build = wheel_tags(artifact.filename).build
+        number = re.match(r"\d+", build)
         return (
             not artifact.yanked,
-            2 if flavor == PURE else 1,
-            flavor == previous,
-            usual,
-            tags.abi == "abi3",
-            python,
-            "universal" not in tags.platform,
-            (int(build[0]) if build and build[0] else -1, tags.build),
+            fit.audience,
+            fit.flavor == PURE,
+            fit.old_enough,
+            fit.flavor == previous,
+            fit.preference,
+            (int(number[0]) if number else -1, build),
         )
 
     usable = [
@@ -89,25 +83,9 @@ def _choose(files: Sequence[Artifact], settings: Settings, previous: str) -> Art
         for artifact in files
         if artifact.kind != "other"
         and settings.artifact in ("auto", artifact.kind)
-        and (artifact.kind == "sdist" or _runs_on(artifact, settings.platform))
+        and (artifact.kind == "sdist" or _fit(artifact, settings.platform).runs)
     ]
     return max(usable, key=rank, default=None)
-
-
-def _python_versions(tag: str) -> list[tuple[str, str]]:
-    return re.findall(r"(\d)(\d*)", tag) or [("0", "")]
-
-
-def _family(platform: str) -> str:
-    match = _PLATFORM.fullmatch(platform.replace("-", "_"))
-    return f"{match[1]}_{match[2]}" if match else platform.replace("-", "_")
-
-
-def _runs_on(wheel: Artifact, platform: str) -> bool:
-    wanted = {"any", _family(platform)}
-    if _family(platform) in ("macosx_arm64", "macosx_x86_64"):
-        wanted.add("macosx_universal2")
-    return any(_family(tag) in wanted for tag in wheel_tags(wheel.filename).platform.split("."))
 
 
 def _why_none(files: Sequence[Artifact], settings: Settings) -> str:

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from os.path import commonprefix
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from wheelog.model.errors import WheelogError, did_you_mean
 
@@ -21,11 +22,12 @@ class OrderedVersion:
     prerelease: bool
 
 
+@lru_cache(maxsize=2**14)
 def parse_version(text: str) -> Version | None:
     try:
         # Old wheel names wrote "0.0.1-1" as "0.0.1_1".
         return Version(text.replace("_", "-"))
-    except InvalidVersion:
+    except ValueError:  # not only InvalidVersion: Python refuses a number of thousands of digits
         return None
 
 
@@ -70,7 +72,8 @@ def find_version(package: str, typed: str, known: Sequence[str]) -> str:
     hint = did_you_mean(typed, known)
     if parsed := parse_version(typed):
         below = [version for version in known if comparable(version) < parsed]
-        neighbours = [*below[-1:], *[version for version in known if version not in below][:1]]
+        above = [version for version in known if comparable(version) >= parsed]
+        neighbours = [*below[-1:], *above[:1]]
         cut_short = [version for version in known if typed[:-1] == version and version not in neighbours]
         neighbours = [*cut_short, *neighbours][:2]
         neighbours.sort(key=lambda version: -len(commonprefix([version, str(parsed)])))
@@ -93,7 +96,7 @@ def _split_legacy(text: str) -> tuple[Version, str]:
 def _sort_key(identity: Version | str) -> tuple[Version, int, object]:
     """A legacy version stands beside its leading numbers: "1.0-name" before 1.0, "1.0g" after."""
     if isinstance(identity, Version):
-        return Version(identity.base_version), 1, identity
+        return comparable(identity.base_version), 1, identity
     numbers, rest = _split_legacy(identity)
     natural = re.sub(r"\d+", lambda digits: digits[0].zfill(20), rest)
     return numbers, 2 if _LETTERED.fullmatch(identity) else 0, (natural, identity)
