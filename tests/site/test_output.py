@@ -168,6 +168,17 @@ def test_a_full_disk(dist, index, wheelog, room):
     assert_like_a_cold_run(wheelog, command="build", out="site")
 
 
+def test_a_run_that_was_killed_between_its_two_renames(dist, index, wheelog):
+    small_history(dist)
+    wheelog("generate", "demo", "--out", "out")
+    out = wheelog.folder / "out"
+    (out / "demo/CNAME").write_text("example.org")
+    whole = tree(out)
+    (out / "demo").rename(out / ".demo.wheelog-old")
+    wheelog("generate", "demo", "--out", "out")
+    assert tree(out) == whole
+
+
 def test_two_runs_at_once(dist, index, wheelog):
     generate_history(dist, seed=3)
     runs = [wheelog.start("build", "demo") for _ in range(2)]

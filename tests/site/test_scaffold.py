@@ -91,7 +91,7 @@ def test_the_workflow_installs_only_from_a_real_source(wheelog, source):
     assert "--install-from takes" in wheelog.error("init", "demo", f"--install-from={source}", status=2)
 
 
-@pytest.mark.parametrize("flags", [[], ["--matrix"], None])
+@pytest.mark.parametrize("flags", [[], ["--matrix", "--review"], None])
 def test_workflows_pass_actionlint(wheelog, flags):
     actionlint = require_program("actionlint")
     if flags is not None:
@@ -128,9 +128,10 @@ def run_job(job, origin, folder, artifacts, package=""):
             shutil.copytree(
                 runner.folder / inputs["path"], artifacts / "pages", ignore=shutil.ignore_patterns(".*")
             )
-        elif action == "actions/cache":
-            cache = runner.folder / inputs["path"]
-    assert job.get("needs") or any(cache.glob("archives/*"))
+        elif action == "actions/cache/save":
+            assert step["if"].startswith("always()")
+            saved = list((runner.folder / inputs["path"]).glob("archives/*"))
+    assert job.get("needs") or saved
 
 
 @pytest.mark.parametrize("flags", [[], ["--matrix"]])

@@ -1,0 +1,68 @@
+"""Each stage is renewed by a change to its own code, and by no other."""
+
+import pickle
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+import zstandard
+
+from tests.support.archives import small_history, wheel
+from tests.support.running import REPOSITORY, tree
+
+
+def stored(wheelog):
+    """Per stage's function, the keys of its results."""
+    with closing(sqlite3.connect(wheelog.cache / "stores/demo.1.sqlite")) as store:
+        found = {}
+        for (key,) in store.execute("SELECT key FROM results"):
+            found.setdefault(key.split()[0].rpartition(".")[2], set()).add(key)
+        return found
+
+
+def test_a_change_renews_the_stages_that_it_can_reach(dist, wheelog, tmp_path):
+    copy = tmp_path / "copy/wheelog"
+    shutil.copytree(REPOSITORY / "generator/wheelog", copy)
+    shutil.copytree(REPOSITORY / "templates", copy / "templates")
+
+    def generate(*flags):
+        command = ["-m", "wheelog", "generate", "demo", "--find-links", small_history(dist), "--jobs", "1"]
+        wheelog(*command, *flags, program=sys.executable, env={"PYTHONPATH": str(copy.parent)})
+        return stored(wheelog)
+
+    first = generate()
+    style = next((copy / "templates/styles").glob("*.css"))
+    style.write_text(f"{style.read_text()}/* restyled */")
+    assert generate() == first
+    assert "/* restyled */" in next((wheelog.folder / "docs").rglob("wheelog.css")).read_text()
+
+    reader = copy / "sources/layout.py"
+    reader.write_text(
+        f"{reader.read_text()}\nLayout.path_of = lambda self, name: name.replace('steady', 'calm')\n"
+    )
+    after = generate()
+    assert after["diff_body"] >= first["diff_body"]
+    for stage in ("read_snapshot", "compare_releases"):
+        assert not after[stage] & first[stage]
+    assert "demo/calm.py" in (wheelog.folder / "docs/changelog/demo/files/index.md").read_text()
+    generate("--out", "cold", "--cache-dir", "empty")
+    assert tree(wheelog.folder / "cold") == tree(wheelog.folder / "docs/changelog")
+
+
+class Stowaway:
+    def __reduce__(self):
+        return open, ("unpickled", "w")
+
+
+@pytest.mark.parametrize("value", [pickle.dumps(Stowaway()), b'{"members": 1}'])
+def test_a_stored_result_is_checked_data(dist, index, wheelog, value):
+    wheel(dist, "1.0", {"demo/a.txt": "a"})
+    wheel(dist, "2.0", {"demo/a.txt": b"caf\xe9"})
+    right = wheelog("diff", "demo", "1.0", "2.0").out
+    with closing(sqlite3.connect(wheelog.cache / "stores/demo.1.sqlite")) as store, store:
+        store.execute("UPDATE results SET value = ?", (zstandard.compress(value),))
+    again = wheelog("diff", "demo", "1.0", "2.0")
+    assert (again.out, "is damaged" in again.err) == (right, True)
+    assert not (wheelog.folder / "unpickled").exists()
