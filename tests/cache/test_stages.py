@@ -28,10 +28,11 @@ def test_a_change_renews_the_stages_that_it_can_reach(dist, wheelog, tmp_path):
     shutil.copytree(REPOSITORY / "templates", copy / "templates")
 
     def generate(*flags):
-        command = ["-m", "wheelog", "generate", "demo", "--find-links", small_history(dist), "--jobs", "1"]
+        command = ["-m", "wheelog", "generate", "demo", "--find-links", dist, "--jobs", "1"]
         wheelog(*command, *flags, program=sys.executable, env={"PYTHONPATH": str(copy.parent)})
         return stored(wheelog)
 
+    small_history(dist)
     first = generate()
     style = next((copy / "templates/styles").glob("*.css"))
     style.write_text(f"{style.read_text()}/* restyled */")

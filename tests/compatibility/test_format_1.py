@@ -73,6 +73,7 @@ def test_its_folder_builds_without_being_generated_again(released, builder):
     program, *arguments = builder.split()
     package = released.folder / "docs/changelog/demo"
     before = tree(package)
+    (released.folder / "docs/index.md").write_text("# Mine\n")
     released(*arguments, program=program)
     assert tree(package) == before
     assert broken_links(released.folder / "again") == []

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,8 +12,9 @@ from typing import Any
 
 from wheelog.model.errors import WheelogError
 from wheelog.site.page_parts import OVERVIEW
-from wheelog.site.staging import list_files
 from wheelog.site.writer import PRIVATE, Folder, is_leftover, refuse_foreign
+
+HOME_FILES = f"{PRIVATE}/home"
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,28 @@ class Root:
             raise WheelogError(f"{path} is missing or damaged. Generate {package} again.") from None
 
     def write_home(self, files: Mapping[str, bytes]) -> None:
-        """One file at a time, since the packages' folders stay. What a page names lands before the page."""
-        partial = self.path / PRIVATE / "partial"
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        for name, data in sorted(files.items()):
-            path = self.path / name
-            if not path.is_file() or path.read_bytes() != data:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                partial.write_bytes(data)
-                partial.replace(path)
-        for name in list_files(partial.parent):
-            if f"{PRIVATE}/{name}" not in files:
-                (partial.parent / name).unlink()
+        """One file at a time, since the packages' folders stay. Pages land after what they name."""
+        listing = self.path / HOME_FILES
+        earlier = listing.read_text("utf-8").splitlines() if listing.is_file() else []
+        # Listed before they exist, so that a killed run leaves none behind unknown.
+        self._put(HOME_FILES, "\n".join(sorted({*earlier, *files})).encode())
+        for name in sorted(files, key=lambda name: name.endswith(".md")):
+            self._put(name, files[name])
+        for name in set(earlier) - set(files):
+            if (self.path / name).resolve().is_relative_to(self.path.resolve()):
+                (self.path / name).unlink(missing_ok=True)
+                with suppress(OSError):
+                    os.removedirs((self.path / name).parent)  # those that are empty now
+        self._put(HOME_FILES, "\n".join(sorted(files)).encode())
+        shutil.rmtree(self.path / PRIVATE / "html", ignore_errors=True)  # of a home page in the earlier form
+
+    def _put(self, name: str, data: bytes) -> None:
+        path, partial = self.path / name, self.path / PRIVATE / "partial"
+        if not path.is_file() or path.read_bytes() != data:
+            for folder in (path.parent, partial.parent):
+                folder.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(data)
+            partial.replace(path)
 
     def _is_ours(self) -> bool:
         # A package's or a site's folder has a manifest there; a root has none.
