@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from wheelog.model.api import Deprecation
 from wheelog.model.files import Place
 
 Lines = tuple[int, int]  # first and last
@@ -17,6 +18,13 @@ class Location(NamedTuple):
     lines: tuple[Lines, ...]  # several for overloads, a property's setter, or the branches of an `if`
 
 
+class SignatureChange(NamedTuple):
+    """Parameters by name. With neither, the change is to their order, defaults or annotations."""
+
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class DefinitionChange:
     old: Location | None
@@ -28,6 +36,7 @@ class DefinitionChange:
     cosmetic: bool = False  # modified, but only in docstrings, comments or formatting
     edited: bool = False  # its code differs, besides its name and where it stands
     follows: bool = False  # it only came, went or moved with its class or its renamed file
+    signature: SignatureChange | None = None
 
     @property
     def location(self) -> Location:
@@ -63,3 +72,10 @@ class Move(NamedTuple):
     new_lines: Lines
     old_edits: tuple[int, ...] = ()  # the lines in between that the other side lacks
     new_edits: tuple[int, ...] = ()
+
+
+class PublicNames(NamedTuple):
+    """What one release's API says of its definitions, each by its defining name."""
+
+    aliases: dict[str, list[str]]
+    deprecations: dict[str, Deprecation]

@@ -1,20 +1,17 @@
 """The functions, methods and classes that differ between two releases."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.headers import parts_named, signature_change
 from wheelog.compare.definitions.pairing import Found, pair_leftovers
 from wheelog.compare.definitions.source import Definition, read_definitions
 from wheelog.compare.definitions.statements import NotPython
 from wheelog.compare.renames import installed_path
 from wheelog.model.definitions import DefinitionChange, DefinitionStatus, Location
 from wheelog.model.files import Contents, FileChange, Member, Place
-from wheelog.model.text import encode
-
-_HEADER = re.compile(rb"^([ \t]*(?:async[ \t]+)?(?:def|class)[ \t]+)([\w\x80-\xff]+)", re.MULTILINE)
 
 
 class ChangedDefinitions(NamedTuple):
@@ -94,24 +91,23 @@ def _describe(old: Found | None, new: Found | None) -> DefinitionChange:
     one = new or old
     assert one
     definition = one.definition
-    change = DefinitionChange(
-        _location(old),
-        _location(new),
-        _status(old, new),
-        definition.kind,
-        definition.name.count("."),
-        Place(one.path, definition.lines[0][0], "R" if new else "L"),
+    status = _status(old, new)
+    place = Place(one.path, definition.lines[0][0], "R" if new else "L")
+    edited, signature = False, None
+    follows = bool(one.owner and not one.owner.partner)
+    if old and new:
+        edited = _is_edited(old, new)
+        signature = signature_change(old.definition, definition) if edited else None
+        carried = old.owner.partner is new.owner if old.owner and new.owner else old.file is new.file
+        follows = status == "moved" and carried and not edited
+        if status == "modified":
+            place = _first_difference(old, new) or place
+    depth = definition.name.count(".")
+    cosmetic = status == "modified" and not edited
+    sides = _location(old), _location(new)
+    return DefinitionChange(
+        *sides, status, definition.kind, depth, place, cosmetic, edited, follows, signature
     )
-    if not (old and new):
-        return replace(change, follows=bool(one.owner and not one.owner.partner))
-    edited = _is_edited(old, new)
-    if change.status == "modified":
-        before = old.definition
-        place = _first_difference(old, new, before.own_numbers(), definition.own_numbers())
-        place = place or _first_difference(old, new, before.numbers(), definition.numbers())
-        return replace(change, place=place or change.place, cosmetic=not edited, edited=edited)
-    carried = old.owner.partner is new.owner if old.owner and new.owner else old.file is new.file
-    return replace(change, edited=edited, follows=change.status == "moved" and carried and not edited)
 
 
 def _status(old: Found | None, new: Found | None) -> DefinitionStatus:
@@ -133,38 +129,29 @@ def _is_edited(old: Found, new: Found) -> bool:
         before, after = old.members.get(name), new.members.get(name)
         if not (before and after) or _is_edited(before, after):
             return True
-    return not same_code(_parts_as(old.definition, new.definition.bare_name), new.definition.parts())
+    return not same_code(parts_named(old.definition, new.definition.bare_name), new.definition.parts())
 
 
 def _is_own(change: DefinitionChange, old: Found | None, new: Found | None) -> bool:
     """False for a class whose change its members' changes tell."""
     if not (old and new and change.status == "modified" and (old.members or new.members)):
         return True
-    before, after = old.definition, new.definition
-    if not _first_difference(old, new, before.own_numbers(), after.own_numbers()):
+    if not _first_difference(old, new):
         return False
-    return change.cosmetic or not same_code(before.own_parts(), after.own_parts())
+    return change.cosmetic or not same_code(old.definition.own_parts(), new.definition.own_parts())
 
 
 def _location(one: Found | None) -> Location | None:
     return Location(one.name, one.path, tuple(one.definition.lines)) if one else None
 
 
-def _parts_as(definition: Definition, name: str) -> list[bytes]:
-    """Its text, had it been given this name."""
-    if name == definition.bare_name:
-        return definition.parts()
-    return [_HEADER.sub(lambda header: header[1] + encode(name), part, 1) for part in definition.parts()]
-
-
-def _first_difference(old: Found, new: Found, before: Sequence[int], after: Sequence[int]) -> Place | None:
-    """Among these lines of each side. It is a new line, unless lines were only removed."""
-    was = [old.definition.source[number - 1] for number in before]
-    now = [new.definition.source[number - 1] for number in after]
-    if was == now:
-        return None
-    pairs = zip(was, now, strict=False)
-    at = next((at for at, (left, right) in enumerate(pairs) if left != right), min(len(was), len(now)))
-    if at == len(now) or (len(was) > len(now) and now[at] in was[at:]):
-        return Place(old.path, before[at], "L")
-    return Place(new.path, after[at])
+def _first_difference(old: Found, new: Found) -> Place | None:
+    """Outside a class's members. It is a new line, unless lines were only removed there."""
+    was, now = old.own_lines, new.own_lines
+    for (old_number, old_text), (new_number, new_text) in zip_longest(was, now, fillvalue=(0, None)):
+        if old_text != new_text:
+            later = (text for number, text in was if number > old_number)
+            if new_text is None or (len(was) > len(now) and new_text in later):
+                return Place(old.path, old_number, "L")
+            return Place(new.path, new_number)
+    return None

@@ -39,6 +39,10 @@ class Found:
         return f"{self.module}.{self.definition.name}" if self.module else self.definition.name
 
     @cached_property
+    def own_lines(self) -> list[tuple[int, bytes]]:
+        return self.definition.own_lines()
+
+    @cached_property
     def text(self) -> bytes:
         return b"\n".join(self.definition.parts())
 

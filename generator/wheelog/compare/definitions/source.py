@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,25 +29,27 @@ class Definition:
     def bare_name(self) -> str:
         return self.name.rpartition(".")[2]
 
-    def numbers(self) -> list[int]:
-        return [number for first, last in self.lines for number in range(first, last + 1)]
-
     def parts(self) -> list[bytes]:
         return [b"\n".join(self.source[first - 1 : last]) for first, last in self.lines]
 
-    def own_numbers(self) -> list[int]:
-        """The lines that are not blank, and not those of a member."""
-        taken = {number for member in self.members for number in member.numbers()}
-        return [at for at in self.numbers() if at not in taken and self.source[at - 1].strip()]
+    def own_lines(self) -> list[tuple[int, bytes]]:
+        """Numbered. Of a class, those that are neither blank nor a member's."""
+        return [
+            (number, text)
+            for first, last in self._between_members()
+            for number, text in enumerate(self.source[first - 1 : last], first)
+            if self.kind != "class" or text.strip()
+        ]
 
     def own_parts(self) -> list[bytes]:
-        """With an empty docstring in place of each member."""
-        source = {number: self.source[number - 1] for number in self.numbers()}
-        for first, last in (lines for member in self.members for lines in member.lines):
-            header = source[first]
-            source |= dict.fromkeys(range(first, last + 1), b"")
-            source[first] = header[: len(header) - len(header.lstrip())] + b'""'
-        return [b"\n".join(map(source.__getitem__, range(first, last + 1))) for first, last in self.lines]
+        """Of a class, its text without its members."""
+        return [b"\n".join(text for _, text in self.own_lines())]
+
+    def _between_members(self) -> Iterator[Lines]:
+        inner = [lines for member in self.members for lines in member.lines]
+        starts = sorted([first for first, _ in self.lines] + [last + 1 for _, last in inner])
+        ends = sorted([last for _, last in self.lines] + [first - 1 for first, _ in inner])
+        return zip(starts, ends, strict=True)
 
 
 def read_definitions(source: bytes) -> dict[str, Definition]:
