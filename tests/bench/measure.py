@@ -33,7 +33,6 @@ class Run(NamedTuple):
 
 class Load(NamedTuple):
     milliseconds: float
-    own_kilobytes: float  # wheelog's scripts and data, uncompressed, without the excerpts' weaves
     gzipped_kilobytes: float  # everything, the theme included, as a host that compresses would send it
 
 
@@ -77,12 +76,8 @@ def load(browser, site, path, selector, whole=False, times=7):
                 page.goto(url + path, wait_until="commit")
                 milliseconds, fetched = page.evaluate("window.shown")
             names = [f"{path.partition('?')[0]}index.html", *(name.removeprefix(url) for name in fetched)]
-            bodies = {name: (site / name).read_bytes() for name in names if "/weaves/" not in name}
-            own = [
-                name for name in bodies if name.endswith((".js", ".json")) and not name.startswith("assets/")
-            ]
-            gzipped = sum(len(gzip.compress(body)) for body in bodies.values())
-            samples.append(Load(milliseconds, sum(len(bodies[name]) for name in own) / 1e3, gzipped / 1e3))
+            gzipped = sum(len(gzip.compress((site / name).read_bytes())) for name in set(names))
+            samples.append(Load(milliseconds, gzipped / 1e3))
     return median(samples)
 
 
