@@ -27,3 +27,25 @@ jobs:
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: make lint
       - run: make test
+
+  # The tests that need no browser, terminal, POSIX signals or make.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.system }}
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install --editable ".[dev]"
+      - run: >-
+          python -m pytest -n auto tests/cache tests/compare tests/compatibility tests/history
+          tests/runtime tests/site/test_budget.py tests/site/test_updates.py tests/upgrades

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from wheelog.cache.opening import with_store
 from wheelog.cache.package import PackageCache
+from wheelog.compare.deprecations import with_deprecation_dates
 from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison
@@ -123,7 +124,7 @@ class Changelog:
         pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
-        return [self.cache.compare(pair) for pair in pairs]
+        return with_deprecation_dates([self.cache.compare(pair) for pair in pairs])
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
         """Any two releases; without an old one, all of the new one is added."""
