@@ -63,7 +63,9 @@ class PackageCache:
         release, path = download
         try:
             keep = self.store.keep_blob
-            snapshot = read_snapshot(path, self.package, release.artifact, self.settings, keep, self._entries)
+            snapshot = read_snapshot(
+                path, self.package, release.artifact, self.settings, keep, self._entries, self.derive
+            )
         except UnreadableArchive as refusal:
             return str(refusal)
         self.store.keep(stage_of(read_snapshot), self.release_key(release), snapshot)
