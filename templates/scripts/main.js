@@ -1,20 +1,34 @@
 /** Starts the script of whichever page this is. A custom element also starts after instant navigation. */
 
-import { showFailure } from "./lib/dom.js";
+import { el, findAll, showFailure } from "./lib/dom.js";
 import { Site } from "./lib/site.js";
 import { startSearchBox } from "./search/box.js";
 
-/** @type {Record<string, () => Promise<{start: (page: import("./lib/site.js").Page) => unknown}>>} */
-const SCRIPTS = {
-  timeline: () => import("./pages/timeline.js"),
-  files: () => import("./pages/files.js"),
-  history: () => import("./pages/history.js"),
-  search: () => import("./pages/search.js"),
-  compare: () => import("./pages/compare.js"),
-  pair: () => import("./pages/release.js"),
-  first: () => import("./pages/release.js"),
-  gap: () => import("./pages/release.js"),
-};
+/** @param {import("./lib/site.js").Page} page */
+function fillTop(page) {
+  const { element, site } = page;
+  const here = findAll(element, ".wl-nav a").findLast(
+    (link) => link instanceof HTMLAnchorElement && link.pathname === location.pathname,
+  );
+  here?.setAttribute("aria-current", "page");
+  const form = element.querySelector(".wl-search");
+  if (!form) return;
+  const action = element.dataset.kind === "home" ? location.pathname : site.url("search/");
+  Object.assign(form, { role: "search", ariaLabel: "Release history", action });
+  form.replaceChildren(
+    el("input", {
+      type: "search",
+      name: "find",
+      placeholder: "When did it change? File, function, word or version",
+      "aria-label": "Search the release history for a file, function, word or version",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    }),
+    el("kbd", { "aria-hidden": "true" }, "/"),
+  );
+  startSearchBox(page);
+}
 
 class WheelogPage extends HTMLElement {
   #leaving = new AbortController();
@@ -29,8 +43,8 @@ class WheelogPage extends HTMLElement {
       if (part instanceof HTMLInputElement) part.placeholder = "Search pages";
     }
     try {
-      startSearchBox(page);
-      await (await SCRIPTS[this.dataset.kind ?? ""]?.())?.start(page);
+      fillTop(page);
+      if (this.dataset.script) await (await import(`./pages/${this.dataset.script}.js`)).start(page);
     } catch (error) {
       const notice = document.createElement("div");
       this.querySelector("h1")?.after(notice);

@@ -2,12 +2,15 @@
 
 import posixpath
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
+from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
+from wheelog.model.text import decode
 
 TEMPLATES = Path(str(files("wheelog.templates")))
 
@@ -16,11 +19,20 @@ TEMPLATES = Path(str(files("wheelog.templates")))
 class Templates:
     own: Path | None  # the site's templates_dir
 
+    @property
+    def folders(self) -> list[Path]:
+        """The first that has a file wins."""
+        if self.own and not self.own.is_dir():
+            raise WheelogError(
+                f"templates_dir is {self.own}, which is no folder. Create it, or drop the setting."
+            )
+        return [self.own, TEMPLATES] if self.own else [TEMPLATES]
+
     def below(self, folder: str) -> dict[str, bytes]:
         """Each file below the folder, by its name in there."""
         found = {
             path.relative_to(root / folder).as_posix(): path
-            for root in filter(None, (TEMPLATES, self.own))
+            for root in reversed(self.folders)
             for path in (root / folder).rglob("[!.]*.*")
             if path.is_file() and path.suffix not in (".py", ".pyc")
         }
@@ -32,7 +44,15 @@ class Templates:
 
     @cached_property
     def assets(self) -> dict[str, bytes]:
-        return self.below("scripts") | {"wheelog.css": b"\n".join(self.below("styles").values())}
+        styles = (style.removeprefix(BOM_UTF8) for style in self.below("styles").values())
+        assets = self.below("scripts") | {"wheelog.css": b"\n".join(styles)}
+        for name in assets if self.own else ():
+            for missing in sorted(set(_imports(name, assets[name])) - assets.keys()):
+                raise WheelogError(
+                    f"scripts/{name} imports scripts/{missing}, which is neither in {self.own} nor "
+                    "one of wheelog's. Add it, or correct the import."
+                )
+        return assets
 
     @cached_property
     def assets_folder(self) -> str:
@@ -43,7 +63,10 @@ class Templates:
         """The scripts, and all that they import statically."""
         found = list(scripts)
         for name in found:
-            for relative in re.findall(r'from "(\..+?)"', self.assets[name].decode()):
-                imported = posixpath.normpath(posixpath.join(name, "..", relative))
-                found += [imported] * (imported not in found)
+            found += [other for other in _imports(name, self.assets[name]) if other not in found]
         return found
+
+
+def _imports(name: str, script: bytes) -> list[str]:
+    targets = re.findall(r"""(?m)^(?:import|export|\}).* from ["'](\..+?)["']""", decode(script))
+    return [posixpath.normpath(posixpath.join(name, "..", target)) for target in dict.fromkeys(targets)]

@@ -1,4 +1,4 @@
-"""The diffs of one page as HTML, within the page's size budget."""
+"""The diffs of one page: a fence for its Markdown, and the finished HTML that the site shows for it."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -8,49 +8,53 @@ from wheelog.config.settings import Settings
 from wheelog.model.files import Diff, FileChange, Hunk, Member
 from wheelog.model.text import count, visible
 from wheelog.render.highlight import Coloured, plain_html
+from wheelog.render.markdown import diff_fence
 
 Colours = Callable[[Member | None], Coloured]
-# No line takes fewer bytes, so a diff can be deferred without being rendered first.
-LEAST_BYTES_PER_LINE = 40
+# A line costs the browser about as much as this many bytes, however short it is.
+BYTES_PER_LINE = 30
 
 
 class Rendered(NamedTuple):
-    html: str
-    note: str | None
+    fence: str
+    html: str = ""  # none, for a file that is left to the browser
+    note: str | None = None
 
 
 def render_diffs(
     changes: Sequence[FileChange], diff: Diff, colours: Colours, settings: Settings
 ) -> dict[str, Rendered]:
-    """By path. Open files get the budget first; a file that does not fit is left for the browser."""
+    """By path, for the files that have lines. Open files get the page's budget first."""
     rendered = {}
-    budget = settings.page_budget
+    budget, limit = settings.page_budget, settings.max_line_length
     for change in sorted(changes, key=lambda change: bool(change.fold)):
-        if 0 < (change.added + change.removed) * LEAST_BYTES_PER_LINE <= budget:
+        if not change.added + change.removed:
+            continue
+        hunks = diff(change.old, change.new)
+        rendered[change.path] = plain = Rendered(diff_fence(hunks, limit))
+        overhead = sum(len(hunk.lines) for hunk in hunks) * BYTES_PER_LINE
+        if overhead <= budget:
             old = colours(change.old if change.removed else None)
             new = colours(change.new)
-            html = _lines_html(diff(change.old, change.new), old.lines, new.lines, settings.max_line_length)
-            if len(html) <= budget:
-                budget -= len(html)
-                rendered[change.path] = Rendered(html, new.note or old.note)
+            html = _lines_html(hunks, old.lines, new.lines, limit)
+            if overhead + len(html) <= budget:
+                budget -= overhead + len(html)
+                rendered[change.path] = Rendered(plain.fence, html, new.note or old.note)
     return rendered
 
 
 def _lines_html(hunks: Sequence[Hunk], old: Sequence[str], new: Sequence[str], limit: int) -> str:
-    """One div per line: table rows take ten times as long to lay out. CSS draws numbers and signs."""
+    """One bare element per line: table rows take ten times as long to lay out. CSS counts the lines."""
     parts = []
     for hunk in hunks:
-        parts.append(f"<div class=h>{escape(visible(hunk.header))}</div>")
+        counters = f"counter-set:o {hunk.old_start - 1} n {hunk.new_start - 1}"
+        parts.append(f'<div class=h style="{counters}">{escape(visible(hunk.header), quote=False)}</div>')
         for sign, old_number, new_number, text in hunk.numbered():
             if len(text) > limit:
                 more = count(len(text) - limit, "more character")
                 html = f"{plain_html(text[:limit])}<b class=m>… {more}</b>"
             else:
                 html = (old[old_number - 1] if sign == "-" else new[new_number - 1]) or "\n"
-            if sign == "+":
-                parts.append(f"<div class=a data-n={new_number}><ins>{html}</ins></div>")
-            elif sign == "-":
-                parts.append(f"<div class=d data-o={old_number}><del>{html}</del></div>")
-            else:
-                parts.append(f"<div data-o={old_number} data-n={new_number}><span>{html}</span></div>")
+            tag = "ins" if sign == "+" else "del" if sign == "-" else "span"
+            parts.append(f"<{tag}>{html}</{tag}>")
     return "".join(parts)

@@ -1,31 +1,73 @@
-"""Untrusted text inside Markdown, so that it stays text on GitHub and in any MkDocs build."""
+"""Untrusted text inside Markdown, so that it stays text on GitHub and in any MkDocs build.
+
+Dialects disagree on backslashes, but all leave a code span alone. So whatever could be markup, a
+link or a mention goes into one.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any
 
-from wheelog.model.files import Hunk
+from wheelog.model.files import Hunk, Place
 from wheelog.model.text import shorten, visible, visible_block
 
-# An underscore inside a word is no markup.
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~^$#{}@=:]|\+\+|(?<!\w)_++|(?<!_)_++(?![^\W_])")
-_SAFE_IN_BACKTICKS = re.compile(r"[^`|\\{<\s]([^`|\\{<]*[^`|\\{<\s])?")
+# Draws nothing, and never stands for a release's own: `visible` spells those out.
+JOINER = "\u2060"
+_MARKUP = re.compile(r"[\\`*\[\]<|~^$#{}@]|&\S|\S==|==\S|\+\+|://|(?i:www)\.|:[\w+-]+:|(?<!\w)_|_(?!\w)")
+# Harmless inside a line, but a list, a quote or a rule at its start, or an image before a link.
+_AT_THE_ENDS = re.compile(r"\A *(?:>|(?:-+|\+|\d+[.)])(?!\S))|!\Z")
 
 
 def prose(text: str) -> str:
-    return _MARKUP.sub(lambda match: "".join(f"&#{ord(mark)};" for mark in match[0]), visible(text))
+    shown = visible(text)
+    if _MARKUP.search(shown):
+        shown = " ".join(map(_guarded, shown.split(" ")))
+    return _AT_THE_ENDS.sub(lambda mark: f"{JOINER}{mark[0]}{JOINER}", shown)
+
+
+def _guarded(word: str) -> str:
+    """The sentence's punctuation stays outside the backticks, and so does a lone bracket."""
+    if not _MARKUP.search(word):
+        return word
+    core = word.strip("\"',.;")
+    if core.count("(") != core.count(")"):
+        core = core.strip("()")
+    before, _, after = word.partition(core)
+    return before + code(core) + after
 
 
 def code(text: str) -> str:
-    """Backticks cannot hold a pipe alike in every dialect's tables, so odd text gets entities."""
-    if _SAFE_IN_BACKTICKS.fullmatch(shown := visible(text)) and not shown.startswith(("#!", ":::")):
-        return f"`{shown}`"
-    return f"<code>{prose(text)}</code>"
+    shown = visible(text)
+    if "``" in shown:  # parsers limit how many backticks may open a span
+        return "<code>" + re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", shown) + "</code>"
+    ticks = "``" if "`" in shown else "`"
+    # pymdownx.inlinehilite takes the last two for the name of a language.
+    padded = shown.strip(" ") and (shown.startswith(("`", " ", "#!", ":::")) or shown.endswith(("`", " ")))
+    return shown and (f"{ticks} {shown} {ticks}" if padded else ticks + shown + ticks)
+
+
+def cell(markdown: str) -> str:
+    """In a table, even a code span ends at a pipe."""
+    return markdown.replace("|", r"\|")
+
+
+def phrase(parts: Iterable[Sequence[Any]], link: Callable[[str, Place], str] | None = None) -> str:
+    """Parts are (text, is_code) or (text, is_code, place); `link` wraps those that have a place."""
+    line = ""
+    # Neighbours are joined first, since two harmless halves can make markup.
+    for (is_code, *place), run in groupby(parts, key=lambda part: part[1:]):
+        piece = (code if is_code else prose)("".join(part[0] for part in run))
+        if link and piece and any(place):
+            piece = link(piece, *place)
+        line += JOINER * (line.endswith("`") and piece.startswith("`")) + piece
+    return line
 
 
 def fence(lines: Iterable[str], language: str, limit: int) -> str:
-    text = visible_block("\n".join(shorten(line, limit + 1) for line in lines))
-    # pymdownx.snippets obeys its marker even inside a fence; a word joiner disarms it unseen.
-    text = text.replace("-8<-", "-8\u2060<-")
+    text = visible_block("\n".join([shorten(line, limit + 1) for line in lines]))
+    # pymdownx.snippets obeys its marker even inside a fence, and no fence can outgrow 255 backticks.
+    text = text.replace("-8<-", f"-8{JOINER}<-").replace("`" * 16, "`" * 16 + JOINER)
     ticks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"```+", text))])
     return f"{ticks}{language}\n{text}\n{ticks}"
 

@@ -1,7 +1,9 @@
-"""The pages of one package."""
+"""The pages of one package, and the home page over all of them."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from wheelog.config.settings import Settings
@@ -10,70 +12,92 @@ from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count
 from wheelog.render import urls, wording
+from wheelog.render.assets import Templates
 from wheelog.render.charts import churn_chart
 from wheelog.render.diff_html import Colours, render_diffs
-from wheelog.render.templating import Files, render, render_page
+from wheelog.render.finished import finished_file, pack
+from wheelog.render.moves import moves_data
+from wheelog.render.pasted import pair_markdown
+from wheelog.render.templating import Files, render_page
+
+__all__ = ["pair_markdown"]
+HOME_ENTRIES = 20
 
 
 @dataclass(frozen=True)
 class Position:
-    """Where a release's page stands among the others."""
+    """Where a release's page stands among the others, and what the site's owner says on it."""
 
     folder: str
     previous: str | None = None
     next: str | None = None
     skipped: tuple[Release, ...] = ()  # gaps between the two sides
+    notes: str = ""
+    reversed: bool = False  # a pinned pair that goes from the newer release to the older
 
 
 def pair_page(
     comparison: Comparison, position: Position, diff: Diff, colours: Colours, settings: Settings
 ) -> Files:
-    context = _pair_context(comparison, diff, settings)
-    anchors: dict[str, set[str]] = {}
-    for section in context["sections"]:
-        for item in section.items:
-            if item.place and item.place.line and (anchor := context["places"].anchor(item.place)):
-                anchors.setdefault(anchor.rpartition("-")[0], set()).add(anchor)
-    return render_page(
+    assert comparison.old
+    rendered = render_diffs(comparison.files, diff, colours, settings)
+    shown = [rendered[change.path] for change in comparison.files if change.path in rendered]
+    name, finished = pack((one.fence, one.html) for one in shown)
+    return {finished_file(name): finished} | _release_page(
+        Templates(settings.templates_dir),
         "pair",
-        position.folder,
-        comparison.title,
-        f"{wording.totals(comparison)}. {wording.headline(comparison)}",
-        position=position,
-        rendered=render_diffs(comparison.files, diff, colours, settings),
-        line_anchors=anchors,
-        **context,
+        comparison,
+        position,
+        f"{wording.headline(comparison)}. {wording.totals(comparison)}.",
+        data={
+            "diffs": name,
+            "from": comparison.old.release.version,
+            "to": comparison.version,
+            "moves": moves_data(comparison),
+        },
+        rendered=rendered,
+        shown=("record", "diffs"),
+        left_out=(),
+        line_limit=settings.max_line_length,
     )
 
 
-def pair_markdown(comparison: Comparison, diff: Diff, settings: Settings) -> str:
-    """The page without links to other pages, to paste elsewhere."""
-    context = _pair_context(comparison, diff, settings)
-    return render("pages/pair.md", title=comparison.title, position=None, root="", **context)
+def first_page(comparison: Comparison, position: Position, settings: Settings) -> Files:
+    return _release_page(
+        Templates(settings.templates_dir),
+        "first",
+        comparison,
+        position,
+        wording.headline(comparison),
+        data={"from": comparison.version},
+        line_limit=settings.max_line_length,
+    )
 
 
-def first_page(comparison: Comparison, position: Position) -> Files:
-    description = wording.headline(comparison)
-    context = _comparison_context(comparison)
-    return render_page("first", position.folder, comparison.title, description, position=position, **context)
-
-
-def gap_page(package: str, release: Release, position: Position) -> Files:
-    title = f"{package} {release.version} (skipped)"
-    description = f"This release is not compared: {release.gap}."
+def gap_page(package: str, release: Release, position: Position, settings: Settings) -> Files:
     return render_page(
-        "gap", position.folder, title, description, package=package, release=release, position=position
+        Templates(settings.templates_dir),
+        "gap",
+        position.folder,
+        f"{package} {release.version} (skipped)",
+        f"This release is not compared: {release.gap}.",
+        script="release",
+        package=package,
+        release=release,
+        position=position,
     )
 
 
-def history_page(package: str, path: str, events: Sequence[Event]) -> Files:
+def history_page(templates: Templates, package: str, path: str, events: Sequence[Event]) -> Files:
     changes = [event.change for event in events]
     sizes = [change.new.size if change.new else 0 for change in changes]
     return render_page(
+        templates,
         "history",
         urls.history_folder(path),
         path,
         f"{count(len(events), 'change')} to {path} in {package}, the last in {events[-1].version}.",
+        data={"id": urls.path_id(path)},
         searchable=True,
         package=package,
         events=events,
@@ -83,41 +107,81 @@ def history_page(package: str, path: str, events: Sequence[Event]) -> Files:
 
 
 def overview_pages(
+    templates: Templates,
     releases: Sequence[Release],
     comparisons: Sequence[Comparison],
-    histories: dict[str, tuple[Event, ...]],
+    histories: Mapping[str, Sequence[Event]],
     pinned: Sequence[tuple[str, str]],
     left_out: int,
 ) -> Files:
-    """The timeline, the file list, and the two pages that the browser fills."""
+    """The timeline and the list of files."""
     package = comparisons[0].package
     by_version = {comparison.version: comparison for comparison in comparisons}
     rows = [(release, by_version.get(release.version)) for release in releases]
     churn = [(row.added, row.removed) if row and row.old else (0, 0) for _, row in rows]
     span = f"{count(len(releases), 'release')} of {package}, {releases[0].version} to {releases[-1].version}"
+    page = partial(render_page, templates, package=package)
+    facts = {"rows": rows, "chart": churn_chart(churn), "pinned": pinned, "left_out": left_out}
+    timeline = page("timeline", "", f"{package} releases", f"What really changed in {span}.", **facts)
+    paths = page("files", "files/", f"{package} files", f"Every path shipped in {span}.", histories=histories)
+    return timeline | paths
 
-    def page(name: str, folder: str, title: str, description: str, **context: Any) -> Files:
-        return render_page(name, folder, title, description, package=package, **context)
 
+def browser_pages(templates: Templates, package: str) -> Files:
+    """The pages that scripts fill. They say nothing that a new release would change."""
+    files: Files = {}
+    for kind, title, description in (
+        ("search", f"Search {package}", f"When a file or word changed in {package}."),
+        ("compare", f"Compare {package} releases", f"Compare any two releases of {package}."),
+        ("symbols", f"Definitions of {package}", f"When a function or class of {package} changed."),
+    ):
+        if f"{kind}.md" in templates.below("pages"):
+            files |= render_page(templates, kind, f"{kind}/", title, description, package=package)
+    return files
+
+
+def home_files(
+    templates: Templates, overviews: Sequence[Mapping[str, Any]], failed: Sequence[str], built_on: str
+) -> Files:
+    packages = [overview["package"] for overview in overviews]
+    latest = [entry | {"package": one["package"]} for one in overviews for entry in one["latest"]]
+    if len(packages) > 1:
+        latest.sort(key=lambda entry: entry["moment"], reverse=True)
+    folder = f"home.{templates.assets_folder}"  # no package's normalised name has a dot
+    assets = {folder + name: data for name, data in templates.assets.items()}
     return (
-        page(
-            "timeline", "", f"{package} releases", f"What really changed in {span}.",
-            rows=rows, chart=churn_chart(churn), pinned=pinned, left_out=left_out,
+        assets
+        | {"packages.json": json.dumps(packages).encode()}
+        | render_page(
+            templates,
+            "home",
+            "",
+            "Release changes",
+            f"What really changed between the releases of {', '.join(packages[:10])}.",
+            data={"packages": " ".join(packages), "assets": folder},
+            feed=len(packages) == 1 and f"{packages[0]}/feed.xml",
+            overviews=overviews,
+            latest=latest[:HOME_ENTRIES],
+            failed=failed,
+            built_on=built_on,
         )
-        | page("files", "files/", f"{package} files", f"Every path shipped in {span}.", histories=histories)
-        | page("search", "search/", f"Search {package}", f"When a file or word changed in {span}.")
-        | page("compare", "compare/", f"Compare {package} releases", f"Compare any two of {span}.")
-    )  # fmt: skip
+    )
 
 
-def _comparison_context(comparison: Comparison) -> dict[str, Any]:
-    return {
-        "package": comparison.package,
-        "comparison": comparison,
-        "sections": wording.sections(comparison),
-        "places": urls.Places(comparison),
-    }
-
-
-def _pair_context(comparison: Comparison, diff: Diff, settings: Settings) -> dict[str, Any]:
-    return _comparison_context(comparison) | {"diff": diff, "line_limit": settings.max_line_length}
+def _release_page(
+    templates: Templates, kind: str, comparison: Comparison, position: Position, description: str, **more: Any
+) -> Files:
+    return render_page(
+        templates,
+        kind,
+        position.folder,
+        comparison.title,
+        description,
+        script="release",
+        package=comparison.package,
+        comparison=comparison,
+        position=position,
+        sections=wording.sections(comparison, for_page=True),
+        link=partial(urls.Places(comparison).link, root="../" * position.folder.count("/")),
+        **more,
+    )

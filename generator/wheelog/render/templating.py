@@ -1,46 +1,91 @@
-"""The Jinja environment, and how a page becomes Markdown plus the finished HTML that replaces it."""
+"""The Jinja environment, and the front matter and first comment that every page has."""
 
-import hashlib
 import json
+import re
+import traceback
+from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
 from markupsafe import Markup
 
+from wheelog.model.errors import WheelogError
 from wheelog.model.text import byte_size, count, visible, visible_block
 from wheelog.render import markdown, urls, wording
-from wheelog.render.assets import TEMPLATES, Templates
+from wheelog.render.assets import Templates
 
 Files = dict[str, bytes]
-HTML_FOLDER = ".wheelog/html"
 
 
 def render(template: str, **context: Any) -> str:
-    return _environment(template.endswith(".md")).get_template(template).render(context)
+    return render_text(Templates(None), template, **context)
+
+
+def render_text(templates: Templates, template: str, pasted: bool = False, **context: Any) -> str:
+    """Markdown that is `pasted` elsewhere comes without the comments, which only the site reads."""
+    try:
+        return (
+            _environment(templates, template.endswith(".md"), pasted).get_template(template).render(context)
+        )
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if templates.own in Path(frame.filename).parents]
+        if isinstance(error, WheelogError | OSError) and not isinstance(error, TemplateError):
+            raise
+        if not (own or (templates.own and isinstance(error, TemplateError | UnicodeError))):
+            raise
+        where = f"{own[-1].filename}, line {own[-1].lineno}" if own else f"{template} with {templates.own}"
+        raise WheelogError(
+            f"{where}: {error}. Correct the template, or delete it to get wheelog's own."
+        ) from None
 
 
 def render_page(
-    name: str, folder: str, title: str, description: str, searchable: bool = False, **context: Any
+    templates: Templates,
+    kind: str,
+    folder: str,
+    title: str,
+    description: str,
+    *,
+    data: Mapping[str, str] | None = None,
+    script: str = "",
+    searchable: bool = False,
+    **context: Any,
 ) -> Files:
-    """`pages/NAME.md` reads well anywhere; wheelog's extension swaps it for `pages/NAME.html`."""
-    context |= {"kind": name, "title": title, "root": "../" * folder.count("/")}
-    html = render(f"pages/{name}.html", **context).encode()
-    key = hashlib.sha256(html).hexdigest()[:32]
+    """`data` is for the page's script: `scripts/pages/KIND.js` if there is one, or else `script`."""
+    templates = _first_seen(templates)
+    context = {"kind": kind, "title": title, "root": "../" * folder.count("/")} | context
+    root = context["root"]
     front_matter = {
         # Themes put these two into the page as they are.
-        "title": escape(visible(title)),
+        "title": escape(visible(title), quote=False),
         "description": escape(visible(description)),
-        "hide": ["toc", "footer"] + ["navigation"] * (name != "home"),
+        "hide": ["toc", "footer"] + ["navigation"] * (kind != "home"),
         "search": {"exclude": not searchable},
         "render_macros": False,
     }
-    head = "".join(
-        f"{field}: {json.dumps(value, ensure_ascii=False)}\n" for field, value in front_matter.items()
-    )
-    page = f"---\n{head}---\n\n<!-- wheelog:{key} -->\n\n{render(f'pages/{name}.md', **context)}"
-    return {f"{folder}index.md": page.encode(), f"{HTML_FOLDER}/{key}.html": html}
+    if feed := context.get("feed", "package" in context and f"{root}feed.xml"):
+        front_matter["feed"] = feed
+    head = "".join(f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in front_matter.items())
+    frame = {
+        "kind": kind,
+        "root": root or "./",
+        "assets": templates.assets_folder,
+        "script": kind if f"pages/{kind}.js" in templates.assets else script,
+        **(data or {}),
+    }
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in frame.items() if value)
+    body = render_text(templates, f"pages/{kind}.md", **context)
+    return {f"{folder}index.md": f"---\n{head}---\n\n<!-- wheelog{attributes} -->\n\n{body}".encode()}
+
+
+class _WithoutComments(FileSystemLoader):
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, name, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^<!--.*?-->\n| ?<!--.*?-->", "", source), name, is_current
 
 
 def _as_visible_text(value: object) -> object:
@@ -48,9 +93,15 @@ def _as_visible_text(value: object) -> object:
 
 
 @cache
-def _environment(for_markdown: bool) -> Environment:
+def _first_seen(templates: Templates) -> Templates:
+    """An equal one that has read its files already."""
+    return templates
+
+
+@cache
+def _environment(templates: Templates, for_markdown: bool, pasted: bool) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=(_WithoutComments if pasted else FileSystemLoader)(templates.folders, encoding="utf-8-sig"),
         autoescape=select_autoescape(["html", "xml"]),
         finalize=None if for_markdown else _as_visible_text,
         undefined=StrictUndefined,
@@ -62,12 +113,18 @@ def _environment(for_markdown: bool) -> Environment:
     environment.filters |= {
         "code": markdown.code,
         "prose": markdown.prose,
+        "phrase": markdown.phrase,
+        "cell": markdown.cell,
         "fence": markdown.fence,
-        "diff_fence": markdown.diff_fence,
         "size": byte_size,
         "count": count,
         "thousands": "{:,}".format,
         "block": lambda lines: Markup.escape(visible_block("\n".join(lines))),
     }
-    environment.globals |= {"urls": urls, "wording": wording, "templates": Templates(None)}
+    environment.globals |= {
+        "urls": urls,
+        "wording": wording,
+        "templates": _first_seen(templates),
+        "pasted": pasted,
+    }
     return environment

@@ -5,6 +5,7 @@ An archive's path never becomes an output path: it gets an id, and a slug that e
 
 import hashlib
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -51,13 +52,26 @@ def view_url(path: str, version: str, line: int = 0) -> str:
     return f"{history_folder(path)}?at={quote(version)}" + (f"#L{line}" if line else "")
 
 
+def page_link(url: str) -> str:
+    """As Markdown links to it: by the name of the page's file."""
+    folder, mark, rest = url.partition("?")
+    return f"{folder}index.md{mark}{rest}"
+
+
+def symbol_url(name: str) -> str:
+    return f"symbols/?name={quote(encode(name))}"
+
+
 class Places:
     """Links from a comparison's summary to the lines behind it."""
 
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, comparison: Comparison, left_out: Collection[str] = ()) -> None:
         self._comparison = comparison
-        self._shown_as = {("L", change.old.path): change.path for change in comparison.files if change.old}
-        self._shown_as |= {("R", change.path): change.path for change in comparison.files if change.new}
+        shown = [
+            change for change in comparison.files if not (change.recompressed or change.path in left_out)
+        ]
+        self._shown_as = {("L", change.old.path): change.path for change in shown if change.old}
+        self._shown_as |= {("R", change.path): change.path for change in shown if change.new}
 
     def anchor(self, place: Place | None) -> str | None:
         """The id on the comparison's own page, if the file has a diff there."""
@@ -72,3 +86,14 @@ class Places:
             return f"{page}#{anchor}"
         side = self._comparison.old if place and place.side == "L" else self._comparison.new
         return root + view_url(place.path, side.release.version, place.line) if place and side else None
+
+    def link(self, markdown: str, place: Place | None, root: str | None) -> str:
+        """The text as a Markdown link. Without `root` there are no other pages to link to.
+
+        A fence has no anchors for its lines, so the line goes in the link's title, where the site finds it.
+        """
+        if place and (anchor := self.anchor(Place(place.path, 0, place.side))):
+            title = f' "{"old line" if place.side == "L" else "line"} {place.line}"' if place.line else ""
+            return f"[{markdown}](#{anchor}{title})"
+        url = root is not None and self.url(place, "", root)
+        return f"[{markdown}]({page_link(url)})" if url else markdown

@@ -1,13 +1,12 @@
-"""The Markdown extension: swaps a generated page for its finished HTML.
+"""The Markdown extension: converts wheelog's pages itself.
 
-It drops the page's Markdown before any other preprocessor runs, and puts the HTML in after every
+It takes the page's Markdown before any other preprocessor runs, and puts the HTML in after every
 postprocessor, so no other extension ever sees a release's text.
 """
 
 import logging
-import os
 import re
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,16 @@ from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-_MARKER = re.compile(r"<!-- wheelog:([0-9a-f]{32}) -->")
-# Under this name a warning also fails `mkdocs build --strict`.
-_log = logging.getLogger("mkdocs.wheelog")
-_known_folders: list[Path] = []
-_warned = False
+from wheelog.render.finished import Finished, finished_file, unpack
+from wheelog.render.page_html import convert_page, read_frame
+from wheelog.site.whole_pages import MARKER, whole_page
+
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*\n)*?---[ \t]*\n")
+
+
+def page_html(page: Path, light: bool = False) -> str | None:
+    """What the extension makes of this Markdown file. None, unless its first comment is wheelog's."""
+    return _converted(_FRONT_MATTER.sub("", page.read_text("utf-8-sig")), page, light)
 
 
 class WheelogExtension(Extension):
@@ -29,7 +33,7 @@ class WheelogExtension(Extension):
 
     def extendMarkdown(self, md: Markdown) -> None:
         put = _PutHtml(md)
-        md.preprocessors.register(_DropMarkdown(md, put, self.getConfig("docs_dir")), "wheelog", 1000)
+        md.preprocessors.register(_TakeMarkdown(md, put, self.getConfig("docs_dir")), "wheelog", 1000)
         md.postprocessors.register(put, "wheelog", -1000)
 
 
@@ -40,57 +44,53 @@ class _PutHtml(Postprocessor):
         return text if self.html is None else self.html
 
 
-class _DropMarkdown(Preprocessor):
+class _TakeMarkdown(Preprocessor):
     def __init__(self, md: Markdown, put: _PutHtml, docs_dir: str) -> None:
         super().__init__(md)
         self._put = put
         self._docs_dir = docs_dir
 
     def run(self, lines: list[str]) -> list[str]:
-        global _warned
-        self._put.html = None
-        marker = _MARKER.fullmatch(next(filter(None, map(str.strip, lines)), ""))
-        if not marker:
-            return lines
-        if path := _find(f"{marker[1]}.html", self._search_root()):
-            self._put.html = path.read_text("utf-8")
-            return ["wheelog"]
-        if not _warned:
-            _warned = True
-            _log.warning(
-                "wheelog: the changelog's .wheelog folders are missing or stale, so its pages are plain. "
-                "Run `wheelog generate`, or set the extension's docs_dir."
-            )
-        return lines
-
-    def _search_root(self) -> str:
-        # MkDocs hands its settings to its own link processor, and to no extension.
-        links = self.md.treeprocessors["relpath"] if "relpath" in self.md.treeprocessors else None  # noqa: SIM401
-        return self._docs_dir or getattr(getattr(links, "config", None), "docs_dir", ".")
+        text = "\n".join(lines).replace("\r\n", "\n")
+        docs_dir, page = _whereabouts(self.md)
+        if marker := MARKER.match(text):
+            self._put.html = whole_page(marker[1], Path(self._docs_dir or docs_dir))
+            if self._put.html is None:
+                _warn_once()
+        else:
+            self._put.html = _converted(text, page, light=False)
+        return lines if self._put.html is None else ["wheelog"]
 
 
-def _find(name: str, root: str) -> Path | None:
-    """A file is named by the hash of its content, so any folder that has it has the right one."""
-    for rescan in (False, True):
-        if rescan:
-            _known_folders[:] = _html_folders(root)
-        for folder in list(_known_folders):
-            if (folder / name).is_file():
-                _known_folders.sort(key=lambda other: other != folder)  # the next page is its neighbour
-                return folder / name
-    return None
+def _whereabouts(md: Markdown) -> tuple[Path, Path]:
+    """The docs folder and the page's file. Each builder tells only a processor of its own."""
+    if "relpath" in md.treeprocessors:
+        mkdocs: Any = md.treeprocessors["relpath"]
+        return Path(mkdocs.config.docs_dir), Path(mkdocs.file.abs_src_path or "")
+    if "rendering_context" in md.preprocessors:
+        zensical: Any = md.preprocessors["rendering_context"]
+        docs_dir = Path(zensical.config["root_dir"], zensical.config["docs_dir"])
+        return docs_dir, docs_dir / zensical.page.path
+    return Path(), Path()
 
 
-def _html_folders(root: str) -> Iterator[Path]:
-    for parent, folders, _ in os.walk(os.path.abspath(root), followlinks=True):
-        private = Path(parent, ".wheelog")
-        if ".wheelog" in folders:
-            yield private / "html"
-        # A package or a built site has a manifest, and no further changelog inside.
-        inside = [] if any(private.glob("*.json")) else folders
-        folders[:] = [name for name in inside if _may_hold_pages(Path(parent, name))]
+def _converted(text: str, page: Path, light: bool) -> str | None:
+    frame = read_frame(text)
+    if not frame:
+        return None
+    finished: Finished | None = {}
+    if "diffs" in frame:
+        path = page.parent / frame.get("root", "") / finished_file(frame["diffs"])
+        finished = unpack(path.read_bytes()) if path.is_file() else None
+    if finished is None:
+        _warn_once()
+    return convert_page(text, finished or {}, light)
 
 
-def _may_hold_pages(folder: Path) -> bool:
-    leads_astray = folder.is_symlink() and not (folder / ".wheelog").is_dir()
-    return not (leads_astray or folder.name.startswith(".") or folder.name == "node_modules")
+@cache
+def _warn_once() -> None:
+    # Under this name a warning also fails `mkdocs build --strict`.
+    logging.getLogger("mkdocs.wheelog").warning(
+        "wheelog: the changelog's .wheelog folders are missing or stale, so its diffs are plain. "
+        "Run `wheelog generate`, and copy its folders whole."
+    )

@@ -1,42 +1,59 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from wheelog.cache.package import PackageCache
+from wheelog.compare.deprecations import dated
 from wheelog.history.events import FileGroup
 from wheelog.model.releases import Pair, Release
+from wheelog.model.summary import DeprecationDate
 from wheelog.render import feed, pages, records, urls
 from wheelog.render.assets import Templates
-from wheelog.render.data import compact
+from wheelog.render.documents import compact
 from wheelog.render.pages import Position
 from wheelog.render.patch import render_patch
 from wheelog.render.templating import Files
 from wheelog.site.colours import coloured
+from wheelog.site.notes import read_notes
 from wheelog.site.parts import History, PartWriter, describe
 
 OVERVIEW = "data/overview.json"
 
 
 def write_pages(history: History, writer: PartWriter) -> None:
+    changelog, releases, comparisons = writer.changelog, history.releases, history.comparisons
     versions = [(old.version, new.version) for old, new in history.pinned]
     pinned = [
-        ReleasePage(pair, Position(urls.pinned_folder(*names)))
+        ReleasePage(
+            pair,
+            Position(urls.pinned_folder(*names), reversed=releases.index(pair[0]) > releases.index(pair[1])),
+        )
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
-    writer.write([*_release_pages(history.releases), *pinned], "release pages")
+    writer.write([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
     writer.write(list(map(HistoryPages, history.groups)), "file pages")
-    releases, comparisons = history.releases, history.comparisons
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
-    templates = Templates(None)
+    templates = Templates(changelog.settings.templates_dir)
+    writer.write([FixedFiles()], "scripts")
     writer.write_files(
         "overview",
-        pages.overview_pages(releases, comparisons, histories, versions, history.left_out)
-        | {"feed.xml": feed.render_feed(comparisons, history.base_url)}
-        | {OVERVIEW: compact(feed.overview(releases, comparisons)).encode()}
-        | {templates.assets_folder + name: data for name, data in templates.assets.items()},
+        pages.overview_pages(templates, releases, comparisons, histories, versions, history.left_out)
+        | {"feed.xml": feed.render_feed(comparisons, history.base_url, changelog.settings.feed_id)}
+        | {OVERVIEW: compact(feed.overview(releases, comparisons)).encode()},
     )
+
+
+class FixedFiles:
+    """What no release changes: scripts, styles, and the pages that scripts fill."""
+
+    def inputs(self) -> object:
+        return None
+
+    def files(self, cache: PackageCache) -> Files:
+        templates = Templates(cache.settings.templates_dir)
+        assets = {templates.assets_folder + name: data for name, data in templates.assets.items()}
+        return assets | pages.browser_pages(templates, cache.package)
 
 
 @dataclass(frozen=True)
@@ -50,8 +67,9 @@ class HistoryPages:
 
     def files(self, cache: PackageCache) -> Files:
         files: Files = {}
+        templates = Templates(cache.settings.templates_dir)
         for path, events in self.group.histories.items():
-            files |= pages.history_page(cache.package, path, events)
+            files |= pages.history_page(templates, cache.package, path, events)
         return files
 
 
@@ -61,19 +79,20 @@ class ReleasePage:
 
     pair: Pair
     position: Position
+    dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
 
     def inputs(self) -> object:
         position = self.position
         releases = [release and describe(release) for release in (*self.pair, *position.skipped)]
-        return releases, position.folder, position.previous, position.next
+        return releases, replace(position, skipped=()), self.dates
 
     def files(self, cache: PackageCache) -> Files:
         old, new = self.pair
         if new.gap:
-            return pages.gap_page(cache.package, new, self.position)
-        comparison = cache.compare(self.pair)
+            return pages.gap_page(cache.package, new, self.position, cache.settings)
+        comparison = dated(cache.compare(self.pair), self.dates)
         if not old:
-            return pages.first_page(comparison, self.position)
+            return pages.first_page(comparison, self.position, cache.settings)
         colours = partial(coloured, cache)
         record = records.dumps(cache.package, records.diff_record(comparison))
         return pages.pair_page(comparison, self.position, cache.diff, colours, cache.settings) | {
@@ -82,16 +101,17 @@ class ReleasePage:
         }
 
 
-def _release_pages(releases: Sequence[Release]) -> list[ReleasePage]:
+def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
     """A gap gets a page too, and its neighbours are paired across it."""
+    releases = history.releases
+    dates = {one.version: one.summary.deprecation_dates for one in history.comparisons}
     versions = [None, *(release.version for release in releases), None]
     found = []
     old = None
     skipped: tuple[Release, ...] = ()
     for index, release in enumerate(releases):
-        position = Position(
-            urls.release_folder(release.version), versions[index], versions[index + 2], skipped
-        )
-        found.append(ReleasePage((old, release), position))
+        folder, note = urls.release_folder(release.version), notes.get(release.version, "")
+        position = Position(folder, versions[index], versions[index + 2], skipped, note)
+        found.append(ReleasePage((old, release), position, dates.get(release.version, ())))
         old, skipped = (old, (*skipped, release)) if release.gap else (release, ())
     return found

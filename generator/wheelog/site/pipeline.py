@@ -16,12 +16,13 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Release
 from wheelog.render.assets import Templates
-from wheelog.render.templating import render_page
+from wheelog.render.pages import home_files
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
 from wheelog.site.budget import Budget, write_weights
 from wheelog.site.data_parts import write_data
 from wheelog.site.layouts import Layout, standalone
+from wheelog.site.notes import notes_digest
 from wheelog.site.page_parts import write_pages
 from wheelog.site.parts import History, PartWriter, describe
 from wheelog.site.root import Root, build_date
@@ -89,7 +90,7 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
     shaping = settings.values("page", "summary", "limit") | {"pairs": None, "notes_dir": None}
     style = key_of(code_version(__name__), Templates(settings.templates_dir).version, package, shaping)
     shown = [list(map(describe, some)) for some in (releases, *pinned)]
-    key = key_of(style, shown, left_out, url)
+    key = key_of(style, shown, left_out, url, notes_digest(settings, package))
     if folder.is_current(key):
         return
 
@@ -133,16 +134,3 @@ def _only_writer(folder: Path) -> Iterator[None]:
     name = f"wheelog-{key_of(folder.resolve(), Path.home())}.lock"
     with exclusive(Path(tempfile.gettempdir(), name), str(folder)):
         yield
-
-
-def home_files(templates, overviews, failed, built_on):  # type: ignore  # moves to render/pages.py
-    import json
-
-    packages = [overview["package"] for overview in overviews]
-    latest = [entry | {"package": one["package"]} for one in overviews for entry in one["latest"]]
-    if len(packages) > 1:
-        latest.sort(key=lambda entry: entry["moment"], reverse=True)
-    description = f"What really changed between the releases of {', '.join(packages[:10])}."
-    context = {"package": packages[0], "overviews": overviews, "latest": latest[:20], "failed": failed}
-    files = render_page("home", "", "Release changes", description, built_on=built_on, **context)
-    return files | {"packages.json": json.dumps(packages).encode()}

@@ -18,7 +18,7 @@ let stopAiming = () => {};
  */
 function keepInView(page, target) {
   stopAiming();
-  const aim = () => target().scrollIntoView({ block: target().matches(".wl-file") ? "start" : "center" });
+  const aim = () => target().scrollIntoView({ block: target().matches(".wl-chosen") ? "center" : "start" });
   const observer = new ResizeObserver(aim);
   const done = new AbortController();
   const stop = () => {
@@ -33,28 +33,44 @@ function keepInView(page, target) {
   aim();
 }
 
+/** A range that starts on one side and ends on the other has two spans, of one line each. */
 function parseHash() {
-  const [, id = "", side, first = 0, last = first] =
-    location.hash.match(/^#(f-\w+)?-?(?:([LR])(\d+)(?:-[LR](\d+))?)?$/) ?? [];
-  const ends = [Number(first), Number(last)].sort((a, b) => a - b);
-  return { id, side: /** @type {"L" | "R"} */ (side ?? "R"), first: ends[0], last: ends[1] };
+  const [, id = "", side, first = 0, lastSide = side, last = first] =
+    location.hash.match(/^#(f-\w+)?-?(?:([LR])(\d+)(?:-([LR])(\d+))?)?$/) ?? [];
+  const ends = [Number(first), Number(last)];
+  const spans =
+    side === lastSide
+      ? [[side ?? "R", Math.min(...ends), Math.max(...ends)]]
+      : [side, lastSide].map((one, at) => [one, ends[at], ends[at]]);
+  return { id, spans: /** @type {["L" | "R", number, number][]} */ (spans) };
 }
 
-/** @param {import("../lib/site.js").Page} page @param {Linkable[]} files */
-export async function startLineLinks({ element, signal }, files) {
+/**
+ * @param {import("../lib/site.js").Page} page @param {Linkable[]} files
+ * @param {(section: HTMLElement) => void} [onFollow] is told which file a link is about to show
+ */
+export async function startLineLinks({ element, signal }, files, onFollow) {
   const current = () => files.find((file) => file.element.id === parseHash().id);
   const highlight = () => {
-    const { side, first, last } = parseHash();
-    const lines = current()?.lines(side, first, last) ?? [];
+    const [file, { spans }] = [current(), parseHash()];
+    let lines = spans.flatMap((span) => file?.lines(...span) ?? []);
+    if (file && spans.length === 2 && lines.length === 2) {
+      const all = findAll(file.element, ".wl-code :is([data-o], [data-n])");
+      const ends = lines.map((line) => all.indexOf(line));
+      lines = all.slice(Math.min(...ends), Math.max(...ends) + 1);
+    }
     for (const line of findAll(element, ".wl-chosen")) line.classList.remove("wl-chosen");
     for (const line of lines) line.classList.add("wl-chosen");
-    return lines;
   };
   const follow = async () => {
-    const { id, side, first, last } = parseHash();
-    const file = current();
-    if (!file || !(id || first)) return;
-    await file.reveal(side, first, last);
+    const [file, { id, spans }] = [current(), parseHash()];
+    if (!file || !(id || spans[0][1])) {
+      // The browser has aimed at a heading before it was there, or before all above it had its height.
+      const heading = document.getElementById(location.hash.slice(1));
+      return heading && keepInView(element, () => heading);
+    }
+    onFollow?.(file.element);
+    for (const span of spans) await file.reveal(...span);
     highlight();
     keepInView(element, () => element.querySelector(".wl-chosen") ?? file.element);
   };
@@ -64,13 +80,14 @@ export async function startLineLinks({ element, signal }, files) {
     file.element.addEventListener("click", ({ target, shiftKey }) => {
       // The numbers are drawn on the line's own element; its code is a child.
       if (!(target instanceof HTMLElement) || !(target.dataset.n ?? target.dataset.o)) return;
-      const side = target.dataset.n && file.element.id ? "R" : "L";
-      const line = Number(target.dataset.n ?? target.dataset.o);
-      const from = parseHash();
-      const extend = shiftKey && file === current() && from.first && from.side === side;
-      const ends = extend ? [from.first, line].sort((a, b) => a - b) : [line];
-      const hash = [file.element.id, ...ends.map((end) => side + end)].filter(Boolean).join("-");
-      history.replaceState(history.state, "", `#${hash}`);
+      const [[fromSide, from]] = parseHash().spans;
+      const extend = shiftKey && file === current() && from > 0;
+      const inNew = target.dataset.n && file.element.id && !(extend && fromSide === "L" && target.dataset.o);
+      const side = inNew ? "R" : "L";
+      const line = Number(inNew ? target.dataset.n : (target.dataset.o ?? target.dataset.n));
+      const ends = extend ? [fromSide + from, side + line] : [side + line];
+      if (side === fromSide && line < from) ends.reverse();
+      history.replaceState(history.state, "", `#${[file.element.id, ...ends].filter(Boolean).join("-")}`);
       getSelection()?.removeAllRanges();
       highlight();
     });

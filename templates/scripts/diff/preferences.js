@@ -4,28 +4,40 @@ import { button } from "../lib/dom.js";
 
 const KEY = "wheelog";
 const LABELS = { split: "Side by side", hideWhitespace: "Hide white space" };
-export const preferences = { split: false, hideWhitespace: false };
+const narrow = matchMedia("(width < 45em)");
+const chosen = { split: false, hideWhitespace: false };
+export const preferences = {
+  get split() {
+    return chosen.split && !narrow.matches;
+  },
+  get hideWhitespace() {
+    return chosen.hideWhitespace;
+  },
+};
 
 try {
-  Object.assign(preferences, JSON.parse(localStorage.getItem(KEY) ?? "{}"));
+  Object.assign(chosen, JSON.parse(localStorage.getItem(KEY) ?? "{}"));
 } catch {
   // Storage may be blocked; the choices then last for this page.
 }
 
-/** @param {() => void} onChange */
-export function preferenceButtons(onChange) {
+/** @param {import("../lib/site.js").Page} page @param {{redraw: () => void}[]} files */
+export function preferenceButtons({ signal }, files) {
+  const redraw = () => {
+    for (const file of files) file.redraw();
+  };
+  narrow.addEventListener("change", redraw, { signal });
   return /** @type {const} */ (["split", "hideWhitespace"]).map((name) => {
     const toggle = button(LABELS[name], () => {
-      preferences[name] = !preferences[name];
-      toggle.ariaPressed = String(preferences[name]);
-      onChange();
+      chosen[name] = !chosen[name];
+      toggle.ariaPressed = String(chosen[name]);
+      redraw();
       try {
-        localStorage.setItem(KEY, JSON.stringify(preferences));
+        localStorage.setItem(KEY, JSON.stringify(chosen));
       } catch {
         // As above.
       }
     });
-    toggle.ariaPressed = String(preferences[name]);
-    return toggle;
+    return Object.assign(toggle, { name, ariaPressed: String(chosen[name]) });
   });
 }

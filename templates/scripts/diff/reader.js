@@ -1,6 +1,6 @@
 /** Reading many diffs: the toolbar, the list of files that follows the scroll, and the keys. */
 
-import { button, el, find, isPlainKey } from "../lib/dom.js";
+import { button, el, find, findAll, isPlainKey } from "../lib/dom.js";
 import { startCopying } from "./copy.js";
 import { startLineLinks } from "./line-links.js";
 import { preferenceButtons } from "./preferences.js";
@@ -8,13 +8,13 @@ import { startSignatureMarks } from "./signature-marks.js";
 
 /** @typedef {import("./file-diff.js").FileDiff} FileDiff */
 
-// Just below the theme's header, where a file's own header sticks.
-const READING_LINE = 70;
+// A file is being read once its top is this near to where a link to it would put it.
+const NEARLY = 16;
 
 /** @param {import("../lib/site.js").Page} page @param {FileDiff[]} files */
 export async function startReader(page, files) {
   const { element, signal } = page;
-  const sections = files.map((file) => file.element);
+  const sections = findAll(element, ".wl-files > .wl-file");
   const names = sections.map((section) => find(section, ".wl-file-name").textContent ?? "");
   const links = sections.map((section, at) => {
     const status = section.querySelector("summary .wl-label")?.textContent;
@@ -33,38 +33,33 @@ export async function startReader(page, files) {
     "aria-label": "Filter the files below",
   });
   const tally = el("output");
-  filter.addEventListener("input", () => {
+  const applyFilter = () => {
     const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
     for (const [at, name] of names.entries()) {
       links[at].hidden = sections[at].hidden = !name.toLowerCase().includes(wanted);
     }
     tally.value =
       wanted && `${sections.filter((section) => !section.hidden).length} of ${sections.length} files`;
-  });
+  };
+  filter.addEventListener("input", applyFilter);
 
   const foldAll = button("Fold all", () => {
     const open = foldAll.textContent !== "Fold all";
     for (const section of sections) find(section, "details", HTMLDetailsElement).open = open;
     foldAll.textContent = open ? "Fold all" : "Unfold all";
   });
-  const toggles = preferenceButtons(() => {
-    for (const file of files) file.redraw();
-  });
-  const key = (/** @type {string} */ name) => el("kbd", {}, name);
-  const keys = el(
-    "span",
-    { class: "wl-keys" },
-    key("j"),
-    " ",
-    key("k"),
-    " file · ",
-    key("["),
-    " ",
-    key("]"),
-    " release",
-  );
+  const keys = el("span", { class: "wl-keys" });
+  keys.innerHTML = "<kbd>j</kbd> <kbd>k</kbd> file · <kbd>[</kbd> <kbd>]</kbd> release";
   find(element, ".wl-reader").prepend(
-    el("div", { class: "wl-bar wl-toolbar" }, filter, ...toggles, foldAll, tally, keys),
+    el(
+      "div",
+      { class: "wl-bar wl-toolbar" },
+      filter,
+      ...preferenceButtons(page, files),
+      foldAll,
+      tally,
+      keys,
+    ),
     el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
   );
 
@@ -72,13 +67,14 @@ export async function startReader(page, files) {
   const reading = () => {
     const shown = sections.filter((section) => !section.hidden);
     const top = (/** @type {HTMLElement} */ section) => section.getBoundingClientRect().top;
+    const line = shown.length && Number.parseFloat(getComputedStyle(shown[0]).scrollMarginTop) + NEARLY;
     // Near the page's end a file cannot scroll up to the reading line, so the keys mark theirs by focus.
     const focused = shown.findIndex(
       (section) => section.matches(":focus-within") && top(section) > 0 && top(section) < innerHeight,
     );
     return {
       shown,
-      at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= READING_LINE),
+      at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= line),
     };
   };
   const followScroll = () => {
@@ -101,7 +97,13 @@ export async function startReader(page, files) {
     followScroll();
   };
   addEventListener("keydown", moveByKey, { signal });
-  startCopying(page);
+  startCopying(page, files);
   startSignatureMarks(element);
-  await startLineLinks(page, files);
+  await startLineLinks(page, files, (section) => {
+    if (section.hidden) {
+      filter.value = "";
+      applyFilter();
+    }
+    section.querySelector("summary")?.focus({ preventScroll: true });
+  });
 }

@@ -16,7 +16,7 @@ export function startChart(element, rows) {
   };
   picture.addEventListener("pointermove", (event) => {
     const row = rowAt(event);
-    const parts = [".wl-version", ".wl-date", ".wl-plus", ".wl-minus"].map(
+    const parts = ["td", "td + td", ".wl-plus", ".wl-minus"].map(
       (part) => row?.querySelector(part)?.textContent,
     );
     caption.textContent = row ? parts.filter(Boolean).join("  ") : legend;

@@ -14,7 +14,7 @@ export async function start({ element, site }) {
       (cell) => cell?.textContent?.trim() ?? "",
     );
     /** @type {Record<string, number>} */
-    const ranks = { path: at, changes: -Number(changes), last: -(position.get(last) ?? 0) };
+    const ranks = { "": at, changes: -Number(changes), last: -(position.get(last) ?? 0) };
     return { row, path: path.toLowerCase(), ranks };
   });
 
@@ -31,5 +31,5 @@ export async function start({ element, site }) {
   filter.addEventListener("input", applyFilter);
   sort.addEventListener("change", applySort);
   if (filter.value) applyFilter();
-  if (sort.value !== "path") applySort();
+  if (sort.value) applySort();
 }

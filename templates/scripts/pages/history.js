@@ -4,6 +4,8 @@ import { showBlame } from "../diff/blame.js";
 import { startCopying } from "../diff/copy.js";
 import { FileDiff } from "../diff/file-diff.js";
 import { preferenceButtons } from "../diff/preferences.js";
+import { diffRows } from "../diff/rows.js";
+import { loadFile } from "../diff/weave.js";
 import { button, el, find, findAll } from "../lib/dom.js";
 import { findVersion } from "../lib/versions.js";
 import { startChart } from "./chart.js";
@@ -11,45 +13,50 @@ import { startChart } from "./chart.js";
 /** @param {import("../lib/site.js").Page} page */
 export async function start(page) {
   const { element, site } = page;
-  const rows = findAll(element, ".wl-rows > li");
+  const rows = findAll(element, ".wl-rows tbody tr");
   /** @type {FileDiff[]} */
   const opened = [];
-  for (const row of rows) {
-    const { from = "", to = "", old, new: now } = row.dataset;
-    const attributes = { class: "wl-file", "data-old": old, "data-new": now, "data-deferred": true };
-    const section = el("section", attributes, el("div", { class: "wl-code" }));
-    const toggle = button("Diff", () => {
-      if (section.isConnected) section.hidden = !section.hidden;
-      else opened.push(new FileDiff(row.appendChild(section), site, { from, to }));
-      toggle.ariaExpanded = String(!section.hidden);
-    });
-    Object.assign(toggle, { ariaExpanded: "false", ariaLabel: `Diff of ${to}` });
-    const view = el(
-      "a",
-      { class: "wl-button", href: `?at=${encodeURIComponent(to)}`, "aria-label": `File at ${to}` },
-      "File",
-    );
-    find(row, ".wl-churn").append(toggle, now ? view : "");
-  }
-  const viewer = find(element, ".wl-viewer");
-  viewer.append(
-    ...preferenceButtons(() => {
-      for (const file of opened) file.redraw();
-    }),
-  );
+  const held = rows.map((row) => addButtons(row, site, opened));
   startChart(element, rows);
-  startCopying(page);
 
   const { versions, gaps } = await site.index();
-  const select = find(viewer, "select", HTMLSelectElement);
-  select.append(
-    ...versions
-      .filter((_, release) => !gaps.includes(release))
-      .map((version) => new Option(version))
-      .reverse(),
+  const options = versions.flatMap((version, at) => (gaps.includes(at) ? [] : [new Option(version)]));
+  const select = el("select", { name: "at" }, ...options.reverse());
+  find(element, ".wl-viewer").replaceChildren(
+    el("label", {}, "View the file at ", select),
+    el("button", {}, "View"),
+    ...preferenceButtons(page, opened),
   );
   const typed = new URLSearchParams(location.search).get("at");
   const version = typed && (versions[findVersion(typed, versions)] ?? typed);
-  select.value = version || (rows.find((row) => row.dataset.new)?.dataset.to ?? "");
+  select.value = version || (held.find(Boolean) ?? "");
+  const loadRows = async () => diffRows(null, await loadFile(site, element.dataset.id, select.value));
+  startCopying(page, opened, { element: find(element, ".wl-blame"), loadRows });
   if (version) await showBlame(page, version);
+}
+
+/**
+ * Returns the row's release, if that holds the file.
+ * @param {HTMLElement} row @param {import("../lib/site.js").Site} site @param {FileDiff[]} opened
+ */
+function addButtons(row, site, opened) {
+  const [release, otherName] = row.querySelectorAll("a");
+  const [to, id] = [release.text, release.hash.replace("#f-", "")];
+  const status = find(row, ".wl-label").dataset.is;
+  const [old, now] = [status !== "added" && (row.dataset.old ?? id), status !== "removed" && id];
+  const attributes = { class: "wl-file", "data-old": old, "data-new": now, "data-deferred": true };
+  const section = el("section", attributes, el("div", { class: "wl-code" }));
+  const cell = el("td", {}, section);
+  const toggle = button("Diff", () => {
+    if (cell.isConnected) cell.hidden = !cell.hidden;
+    else opened.push(new FileDiff(section, site, { from: row.dataset.from ?? "", to }));
+    row.append(cell);
+    toggle.ariaExpanded = String(!cell.hidden);
+  });
+  Object.assign(toggle, { ariaExpanded: "false", ariaLabel: `Diff of ${to}` });
+  // By then another file may have this page's path, so the row's own path is asked for.
+  const href = `${otherName?.href ?? ""}?at=${encodeURIComponent(to)}`;
+  const view = el("a", { class: "wl-button", href, "aria-label": `File at ${to}` }, "File");
+  row.lastElementChild?.append(toggle, now ? view : "");
+  return now ? to : undefined;
 }

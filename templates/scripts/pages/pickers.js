@@ -1,6 +1,6 @@
 /** The two version pickers, and the keys for the previous and next release. */
 
-import { find, isPlainKey } from "../lib/dom.js";
+import { el, find, isPlainKey } from "../lib/dom.js";
 
 /** @param {import("../lib/site.js").Page} page @param {string[]} [chosen] */
 export async function startPickers({ element, site, signal }, chosen = []) {
@@ -13,9 +13,13 @@ export async function startPickers({ element, site, signal }, chosen = []) {
 
   const { versions, gaps } = await site.index();
   const readable = versions.filter((_, release) => !gaps.includes(release)).reverse();
-  for (const [side, name] of ["from", "to"].entries()) {
-    const select = find(element, `.wl-pickers [name=${name}]`, HTMLSelectElement);
-    select.replaceChildren(...readable.map((version) => new Option(version)));
-    select.value = chosen[side] || select.dataset.chosen || (readable[1 - side] ?? readable[0]);
-  }
+  const [from, to] = ["from", "to"].map((name, side) => {
+    const options = readable.map((version) => new Option(version));
+    const select = el("select", { name, "aria-label": side ? "Newer release" : "Older release" }, ...options);
+    select.value = chosen[side] || element.dataset[name] || (readable[1 - side] ?? readable[0]);
+    return select;
+  });
+  const form = find(element, ".wl-pickers");
+  Object.assign(form, { action: site.url("compare/"), ariaLabel: "Compare two releases" });
+  form.replaceChildren(from, el("span", { "aria-hidden": "true" }, "→"), to, el("button", {}, "Compare"));
 }

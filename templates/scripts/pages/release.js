@@ -8,8 +8,8 @@ import { startPickers } from "./pickers.js";
 /** @param {import("../lib/site.js").Page} page */
 export async function start(page) {
   const { from = "", to = "" } = page.element.dataset;
-  const files = findAll(page.element, ".wl-file").map(
+  const files = findAll(page.element, ".wl-file:has(.wl-code)").map(
     (section) => new FileDiff(section, page.site, { from, to }),
   );
-  await Promise.all([startPickers(page), files.length && startReader(page, files)]);
+  await Promise.all([startPickers(page), page.element.querySelector(".wl-file") && startReader(page, files)]);
 }
