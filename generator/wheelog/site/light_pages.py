@@ -7,8 +7,8 @@ from wheelog.cache.stages import code_version
 from wheelog.model.keys import digest_of, key_of
 from wheelog.model.text import count
 from wheelog.runtime.progress import say
-from wheelog.site import extension
 from wheelog.site.budget import PATCH, Budget, read_weights, total_size
+from wheelog.site.extension import page_html
 from wheelog.site.root import Root
 from wheelog.site.staging import Units
 
@@ -53,5 +53,5 @@ def _replace(source: Path, page: str, patch: str, units: Units) -> None:
     key = key_of(code_version(__name__), page, *map(digest_of, (source.read_bytes(), html, diff)))
     if not units.reuse(key):
         before, _, after = split_page(html.decode())
-        light = before + split_page(extension.page_html(source, light=True) or "")[1] + after
+        light = before + split_page(page_html(source, light=True) or "")[1] + after
         units.write(key, {page: light.encode(), f"{patch}.gz": gzip.compress(diff, mtime=0)})
