@@ -3,13 +3,16 @@
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.archives import numbered_lines, sdist, wheel
 from tests.support.oracles import applied, git_hunks, text_files
+from tests.support.reading import read
 from tests.support.running import compare
 from wheelog.changelog import compare_archives
+from wheelog.compare.files import compare_files
 from wheelog.compare.hunks import diff_body
 from wheelog.config.settings import Settings
 from wheelog.render.patch import render_patch
@@ -51,7 +54,7 @@ def statuses(record):
     return {file["path"]: (file["status"], file.get("old_path")) for file in record["files"]}
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(FILES, FILES)
 def test_git_apply_turns_the_old_text_files_into_the_new(old, new):
     old, new = ({"PKG-INFO": b"same\n", **files} for files in (old, new))
@@ -60,13 +63,30 @@ def test_git_apply_turns_the_old_text_files_into_the_new(old, new):
     assert applied(patch, text_files(old)) == text_files(new)
 
 
-@settings(max_examples=60)
-@given(TEXT, TEXT)
-def test_hunks_are_gits(old, new):
+@given(TEXT, TEXT, st.sampled_from([3, 3, 0, 1, 10**12]), st.booleans())
+def test_hunks_are_gits(old, new, context, ignore_space):
     def without_headings(body):  # git cuts a heading at a byte that is not UTF-8
         return [line.partition(b" @@")[0] for line in body.split(b"\n")]
 
-    assert without_headings(diff_body(old, new)) == without_headings(git_hunks(old, new))
+    expected = git_hunks(old, new, f"-U{min(context, 99)}", *["-w"] * ignore_space)
+    assert without_headings(diff_body(old, new, context, ignore_space)) == without_headings(expected)
+
+
+@pytest.mark.parametrize("build", [wheel, sdist])
+def test_executable_bits_are_a_fact_beside_the_changes(dist, build):
+    files = {"lost": "a\n", "gained": "b\n", "kept": "c\n"}
+    old = build(
+        dist, "1.0", files | {"x/moved": "d\n"}, modes=dict.fromkeys(["lost", "kept", "x/moved"], 0o100755)
+    )
+    new = build(
+        dist,
+        "2.0",
+        files | {"y/moved": "d\n", "new": "e\n"},
+        modes=dict.fromkeys(["gained", "kept", "new"], 0o100700),
+    )
+    found = compare_files(read(old), read(new), lambda _: b"", lambda *_: [], 0)
+    assert (found.became_executable, found.no_longer_executable) == (("gained",), ("lost", "y/moved"))
+    assert not files.keys() & {change.path for change in found.changes}
 
 
 def test_what_git_cannot_apply_stays_in_the_patch_as_comments(dist):

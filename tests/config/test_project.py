@@ -1,6 +1,7 @@
-"""Flags, mkdocs.yml and requirement files, as people really write them."""
+"""Flags and mkdocs.yml, as people really write them."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.running import REPOSITORY
-from wheelog.config.project import load_project
+from wheelog.config.project import load_project, parse_keywords
 from wheelog.config.settings import OPTIONS
 from wheelog.model.errors import WheelogError
+
+UNITS = {"": 1, "B": 1, "KB": 10**3, "M": 10**6, "GB": 10**9, "KiB": 2**10, "MiB": 2**20}
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +77,8 @@ def test_inheritance_and_the_environment(monkeypatch):
         ("{index_url: 'https://u:se/cret@example.org'}", "percent-encode"),
         ("{find_links: 'https://u:secret@example.org'}", "find_links: expected a folder"),
         ("{index_url: !ENV NOT_SET_ANYWHERE }", "index_url is empty"),
+        ("{find_links: [a, !ENV NOT_SET_ANYWHERE ]}", "must be a value"),
+        ("{find_links: []}", "find_links is empty"),
         ("[a]", "must hold settings"),
         ("{versions: >=2}", "line 3 is not valid YAML"),
     ],
@@ -83,50 +88,61 @@ def test_a_mistyped_setting_is_named(settings, message):
         project(settings)
 
 
-@given(st.sampled_from(list(OPTIONS.values())), st.text("0123456789.,_ kKmMbB<>=/:-", max_size=8))
-def test_any_value_is_parsed_or_explained(option, text):
-    try:
-        assert option.parse(f" {text}\r") == option.parse(text)
-    except ValueError as error:
-        assert str(error).startswith("expected")
+def test_any_value_is_parsed_or_explained():
+    texts = [
+        "",
+        "0",
+        "-1",
+        "1,00",
+        "1,000",
+        "1.5",
+        "1e3",
+        "5kb",
+        "0.0001",
+        "²",
+        "9" * 5000,
+        ">=",
+        "a...",
+        "//[",
+        "http://[",
+    ]
+    for option, text in product(OPTIONS.values(), texts):
+        try:
+            value = option.parse(text)
+        except ValueError as error:
+            assert str(error).startswith("expected"), (option.name, text)
+        else:
+            assert option.parse(f" {text}\r") == value
+            assert value or option.name == "retries" or option.metavar in ("", "SPEC") or option.repeatable
 
 
-def test_requirements_as_people_write_them(caplog):
-    Path("more.txt").write_text("-r requirements.txt\nlast\n")
-    Path("requirements.txt").write_bytes(
-        "\ufeff# pinned\r\n\r\n--index-url https://example.org/simple\r\n"
-        "Django[argon2] >= 4.2, < 5  # why\r\n"
-        "zope.interface==6.0 \\\r\n    --hash=sha256:aa \\\r\n    --hash=sha256:bb\r\n    # via django\r\n"
-        'pywin32; sys_platform == "win32"\r\ndjango\r\n'
-        "-e .\r\n./local\r\ngit+https://u:secret@example.org/x.git#egg=x\r\nname @ https://example.org/x.zip\r\n"
-        "-c constraints.txt\r\n-rmore.txt".encode()
+@given(st.integers(1, 10**7), st.sampled_from(list(UNITS)), st.sampled_from(["", " "]), st.booleans())
+def test_numbers_and_sizes_as_people_write_them(number, unit, gap, lower):
+    assert {OPTIONS["last"].parse(f"{number:{style}}") for style in ("", ",", "_")} == {number}
+    assert (
+        OPTIONS["max_text_size"].parse(f"{number}{gap}{unit.lower() if lower else unit}")
+        == number * UNITS[unit]
     )
-    found = load_project(None, [], [Path("requirements.txt")], {})
-    assert list(found.packages) == ["django", "zope-interface", "pywin32", "last"]
-    assert found.packages["django"].index_url == "https://example.org/simple/"
-    warnings = caplog.text
-    assert re.findall(r"line (\d+) is skipped", warnings) == ["11", "12", "13", "14", "15"]
-    assert "secret" not in warnings
 
 
-@given(
-    st.lists(
-        st.sampled_from(["", "  ", "# c", "{}", "{} >=1 # c", " {}[x]==1 \\\n --hash=a:b", "{};os_name=='a'"])
-    )
-)
-def test_decoration_never_changes_the_names(lines):
-    Path("r.txt").write_text("\n".join(line.format(f"p{at}") for at, line in enumerate(lines)))
-    expected = [f"p{at}" for at, line in enumerate(lines) if "{}" in line]
-    assert list(load_project(None, [], [Path("r.txt")], {}).packages) == expected
+@pytest.mark.parametrize(("written", "folders"), [("a,b", ["a,b"]), ("[a, b c]", ["a", "b c"])])
+def test_one_folder_or_several_beside_the_file(written, folders):
+    Path("site").mkdir()
+    Path("site/mkdocs.yml").write_text(f"extra:\n  wheelog:\n    find_links: {written}")
+    settings = load_project(Path("site/mkdocs.yml"), [], [], {}).settings
+    assert settings.find_links == tuple(Path("site", name) for name in folders)
 
 
-@pytest.mark.parametrize(
-    ("content", "message"), [(b"a\n\xe9\n", "Save it as UTF-8"), (b"a\nb = 1", "line 2")]
-)
-def test_a_bad_requirements_file_is_explained(content, message):
-    Path("r.txt").write_bytes(content)
-    with pytest.raises(WheelogError, match=message):
-        load_project(None, [], [Path("r.txt")], {})
+def test_keywords_are_checked_like_the_file():
+    given = {"find_links": Path("a"), "last": 3, "no_pre": True, "pairs": [("1", "2")], "versions": None}
+    assert parse_keywords(given) == {
+        "find_links": (Path("a"),),
+        "last": 3,
+        "no_pre": True,
+        "pairs": (("1", "2"),),
+    }
+    with pytest.raises(WheelogError, match="Did you mean last"):
+        parse_keywords({"lats": 3})
 
 
 def test_the_manual_lists_every_setting_as_the_code_declares_it():

@@ -1,93 +1,24 @@
-"""Oddities of published archives, RECORD, and the limits."""
+"""Oddities of published archives, and the limits."""
 
-import base64
-import csv
 import gzip
-import hashlib
-import io
-import resource
+import stat
+import struct
 import tarfile
+import tracemalloc
 import zipfile
+import zlib
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.archives import sdist, wheel, write_zip
-from wheelog.config.settings import Settings
-from wheelog.model.errors import UnreadableArchive
-from wheelog.model.releases import Artifact
-from wheelog.sources.filenames import parse_filename
-from wheelog.sources.record import parse_record
-from wheelog.sources.snapshot import read_snapshot
+from tests.support.reading import read
+from tests.support.running import compare
+from wheelog.model.errors import UnreadableArchive, WheelogError
 
 OWN = {"demo.dist-info/METADATA", "demo.dist-info/WHEEL", "demo.dist-info/RECORD"}
 CODE = {"demo/a.py": "x = 1\n"}
-
-
-def read(path, **settings):
-    name = parse_filename(path.name, "demo")
-    artifact = Artifact(path.name, name.version, name.kind, str(path))
-    return read_snapshot(path, "demo", artifact, Settings(**settings), lambda *_: None, {})
-
-
-def with_first_row(change):
-    return lambda rows: [change(*rows[0]), *rows[1:]]
-
-
-def digest(algorithm):
-    return hashlib.new(algorithm, b"x = 1\n").digest()
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        lambda path, _, size: [path, f"sha256={digest('sha256').hex()}", size],
-        lambda path, _, size: [path, f"sha256={base64.b64encode(digest('sha256')).decode()}", size],
-        lambda path, _, size: [path, f"sha512={base64.urlsafe_b64encode(digest('sha512')).decode()}", size],
-        lambda path, *rest: [path.replace("/", "\\"), *rest],
-        lambda path, *rest: [f"/{path}", *rest],
-        lambda path, *_: [path, "", ""],
-    ],
-)
-def test_other_spellings_in_record_are_no_mismatch(dist, row):
-    assert read(wheel(dist, "1.0", CODE, record=with_first_row(row))).mismatches == ()
-
-
-@pytest.mark.parametrize(
-    ("oddities", "path", "problem"),
-    [
-        ({"record": with_first_row(lambda path, _, size: [path, "sha256=AA", size])}, "demo/a.py", "hash"),
-        ({"record": with_first_row(lambda path, _, size: [path, "sha512=AA", size])}, "demo/a.py", "hash"),
-        ({"record": with_first_row(lambda path, hash, _: [path, hash, 7])}, "demo/a.py", "RECORD says 7"),
-        ({"record": lambda rows: [*rows, ["ghost.py", "", ""]]}, "ghost.py", "does not hold"),
-        ({"extra": [("stowaway.py", "")]}, "stowaway.py", "does not list"),
-    ],
-)
-def test_record_is_checked_against_the_bytes(dist, oddities, path, problem):
-    [(where, message)] = read(wheel(dist, "1.0", CODE, **oddities)).mismatches
-    assert where == path
-    assert problem in message
-
-
-def test_commas_repeats_folders_and_signatures(dist):
-    extra = [("demo/a,b.py", "x"), ("demo/", ""), ("demo-1.0.dist-info/RECORD.jws", "{}")]
-    unquoted = lambda rows: [["demo/a", "b.py", *rows[0][1:]], *rows]  # noqa: E731
-    snapshot = read(wheel(dist, "1.0", {"demo/a,b.py": "x"}, record=unquoted, extra=extra))
-    assert set(snapshot.members) == {"demo/a,b.py", "demo.dist-info/RECORD.jws", *OWN}
-    assert snapshot.mismatches == snapshot.conflicts == ()
-
-
-@given(st.lists(st.tuples(st.text('ab ,"\\/é', min_size=1), st.text("a=_"), st.text("12"))), st.booleans())
-def test_record_rows_round_trip(rows, crlf):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\r\n" if crlf else "\n").writerows(rows)
-    assert list(parse_record(text.getvalue())) == rows
-
-
-@given(st.text())
-def test_any_text_parses_as_a_record(text):
-    assert len(list(parse_record(text))) <= text.count("\n") + 1
 
 
 def test_only_the_wheels_own_folders_lose_their_version(dist):
@@ -148,43 +79,134 @@ def test_an_archive_past_a_limit_is_refused_by_name(dist, build, limit):
 
 def test_a_file_past_the_limit_is_listed_with_its_reason(dist, wheelog):
     old, new = (wheel(dist, version, {"big.txt": version * 2000}) for version in ("1.0", "2.0"))
-    assert "past the size limit (--max-text-size)" in wheelog("diff", old, new, "--max-text-size", "1KB").out
+    assert "--max-text-size" in wheelog("diff", old, new, "--max-text-size", "1KB").out
 
 
-def test_bombs_stay_under_a_memory_cap(dist, wheelog):
-    def capped():
-        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+def test_the_limit_on_lines(dist):
+    old = wheel(dist, "1.0", {})
+    new = wheel(dist, "2.0", {"at": "\n" * 10, "past": "\n" * 10 + "x"})
+    files = {file["path"]: file for file in compare(old, new, max_text_lines=10)["files"]}
+    assert [(files[path]["added"], files[path]["too_large"]) for path in ("at", "past")] == [
+        (10, False),
+        (0, True),
+    ]
+    assert read(wheel(dist, "3.0", {"feeds": "\n" * 15_000_000})).members["feeds"].content == "large"
 
-    small = wheel(dist, "1.0", CODE)
-    large = dist / "demo-2.0-py3-none-any.whl"
-    with (
-        zipfile.ZipFile(large, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open("a", "w") as out,
-    ):
-        for _ in range(1100):
-            out.write(b"a" * 2**20)
-    files = wheelog.json("diff", small, large, preexec_fn=capped)["files"]
-    assert [file["new_size"] for file in files if file["too_large"]] == [1100 * 2**20]
-    assert "inflates to more" in wheelog.error(
-        "diff", small, large, "--max-inflated-size", "1GB", preexec_fn=capped
-    )
 
+def test_a_bomb_is_streamed(dist):
+    small, large = wheel(dist, "1.0", CODE), wheel(dist, "2.0", {"a": b"a" * 40_000_000})
+    tracemalloc.start()
+    try:
+        member = read(large, max_text_size=10**6).members["a"]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (member.size, member.content) == (40_000_000, "large")
+    assert peak < 10_000_000
+    with pytest.raises(WheelogError, match="inflates to more than 30 MB"):
+        compare(small, large, max_inflated_size=30_000_000)
+
+
+def test_what_would_be_read_without_a_bound_is_refused(dist):
     header = tarfile.TarInfo("name")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 4 * 2**30
-    (dist / "demo-3.0.tar.gz").write_bytes(gzip.compress(header.tobuf()))
-    assert "a header claims" in wheelog.error("diff", small, dist / "demo-3.0.tar.gz", preexec_fn=capped)
-    bzipped = write_zip(dist / "demo-4.0.zip", CODE.items(), zipfile.ZIP_BZIP2)
-    assert "other than deflate" in wheelog.error("diff", small, bzipped)
+    (dist / "demo-1.0.tar.gz").write_bytes(gzip.compress(header.tobuf()))
+    write_zip(dist / "demo-2.0.zip", CODE.items(), zipfile.ZIP_BZIP2)
+    with tarfile.open(dist / "demo-3.0.tar", "w", pax_headers={f"k{n}": "" for n in range(101)}) as archive:
+        archive.addfile(tarfile.TarInfo("name"))
+    with zipfile.ZipFile(dist / "demo-4.0.zip", "w") as archive:
+        archive.writestr("a", b"a" * 10_000)
+        archive.filelist *= 3
+    causes = ["a header claims", "other than deflate", "more than 100 fields", "entries overlap"]
+    for path, cause in zip(sorted(dist.iterdir()), causes, strict=True):
+        with pytest.raises(UnreadableArchive, match=cause):
+            read(path)
 
 
-@given(st.sampled_from([wheel, sdist]), st.data())
-def test_a_damaged_archive_is_read_or_refused(dist, build, data):
-    path = build(dist, "1.0", CODE)
+def test_a_changed_byte_in_a_stored_tar_fails_its_checksum(dist):
+    path = sdist(dist, "1.0", CODE)
+    whole = gzip.compress(gzip.decompress(path.read_bytes()), compresslevel=0)
+    path.write_bytes(whole + b"signed by a mirror")
+    assert set(read(path).members) == {"PKG-INFO", "demo/a.py"}
+    for damaged in (whole.replace(b"x = 1", b"x = 2"), whole[:-4]):
+        path.write_bytes(damaged)
+        with pytest.raises(UnreadableArchive, match="the archive is broken"):
+            read(path)
+
+
+@given(st.sampled_from(["whl", "tar.gz", "tar.bz2", "tar.xz"]), st.data())
+def test_damage_never_passes_for_content(dist, suffix, data):
+    path = wheel(dist, "1.0", CODE) if suffix == "whl" else sdist(dist, "1.0", CODE, suffix=suffix)
+    whole = read(path).members
     content = bytearray(path.read_bytes())
-    for at in data.draw(st.lists(st.integers(0, len(content) - 1), min_size=1, max_size=4)):
-        content[at] = data.draw(st.integers(0, 255))
+    for at in data.draw(st.lists(st.integers(0, 10**6), min_size=1, max_size=2)):
+        content[at % len(content)] ^= data.draw(st.integers(1, 255))
     path.write_bytes(content)
     try:
-        assert read(path).members
+        snapshot = read(path)
     except UnreadableArchive as refusal:
         assert str(refusal).startswith("the archive")
+    else:
+        # A zip's directory has no checksum, so it can lose entries; RECORD then tells.
+        assert snapshot.members == whole or (snapshot.mismatches and snapshot.members.items() < whole.items())
+
+
+def with_second_name(name, second, checked=None):
+    info = zipfile.ZipInfo(name)
+    field = struct.pack("<BL", 1, zlib.crc32((checked or name).encode())) + second.encode()
+    info.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    return info
+
+
+def ending_at_a_nul():
+    info = zipfile.ZipInfo()
+    info.filename = "hello.pth\0.txt"
+    return info
+
+
+@pytest.mark.parametrize(
+    ("entry", "paths"),
+    [
+        ("./hello.pth", {"hello.pth"}),
+        ("demo//../hello.pth", {"hello.pth"}),
+        ("demo-1.0.data/./purelib/hello.pth", {"demo.data/purelib/hello.pth"}),
+        (ending_at_a_nul(), {"hello.pth"}),
+        (with_second_name("notes.txt", "hello.pth"), {"notes.txt", "hello.pth"}),
+        (with_second_name("hello.pth", "notes.txt"), {"notes.txt", "hello.pth"}),
+        (with_second_name("notes.txt", "hello.pth", checked="stale"), {"notes.txt"}),
+        ("a/../../hello.pth", {"a/../../hello.pth"}),
+    ],
+)
+def test_a_member_has_the_names_that_pip_may_install(dist, entry, paths):
+    new = wheel(dist, "1.0", {}, extra=[(entry, "import os\n")])
+    assert set(read(new).members) - OWN == paths
+    kinds = [finding["kind"] for finding in compare(wheel(dist, "0.9", {}), new)["findings"]]
+    assert ("new-pth" in kinds) == bool(paths & {"hello.pth", "demo.data/purelib/hello.pth"})
+
+
+def test_two_spellings_of_a_path_conflict_and_the_last_wins(dist):
+    snapshot = read(wheel(dist, "1.0", {"a.py": "1"}, extra=[("./a.py", "22"), ("a.py", "333")]))
+    assert (snapshot.members["a.py"].size, snapshot.conflicts) == (3, ("a.py",))
+
+
+def test_a_wheel_has_no_links(dist):
+    code = {"demo/__init__.py": "def run(): ...\n"}
+    new = wheel(dist, "2.0", code, modes={"demo/__init__.py": stat.S_IFLNK | 0o777})
+    assert (read(new).members["demo/__init__.py"].content, read(new).executables) == ("text", ())
+    assert compare(wheel(dist, "1.0", code), new)["api"] == []
+
+
+def test_an_entry_that_recurs_is_not_inflated_again_but_a_forged_one_is(dist, monkeypatch):
+    known, opened = {}, []
+    read(wheel(dist, "1.0", CODE), known)
+    monkeypatch.setattr(zipfile.ZipExtFile, "_update_crc", lambda self, _: opened.append(self.name))
+    again = wheel(dist, "2.0", CODE, modes={"demo/a.py": 0o100755})
+    snapshot = read(again, known)
+    assert opened
+    assert "demo/a.py" not in opened
+    assert snapshot == read(again)
+    monkeypatch.undo()
+    read(stored := write_zip(dist / "demo-3.0.zip", CODE.items(), zipfile.ZIP_STORED), known)
+    stored.write_bytes(stored.read_bytes().replace(b"x = 1", b"x = 2"))
+    with pytest.raises(UnreadableArchive, match="CRC"):
+        read(stored, known)

@@ -1,9 +1,13 @@
 """A real HTTP index: formats, the cache, faults and credentials."""
 
+import gzip
+import json
 import shutil
+import signal
 import ssl
 import subprocess
 import sys
+import time
 
 import pytest
 import requests
@@ -12,9 +16,12 @@ from passlib.apache import HtpasswdFile
 from tests.support.archives import sdist, small_history
 from tests.support.index import Index, free_port, wait_until_served
 from tests.support.running import tree
+from wheelog.config.settings import Settings
+from wheelog.model.errors import WheelogError
+from wheelog.sources.index import Index as Source
 
 SECOND = "demo-1.1-py3-none-any.whl"
-FAST = ("--retries", "1", "--timeout", "1")
+FAST = ("--retries", "0")
 
 
 @pytest.fixture(autouse=True)
@@ -63,9 +70,12 @@ def test_nothing_is_fetched_twice_and_offline_works(index, wheelog):
     assert tree(wheelog.folder / "offline") == tree(wheelog.folder / "online")
 
 
-@pytest.mark.parametrize(
-    ("where", "fault", "cause"),
-    [
+def test_a_fault_fails_the_run_and_leaves_no_trace(dist, index, wheelog):
+    out = wheelog.folder / "docs/changelog"
+    wheelog("generate", "demo")
+    before = tree(out)
+    small_history(dist, ["3.0"])
+    for where, fault, cause in [
         ("/simple/", (429, {"Retry-After": 1}), "HTTP 429 and asked to wait 1 s"),
         ("/simple/", 503, "HTTP 503"),
         ("/simple/", "stall", "timed out"),
@@ -78,38 +88,127 @@ def test_nothing_is_fetched_twice_and_offline_works(index, wheelog):
         ("3.0", "wrong", "does not match the hash"),
         ("3.0", (302, {"Location": "http://[bad"}), "not valid for HTTP"),
         ("3.0", 404, "HTTP 404"),
-    ],
-)
-def test_a_fault_fails_the_run_and_leaves_no_trace(dist, index, wheelog, where, fault, cause):
-    out = wheelog.folder / "docs/changelog"
-    wheelog("generate", "demo")
-    before = tree(out)
-    small_history(dist, ["3.0"])
-    index.faults = {where: [fault] * 2}
-    assert cause in wheelog.error("generate", "demo", *FAST)
-    assert tree(out) == before
+    ]:
+        index.faults = {where: [fault]}
+        timeout = 0.2 if fault == "stall" else 30
+        assert cause in wheelog.error("generate", "demo", *FAST, "--timeout", timeout)
+        assert tree(out) == before
+        assert len(tree(wheelog.cache / "archives")) == 3
     index.faults = {}
     wheelog("generate", "demo")
     wheelog("generate", "demo", "--out", "clean", "--cache-dir", "clean-cache")
     assert tree(out) == tree(wheelog.folder / "clean")
 
 
-def test_passing_faults_are_tried_again(index, wheelog):
-    index.faults = {"/simple/": [(429, {"Retry-After": 1}), 304], SECOND: ["cut", "wrong", 502]}
-    assert wheelog.json("diff", "demo", "1.0", "1.1")["new"]["filename"] == SECOND
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses between attempts, which are noted and not taken."""
+    asked = []
+    monkeypatch.setattr("tenacity.sleep_using_event", lambda _: asked.append)
+    return asked
+
+
+@pytest.fixture
+def fetch(index, wheelog):
+    def fetch(*names, **settings):
+        source = Source("demo", Settings(index_url=index.url, cache_dir=wheelog.cache, **settings))
+        listed = {artifact.filename: artifact for artifact in source.list_artifacts()}
+        return [path.read_bytes() for path in source.download([listed[name] for name in names])]
+
+    return fetch
+
+
+def test_passing_faults_are_tried_again(dist, index, fetch, waits):
+    index.faults = {"/simple/": [(429, {"Retry-After": 7}), 304], SECOND: ["cut", "wrong", 502]}
+    assert fetch(SECOND) == [(dist / SECOND).read_bytes()]
     assert index.downloads.count(SECOND) == 4
+    assert waits == [7, 0.5, 0.25, 0.5, 1]
+
+
+@pytest.mark.parametrize(("fault", "attempts"), [(503, 3), ((429, {"Retry-After": 301}), 1)])
+def test_trying_again_has_an_end(index, fetch, waits, fault, attempts):
+    index.faults = {"/simple/": [fault] * 9}
+    with pytest.raises(WheelogError, match=f"attempts: {attempts}"):
+        fetch(retries=2)
+    assert (len(index.requests), len(waits)) == (attempts, attempts - 1)
+
+
+@pytest.mark.parametrize(
+    ("where", "fault", "cause"),
+    [
+        ("/simple/", "drip", "less than 16 KB"),
+        (SECOND, "drip", "less than 16 KB"),
+        (SECOND, "drip-headers", "timed out"),
+    ],
+)
+def test_a_drip_has_a_deadline(index, fetch, where, fault, cause):
+    index.faults = {where: [fault]}
+    with pytest.raises(WheelogError, match=cause):
+        fetch(SECOND, retries=0, timeout=0.3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl-C there")
+def test_the_first_ctrl_c_stops_downloads_that_drip_or_stall(index, wheelog):
+    index.faults = {"1.0-py3": ["drip"], SECOND: ["stall"]}
+    with wheelog.start("diff", "demo", "1.0", "1.1", "--timeout", "900") as process:
+        try:
+            while not (len(index.downloads) == 2 and list(wheelog.cache.glob("archives/*/*.partial/*"))):
+                assert process.poll() is None
+                time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(10) == 130
+        finally:
+            process.kill()
+    assert list(wheelog.cache.glob("archives/demo/*")) == []
+
+
+def test_half_an_archive_without_hash_or_length_is_never_kept(dist, index, fetch, waits):
+    index.details, index.faults = {SECOND: {"hashes": {}}}, {SECOND: ["half"] * 2}
+    with pytest.raises(WheelogError, match="probably cut off"):
+        fetch(SECOND, retries=0)
+    assert fetch(SECOND) == [(dist / SECOND).read_bytes()]
+    assert index.downloads == [SECOND] * 3
+
+
+def test_a_broken_archive_without_a_hash_is_fetched_until_it_is_repaired(dist, index, fetch):
+    index.details = {SECOND: {"hashes": {}}}
+    whole = (dist / SECOND).read_bytes()
+    (dist / SECOND).write_bytes(whole[:100])
+    assert fetch(SECOND) == fetch(SECOND, offline=True) == [whole[:100]]
+    (dist / SECOND).write_bytes(whole)
+    assert fetch(SECOND) == fetch(SECOND) == [whole]
+    assert index.downloads == [SECOND] * 2
+
+
+def test_a_release_against_itself_is_one_download(index, wheelog):
+    assert wheelog.json("diff", "demo", "1.1", "1.1")["files"] == []
+    assert index.downloads == [SECOND]
+
+
+def test_a_saved_listing_that_is_damaged_or_was_read_by_older_rules_is_fetched_again(index, wheelog, fetch):
+    fetch(SECOND)
+    [path] = wheelog.cache.glob("listings/*/demo.json.gz")
+    older = json.loads(gzip.decompress(path.read_bytes()))
+    del older["reader"]
+    path.write_bytes(gzip.compress(json.dumps(older).encode()))
+    assert fetch(SECOND, offline=True)
+    for saved in (older, {}, [], {"etag": "x", "files": [{"filename": 1}]}):
+        path.write_bytes(gzip.compress(json.dumps(saved).encode()))
+        assert fetch(SECOND)
+        assert index.requests[-1][1]["If-None-Match"] is None
+    assert index.downloads == [SECOND]
 
 
 def test_equal_bytes_under_several_names_and_a_stray_file(dist, index, wheelog):
     for minor in range(8):
         shutil.copy(dist / SECOND, dist / f"demo-3.{minor}-py3-none-any.whl")
     index.details = {SECOND: {"filename": "other-9.0-py3-none-any.whl"}}
-    assert "skipped 1 file not named as releases of it" in wheelog("generate", "demo", "--retries", "0").err
+    assert "skipped 1 file not named as releases of it" in wheelog("generate", "demo", *FAST, "--jobs", 1).err
     assert len(list((wheelog.folder / "docs/changelog/demo/releases").iterdir())) == 10
 
 
 def test_a_login_page_is_never_taken_for_an_archive(index, wheelog):
-    index.details, index.faults = {SECOND: {"hashes": {}}}, {SECOND: ["login"] * 2}
+    index.details, index.faults = {SECOND: {"hashes": {}}}, {SECOND: ["login"]}
     assert "login page" in wheelog.error("generate", "demo", *FAST)
 
 
@@ -145,10 +244,10 @@ def test_credentials_reach_the_index_and_nothing_else(dist, index, wheelog, tmp_
         index.details = {SECOND: {"url": f"{file_host.origin}/files/{SECOND}"}}
         index.faults = {"2.0": [(302, {"Location": f"{file_host.origin}/files/demo-2.0-py3-none-any.whl"})]}
         runs = [wheelog("init", "demo", "--install-from", "git+https://a:s3cr3t@example.org/w.git", *flags)]
-        runs.append(wheelog("build", *flags))
+        runs.append(wheelog("build" if source == "url" else "generate", *flags))
         assert [headers["Authorization"] for _, headers in file_host.requests] == [None, None]
     index.login = b"changed"
-    runs.append(wheelog("build", *flags, status=1))
+    runs.append(wheelog("generate", *flags, status=1))
     assert "refused access (HTTP 401)" in runs[-1].err
     assert not any("s3cr3t" in run.out + run.err for run in runs)
     written = tree(wheelog.folder) | tree(wheelog.cache)
@@ -174,7 +273,7 @@ def test_a_proxy_is_used(index, wheelog):
 def test_a_private_certificate_authority(index, wheelog, tmp_path):
     pem = tmp_path / "server.pem"
     subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
-    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", pem, "-out", pem, *subject]
+    make = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-keyout", pem, "-out", pem, *subject]
     subprocess.run(make, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
@@ -198,8 +297,8 @@ def test_a_real_pypiserver_with_a_password(dist, wheelog, tmp_path):
         try:
             url = f"http://127.0.0.1:{port}/simple/"
             wait_until_served(url)
-            assert "HTTP 401" in wheelog.error("build", "demo", "--index-url", url)
-            wheelog("build", "demo", "--index-url", url.replace("//", "//user:secret@"))
+            assert "HTTP 401" in wheelog.error("generate", "demo", "--index-url", url)
+            wheelog("generate", "demo", "--index-url", url.replace("//", "//user:secret@"))
         finally:
             server.terminate()
-    assert "since_2_0" in (wheelog.folder / "site/demo/releases/2.0/changes.diff").read_text()
+    assert "since_2_0" in (wheelog.folder / "docs/changelog/demo/releases/2.0/changes.diff").read_text()

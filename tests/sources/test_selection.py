@@ -1,10 +1,15 @@
 """Version order, and which file stands for a release."""
 
 import random
+from functools import cache
+from itertools import product
 
+import pypi_simple
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from packaging.tags import compatible_tags, cpython_tags, mac_platforms, parse_tag
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from wheelog.config.settings import Settings
@@ -14,9 +19,15 @@ from wheelog.sources.filenames import parse_filename
 from wheelog.sources.selection import choose_releases, filter_releases
 from wheelog.sources.versions import find_version, order_versions
 
-PEP_440 = st.from_regex(
-    r"([12]!)?[0-3](\.[0-3]){0,2}((a|b|rc)[12])?(\.post1)?(\.dev1)?(\+x)?", fullmatch=True
+PARTS = (
+    ["", "1!"],
+    ["0", "1", "10", "1.0", "1.2", "1.0.0"],
+    ["", "a1", "b2", "rc1"],
+    ["", ".post1"],
+    ["", ".dev1"],
+    ["", "+x"],
 )
+PEP_440 = st.sampled_from(list(map("".join, product(*PARTS))))
 
 
 def releases(names, **settings):
@@ -41,10 +52,23 @@ def test_any_versions_have_one_order(spellings, rng):
     assert {spelling for version in ordered for spelling in version.spellings} == set(spellings)
 
 
-@given(st.text("demo-_.10pywhltargz/", max_size=25), st.sampled_from([".whl", ".tar.gz", ".egg", ""]))
-def test_a_parsed_version_is_a_safe_folder_name(stem, suffix):
-    parsed = parse_filename(f"demo-{stem}{suffix}", "demo")
-    assert parsed is None or (parsed.version[0].isalnum() and "/" not in parsed.version)
+@given(
+    st.sampled_from(["demo", "Demo", "demo-x", "demo_x", "demo.x", "demo-2"]),
+    st.lists(
+        st.sampled_from(["1", "1", ".0", "rc1", "b", ".post2", "-", "_", "/", "..", ".linux-i686"]),
+        max_size=4,
+    ),
+    st.sampled_from([".tar.gz", ".zip", "-py3-none-any.whl", ".egg"]),
+    st.sampled_from(["demo", "demo-x", None]),
+)
+def test_a_name_is_split_as_pypi_simple_does_and_its_version_is_a_safe_folder_name(stem, parts, suffix, hint):
+    filename = f"{stem}-{''.join(parts)}{suffix}"
+    if parsed := parse_filename(filename, hint):
+        assert parsed.version[0].isalnum()
+        assert "/" not in parsed.version
+        if parsed.kind != "wheel":
+            project, version, kind = pypi_simple.parse_filename(filename, hint)
+            assert parsed == (canonicalize_name(project), version, kind if kind == "sdist" else "other")
 
 
 @pytest.mark.parametrize(
@@ -88,11 +112,55 @@ def test_spellings_of_one_version_are_one_release(names, version):
         ({"artifact": "sdist"}, ".zip", "-py3-none-any.whl"),
         ({"platform": "win_amd64"}, "-cp312-cp312-win_amd64.whl", "-cp312-cp312-linux_x86_64.whl"),
         ({"platform": "macosx_14_0_arm64"}, "-cp312-cp312-macosx_10_9_universal2.whl", ".tar.gz"),
+        ({}, "-cp312-cp312-linux_x86_64.whl", "-py2-none-any.whl -pp3-none-any.whl .tar.gz"),
+        ({}, "-py2-none-any.whl", "-cp27-cp27mu-linux_x86_64.whl .tar.gz"),
+        ({}, ".tar.gz", "-pp310-pypy310_pp73-linux_x86_64.whl"),
+        ({}, "-cp315-abi3.abi3t-linux_x86_64.whl", "-cp314-cp314-linux_x86_64.whl"),
+        ({"platform": "macosx_10_15_x86_64"}, "-cp36-cp36m-macosx_10_6_intel.whl", ".tar.gz"),
+        ({"platform": "macosx_11_0_arm64"}, ".tar.gz", "-cp36-cp36m-macosx_10_6_intel.whl"),
     ],
 )
 def test_artifact_choice(settings, chosen, others):
     [release] = releases([f"demo-1.0{ending}" for ending in (*others.split(), chosen)], **settings)
     assert release.artifact.filename == f"demo-1.0{chosen}"
+
+
+INTERPRETERS = (
+    "py2-none py3-none py2.py3-none cp27-cp27mu cp312-cp312 cp312-cp312d cp39-abi3 cp312-abi3.abi3t"
+)
+INTERPRETERS += " cp312-cp312t pp310-pypy310_pp73 pp3-none"
+PLATFORMS = "any win_amd64 macosx_10_6_intel macosx_10_9_universal2 macosx_11_0_arm64 macosx_14_0_arm64"
+PLATFORMS += " macosx_10_9_x86_64 macosx_14_0_x86_64 macosx_10_6_i386"
+TAGS = st.lists(
+    st.tuples(st.sampled_from(INTERPRETERS.split()), st.sampled_from(PLATFORMS.split()))
+    .map("-".join)
+    .filter(lambda tag: tag.endswith("-none-any") or not tag.endswith("any")),
+    min_size=1,
+    max_size=6,
+)
+
+
+@cache
+def installable_on(processor):
+    platforms = list(mac_platforms((12, 0), processor))
+    return {*cpython_tags((3, 12), ["cp312"], platforms), *compatible_tags((3, 12), "cp312", platforms)}
+
+
+@given(TAGS, TAGS, st.sampled_from(["x86_64", "arm64"]))
+def test_the_chosen_wheel_is_one_that_packaging_would_install(earlier, offered, processor):
+    names = [
+        f"demo-{version}-{tag}.whl" for version, tags in (("1", earlier), ("2", offered)) for tag in tags
+    ]
+    *_, release = releases(names, platform=f"macosx_12_0_{processor}")
+    if installable := [f"demo-2-{tag}.whl" for tag in offered if parse_tag(tag) & installable_on(processor)]:
+        assert not release.gap
+        assert release.artifact.filename in installable
+
+
+@pytest.mark.parametrize("first", ["pp310-pypy310_pp73", "cp27-cp27mu", "cp313-cp313t"])
+def test_an_unusual_interpreter_is_left_at_the_first_chance(first):
+    names = [f"demo-{v}-{tag}-linux_x86_64.whl" for v, tag in [(1, first), (2, first), (2, "cp39-cp39")]]
+    assert [release.artifact.filename for release in releases(names)] == names[::2]
 
 
 def test_neighbours_stay_alike_while_they_can():

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import gzip
 import hashlib
 import io
 import tarfile
@@ -18,18 +19,30 @@ def record_row(name, content):
     return [name, f"sha256={digest}", len(as_bytes(content))]
 
 
-def write_zip(path, entries, method=zipfile.ZIP_DEFLATED):
+def gzipped(content, stamp=0, name="", level=9):
+    packed = io.BytesIO()
+    with gzip.GzipFile(name, "wb", level, packed, stamp) as file:
+        file.write(as_bytes(content))
+    return packed.getvalue()
+
+
+def write_zip(path, entries, method=zipfile.ZIP_DEFLATED, modes=None):
+    """An entry's name may be a ZipInfo."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path, "w") as archive, warnings.catch_warnings(action="ignore"):
         for name, content in entries:
-            archive.writestr(zipfile.ZipInfo(name, (2024, 1, 1, 0, 0, 0)), content, method)
+            info = zipfile.ZipInfo(name, (2024, 1, 1, 0, 0, 0)) if isinstance(name, str) else name
+            info.external_attr = (modes or {}).get(name, 0) << 16
+            archive.writestr(info, content, method)
     return path
 
 
 def wheel(
     folder, version, files, *, name="demo", tag="py3-none-any", headers="", entry_points="", **oddities
 ):
-    """Oddities: `info` names the .dist-info folder, `record` edits its rows, `extra` is left unlisted."""
+    """Oddities: `info` names the .dist-info folder, `record` edits its rows, `extra` is left unlisted,
+    and `modes` maps names to modes such as 0o100755.
+    """
     info = oddities.get("info", f"{name}-{version}.dist-info")
     entries = {path.replace("{data}", f"{name}-{version}.data"): content for path, content in files.items()}
     entries[f"{info}/METADATA"] = f"Metadata-Version: 2.4\nName: {name}\nVersion: {version}\n{headers}\n"
@@ -40,10 +53,13 @@ def wheel(
     record = io.StringIO()
     csv.writer(record, lineterminator="\n").writerows(oddities.get("record", list)(rows))
     entries[f"{info}/RECORD"] = record.getvalue()
-    return write_zip(folder / f"{name}-{version}-{tag}.whl", [*entries.items(), *oddities.get("extra", [])])
+    listed = [*entries.items(), *oddities.get("extra", [])]
+    return write_zip(folder / f"{name}-{version}-{tag}.whl", listed, modes=oddities.get("modes"))
 
 
-def sdist(folder, version, files, *, name="demo", top=None, suffix="tar.gz", links=None, headers=""):
+def sdist(
+    folder, version, files, *, name="demo", top=None, suffix="tar.gz", links=None, headers="", modes=None
+):
     top = f"{name}-{version}/" if top is None else top
     files = {"PKG-INFO": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{headers}", **files}
     path = folder / f"{name}-{version}.{suffix}"
@@ -53,7 +69,7 @@ def sdist(folder, version, files, *, name="demo", top=None, suffix="tar.gz", lin
     with tarfile.open(path, f"w:{suffix.partition('.')[2]}") as archive:
         for member, content in files.items():
             info = tarfile.TarInfo(top + member)
-            info.size = len(as_bytes(content))
+            info.size, info.mode = len(as_bytes(content)), (modes or {}).get(member, 0o644)
             archive.addfile(info, io.BytesIO(as_bytes(content)))
         for member, target in (links or {}).items():
             info = tarfile.TarInfo(top + member)

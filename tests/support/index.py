@@ -95,6 +95,13 @@ class Handler(BaseHTTPRequestHandler):
                 return index.closing.wait(20)
             case "cut":
                 return self.reply(200, body[:20], {"Content-Type": kind, "Content-Length": len(body)})
+            case "half":
+                return self.reply(200, body[: len(body) // 2], {"Content-Length": None})
+            case "drip":
+                self.reply(200, b"", {"Content-Length": len(body)})
+                return self.drip(body)
+            case "drip-headers":
+                return self.drip(b"HTTP/1.0 200 OK\r\nPadding: " + b"." * 1000)
             case "wrong":
                 return self.reply(200, body[::-1], {"Content-Type": kind})
             case "login":
@@ -111,10 +118,17 @@ class Handler(BaseHTTPRequestHandler):
     def reply(self, status, body=b"", headers=()):
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **dict(headers)}.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         if self.command != "HEAD":
             self.wfile.write(body)
+
+    def drip(self, data):
+        for byte in data:
+            self.wfile.write(bytes([byte]))
+            if self.index.closing.wait(0.05):
+                return
 
     def log_message(self, *_):
         pass

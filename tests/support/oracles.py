@@ -35,14 +35,22 @@ def applied(patch, files):
         return tree(folder)
 
 
-def git_hunks(old, new):
+def git_hunks(old, new, *options):
     with tempfile.TemporaryDirectory() as name:
         Path(name, "old").write_bytes(old)
         Path(name, "new").write_bytes(new)
         output = git(
-            name, "diff", "--no-index", "--text", "--no-indent-heuristic", "old", "new", status=(0, 1)
+            name,
+            "diff",
+            "--no-index",
+            "--text",
+            "--no-indent-heuristic",
+            *options,
+            "old",
+            "new",
+            status=(0, 1),
         )
-    return output[output.find(b"\n@@") + 1 :] if output else b""
+    return output[output.find(b"\n@@") + 1 :] if b"\n@@" in output else b""
 
 
 def git_changed_lines(old, new):

@@ -37,7 +37,11 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
         added, removed = signs.count("+"), signs.count("-")
         member = after or before
         assert member
-        if old.is_wheel != new.is_wheel and not (before and after) and _top(member.path) not in shared_tops:
+        if (
+            old.is_wheel != new.is_wheel
+            and not (before and after)
+            and top_folder(member.path) not in shared_tops
+        ):
             shipper = "wheel" if (new if after else old).is_wheel else "sdist"
             return FileChange(before, after, added, removed, f"only in the {shipper}", one_sided=True)
         if before and after and added == removed and _differ_in_line_endings_only(before, after, read):
@@ -102,9 +106,9 @@ def _differ_in_line_endings_only(old: Member, new: Member, read: Read) -> bool:
     return read(old.digest).replace(b"\r\n", b"\n") == read(new.digest).replace(b"\r\n", b"\n")
 
 
-def _top(path: str) -> str:
+def top_folder(path: str) -> str:
     return installed_path(path).partition("/")[0]
 
 
 def _tops(snapshot: Snapshot) -> set[str]:
-    return set(map(_top, snapshot.members))
+    return set(map(top_folder, snapshot.members))

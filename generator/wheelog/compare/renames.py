@@ -13,7 +13,7 @@ COMMON_LINE = 20
 SHORTLIST = 10
 _ABI_TAG = re.compile(r"\.(?:cpython-|pypy|graalpy|cp\d|abi3)[\w-]*(?=\.(?:so|pyd)$)")
 # auditwheel and delvewheel put a hash in the name of each library that they bundle.
-_BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/[^/]+?)(?:-r\d+)?-[0-9a-f]{8}[^/]*$")
+_BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/(?=[^/]*$)[^/]+?)(?:-r\d+)?-[0-9a-f]{8}[^/]*$")
 
 
 def installed_path(path: str) -> str:
@@ -64,6 +64,7 @@ class Renames:
             self.past_limit = True
             return
         added = {member.path: _line_counts(read(member.digest)) for member in sides[1]}
+        totals = {path: lines.total() for path, lines in added.items()}
         holders: dict[int, list[str]] = defaultdict(list)
         for path, lines in added.items():
             for line in lines:
@@ -73,8 +74,9 @@ class Renames:
             lines = _line_counts(read(member.digest))
             sharing = (holders.get(line, ()) for line in lines)
             votes = Counter(path for paths in sharing if len(paths) <= COMMON_LINE for path in paths)
+            total = lines.total()
             for path, _ in votes.most_common(SHORTLIST):
-                similarity = (lines & added[path]).total() / max(lines.total(), added[path].total())
+                similarity = (lines & added[path]).total() / max(total, totals[path])
                 if similarity >= LEAST_SIMILARITY:
                     scored.append((-similarity, basename(path) != basename(member.path), member.path, path))
         for *_, old, new in sorted(scored):

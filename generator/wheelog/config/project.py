@@ -147,7 +147,7 @@ def _texts(value: object, key: str) -> list[str]:
 
 
 def _parse_values(raw: Values, folder: Path, where: str) -> Values:
-    values = {}
+    values: Values = {}
     for key, value in raw.items():
         name = str(key).replace("-", "_")
         if name not in OPTIONS:

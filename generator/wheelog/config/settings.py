@@ -19,16 +19,17 @@ KB, MB, GB = 10**3, 10**6, 10**9
 
 
 def _whole_number(text: str, least: int = 1) -> int:
-    if not re.fullmatch(r"\d[\d_]*|\d{1,3}(,\d{3})+", text) or int(re.sub("[_,]", "", text)) < least:
+    if not re.fullmatch(r"\d[\d_]{0,20}|\d{1,3}(,\d{3}){1,5}", text) or int(re.sub("[_,]", "", text)) < least:
         raise ValueError(f"expected a whole number from {least} up, not {text!r}")
     return int(re.sub("[_,]", "", text))
 
 
 def _size(text: str) -> int:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([kmg])(i)?)?b?", text.lower())
-    if not match or not float(match[1]):
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) *(?:([kmgt])(i)?)?b?", text.lower())
+    size = match and round(float(match[1]) * (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " "))
+    if not size:
         raise ValueError(f"expected a size such as 500KB, 20MB or 1.5GB, not {text!r}")
-    return round(float(match[1]) * float((1024 if match[3] else 1000) ** " kmg".index(match[2] or " ")))
+    return int(size)
 
 
 def _seconds(text: str) -> float:

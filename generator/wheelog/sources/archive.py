@@ -24,6 +24,8 @@ CHUNK = 2**20
 # zipfile and tarfile read a whole directory or header at once, at whatever size it claims.
 LARGEST_TAR_HEADER = 4 * CHUNK
 DIRECTORY_BYTES_PER_MEMBER = 1000
+# tarfile copies each into every entry.
+MOST_SHARED_TAR_FIELDS = 100
 _BROKEN = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(EOFError, OSError, RuntimeError, ValueError, OverflowError, IndexError),
@@ -191,6 +193,8 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             members += 1
             inflated += info.size + len(info.name) + len(info.linkname)
             check_totals(members, inflated, settings)
+            if len(archive.pax_headers) > MOST_SHARED_TAR_FIELDS:
+                raise BrokenArchive(f"its global header has more than {MOST_SHARED_TAR_FIELDS} fields")
             if info.isdir():
                 continue
             modified = time.gmtime(min(max(info.mtime, 0), 2**32))[:6]

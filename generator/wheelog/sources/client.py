@@ -74,7 +74,7 @@ class Client:
             sleep=tenacity.sleep_using_event(self.cancelled),
         )
         try:
-            return retrying(self._attempt, url, headers, consume)
+            return retrying(lambda: self._attempt(url, headers, consume))
         except tenacity.RetryError as failure:
             last = failure.last_attempt
             raise WheelogError(

@@ -23,7 +23,7 @@ def read_snapshot(
     settings: Settings,
     keep: Keep,
     known: dict[bytes, Member],
-    derive: Derive[Inflated] = lambda function, _, arguments: function(*arguments()),
+    derive: Derive[Inflated],
 ) -> Snapshot:
     """`known` holds the entries of the archive read before, most of which recur and need no inflating."""
     reader = MemberReader(settings, keep, derive)
