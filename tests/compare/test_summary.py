@@ -1,5 +1,7 @@
 """Requirements, metadata, findings and the authors' notes."""
 
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -168,3 +170,64 @@ def test_no_code_of_a_release_ever_runs(dist, wheelog, tmp_path):
     assert not canary.exists()
     wheelog("-c", sing, program="python")
     assert canary.exists()
+
+
+BSD = "Classifier: License :: OSI Approved :: BSD License"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        (f"License: BSD-3-Clause\n{BSD}", BSD, False),
+        (BSD, "License-Expression: BSD-3-Clause", False),
+        ("License: Apache 2.0", "License-Expression: Apache-2.0", False),
+        (f"License: BSD-3-Clause\n{BSD}", f"License-Expression: BSD-2-Clause\n{BSD}", True),
+        (BSD, "License-Expression: BSD-3-Clause AND SSPL-1.0", True),
+        (BSD, "License: MIT", True),
+        ("License: GPL-2.0", "License: GPL-2.0+", True),
+        ("License: MIT", "License: MIT-0", True),
+        (BSD, "", True),
+    ],
+)
+def test_a_licence_changes_only_where_it_is_another(dist, old, new, changes):
+    assert bool(metadata(dist, {"headers": old}, {"headers": new})) is changes
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "\n# Demo\nOld words\n## Release Information\n### Fixed\n* a\n## Credits\nMe",
+            "\n# Demo\nNew words\n## Release Information\n### Fixed\n* b\n## Credits\nWe",
+            ["### Fixed", "* b"],
+        ),
+        (
+            "\nHistory\n-------\n\n1.0\n---\n\n- a\n\nThanks\n------\nMe",
+            "\r\nHistory\r\n-------\n\n2.0\n---\n\n- b\n\n1.0\n---\n\n- a\n\nThanks\n------\nWe",
+            ["2.0", "---", "- b"],
+        ),
+        (
+            "Description: Demo\n        \n        Changes\n        =======\n        - a",
+            "Description: Demo\n        \n        Changes\n        =======\n        - b\n        - a",
+            ["- b"],
+        ),
+        ("\n```\n# Changes\n```\nold", "\n```\n# Changes\n```\nnew", None),
+    ],
+)
+def test_the_authors_notes_in_the_description(dist, old, new, expected):
+    notes = compare(wheel(dist, "1.0", CODE, headers=old), wheel(dist, "2.0", CODE, headers=new))["notes"]
+    assert [note["lines"] for note in notes] == [expected] * bool(expected)
+
+
+def test_a_lost_executable_bit_is_no_mere_version_bump(dist):
+    paths = [wheel(dist, version, {"{data}/scripts/run": "#!python\n"}) for version in ("1.0", "2.0")]
+    with zipfile.ZipFile(paths[0]) as archive:
+        entries = [(info, archive.read(info)) for info in archive.infolist()]
+    with zipfile.ZipFile(paths[0], "w") as archive:
+        for info, content in entries:
+            info.external_attr = (0o100755 if info.filename.endswith("/run") else 0o100644) << 16
+            archive.writestr(info, content)
+    record = compare(*paths)
+    assert not record["version_bump_only"]
+    assert record["headline"] == "`demo.data/scripts/run` is no longer executable"
+    assert not any(file["path"].endswith("/run") for file in record["files"])

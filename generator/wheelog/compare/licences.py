@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_FILLER = {"the", "license", "licence", "software", "version", "v", "0"}
+_FILLER = {"the", "license", "licence", "software", "version", "v"}
 _OPERATORS = {"and", "or", "with"}
 
 
@@ -26,4 +26,5 @@ def same_licence(old: Licence, new: Licence) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W\d]+|\d+|\+", text.lower()) if word not in _FILLER]
+    words = re.findall(r"[^\W\d]+|\d+|\+", re.sub(r"\.0\b", "", text.lower()))
+    return [word for word in words if word not in _FILLER]

@@ -9,7 +9,7 @@ from wheelog.render.wording.items import Item, Part, code, first_few, joined, sa
 from wheelog.render.wording.rows import OPEN, Folding, Heading, Row
 
 NAMES_ON_PAGE = 600
-_COSMETIC = Folding("Files with definitions whose docstrings, comments or formatting alone changed")
+_COSMETIC = Folding("Only docstrings, comments or formatting, by file")
 _VERBS = {
     "modified": "changes",
     "added": "adds",
