@@ -6,18 +6,22 @@ from typing import Any
 from wheelog.model.comparison import Comparison
 from wheelog.model.releases import Release
 from wheelog.render import urls, wording
-from wheelog.render.templating import render
+from wheelog.render.assets import Templates
+from wheelog.render.templating import render_text
 
 FEED_ENTRIES = 100
 OVERVIEW_ENTRIES = 20
 
 
-def render_feed(comparisons: Sequence[Comparison], base_url: str, feed_id: str | None = None) -> bytes:
+def render_feed(
+    comparisons: Sequence[Comparison], base_url: str, feed_id: str | None, templates: Templates
+) -> bytes:
     """`base_url` is the package folder's address; when it is empty, links are relative to the feed."""
     entries = []
     for comparison in _newest_first(comparisons)[:FEED_ENTRIES]:
         page = base_url + urls.release_url(comparison.version)
-        content = render(
+        content = render_text(
+            templates,
             "feed-entry.html",
             comparison=comparison,
             sections=wording.sections(comparison, for_page=True),
@@ -31,8 +35,14 @@ def render_feed(comparisons: Sequence[Comparison], base_url: str, feed_id: str |
     package = comparisons[0].package
     # Without `feed_id`, the ids are the same on every site, as in the feeds that are already published.
     urn = ":".join(filter(None, ["urn:wheelog", feed_id, package]))
-    return render(
-        "feed.xml", package=package, urn=urn, entries=entries, total=len(comparisons), base_url=base_url
+    return render_text(
+        templates,
+        "feed.xml",
+        package=package,
+        urn=urn,
+        entries=entries,
+        total=len(comparisons),
+        base_url=base_url,
     ).encode()
 
 

@@ -39,7 +39,7 @@ def write_pages(history: History, writer: PartWriter) -> None:
     writer.write_files(
         "overview",
         pages.overview_pages(templates, releases, comparisons, histories, versions, history.left_out)
-        | {"feed.xml": feed.render_feed(comparisons, history.base_url, changelog.settings.feed_id)}
+        | {"feed.xml": feed.render_feed(comparisons, history.base_url, changelog.settings.feed_id, templates)}
         | {OVERVIEW: compact(feed.overview(releases, comparisons)).encode()},
     )
 

@@ -49,6 +49,7 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
             order,
             folding,
             group,
+            "" if fact else symbol.rpartition(".")[2],
             _aside(change, fact, dates),
             brief if is_news else None,
         )

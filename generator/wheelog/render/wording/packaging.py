@@ -44,7 +44,7 @@ def metadata_row(change: MetadataChange) -> Row:
     field, old, new = _FIELD_NAMES[change.field], change.old, change.new
     tag = "changed" if old and new else "added" if new else "removed"
     parts = say("{} → {}", old, new) if old and new else (code(new or old or ""),)
-    parts += (Part(f" ({change.scope})"),) if change.scope else ()
+    parts += say(" ({})", change.scope) if change.scope else ()
     # What every user gets comes before what an extra adds.
     optional = "extra " in change.scope or field == "extra"
     order = f"{optional:d}{list(_FIELD_NAMES).index(change.field)} {change.name} {change.scope}"

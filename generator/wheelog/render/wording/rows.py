@@ -10,7 +10,7 @@ from enum import Enum
 from itertools import groupby
 from typing import NamedTuple
 
-from wheelog.render.wording.items import Fold, Item, Part, Section, joined
+from wheelog.render.wording.items import Fold, Item, Part, Section, code, joined
 
 SMALLEST_GROUP = 3
 SHOWN_ON_PAGE = 8
@@ -57,6 +57,7 @@ class Row(NamedTuple):
     order: str  # its place in the section; rows with the same order make one item
     folding: Folding = OPEN
     group: tuple[Part, ...] = ()  # what a count of such rows is followed by: "signatures lose `x`"
+    member: str = ""  # its name in a group that names its owner
     aside: str = ""  # said in brackets, so that it splits no group
     brief: Brief | None = None
 
@@ -90,7 +91,7 @@ def as_item(rows: list[Row]) -> Item:
             ((*row.item.parts, *[Part(f" ({row.aside})")] * bool(row.aside)) for row in rows), ", "
         )
         return replace(first.item, parts=parts, importance=importance)
-    members = {row.order: row.item.subject._replace(place=row.item.place) for row in rows}
+    members = {row.order: code(row.member or row.item.subject.text, row.item.place) for row in rows}
     asides = tuple(
         Part(f" ({aside})" if number == len(rows) else f" ({number:,} of them {aside})")
         for aside, number in Counter(row.aside for row in rows if row.aside).items()
