@@ -16,6 +16,7 @@ from wheelog.model.errors import WheelogError, did_you_mean
 class SymbolEvent(NamedTuple):
     comparison: Comparison
     change: DefinitionChange
+    namesake: bool = False  # of another definition, which then had the name and went on under another
 
     @property
     def version(self) -> str:
@@ -27,8 +28,7 @@ class Symbol:
     """One definition, under whatever names and in whatever files it has been."""
 
     name: str  # its latest defining name
-    # Oldest first. It includes what another definition did while it had this name.
-    events: list[SymbolEvent]
+    events: list[SymbolEvent]  # oldest first
     former_names: list[str]
     aliases: set[str] = field(default_factory=set)  # the public names that it has, or had
     api: dict[str, ApiChange] = field(default_factory=dict)  # by version
@@ -37,8 +37,7 @@ class Symbol:
 
     @property
     def last(self) -> SymbolEvent:
-        """Its own last event."""
-        return next(event for event in reversed(self.events) if event.change.name == self.name)
+        return next(event for event in reversed(self.events) if not event.namesake)
 
     @property
     def is_gone(self) -> bool:
@@ -49,7 +48,7 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
     """`comparisons` are a whole history, oldest first, and `public` is of the newest release."""
     tracks = _tracks(comparisons)
     symbols = {track[-1].change.name: Symbol(track[-1].change.name, [], []) for track in tracks}
-    holders: dict[tuple[str, str], list[Symbol]] = defaultdict(list)  # by former name, and for how long
+    holders: dict[tuple[str, str], list[Symbol]] = defaultdict(list)  # by former name and release
     for track in tracks:
         symbol = symbols[track[-1].change.name]
         symbol.events += track
@@ -59,13 +58,12 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
                 if name not in symbol.former_names:
                     symbol.former_names.append(name)
                 if name in symbols:
-                    symbols[name].events.append(event)
+                    symbols[name].events.append(event._replace(namesake=True))
                 holders[name, event.version].append(symbol)
 
     position = {comparison.version: index for index, comparison in enumerate(comparisons)}
     for symbol in symbols.values():
-        symbol.events.sort(key=lambda event: (position[event.version], event.change.name == symbol.name))
-    _add_api(symbols, holders, comparisons, public)
+        symbol.events.sort(key=lambda event: (position[event.version], not event.namesake))
     _add_unread(symbols.values(), comparisons, position)
     return list(symbols.values())
 

@@ -1,0 +1,98 @@
+/** Functions, methods and classes over time, as `render/symbol_data.py` wrote them. */
+
+import { byText, count } from "./text.js";
+
+/** @typedef {import("./site.js").Site} Site */
+/** @typedef {{id: string, name: string, spans: [first: number, last: number][]}} Location */
+/**
+ * A phrase is prose and code by turns; a note is a category or nothing, and then a phrase.
+ * @typedef {{version: string, label: string, old: Location | null, new: Location | null, notes: string[][],
+ *   namesake: boolean}} Event
+ */
+/** @typedef {{name: string, kind: string, depth: number, phrases: string[][], events: Event[]}} History */
+/** @typedef {{name: string, aliases: string[], former: string[], home: string, changes: number, last: string, gone: boolean}} Entry */
+
+/** @param {Site} site @param {string} name */
+export const symbolUrl = (site, name) => site.url(`symbols/?${new URLSearchParams({ name })}`);
+
+/** Without the module. @param {string} name @param {number} depth */
+export const shortName = (name, depth) =>
+  name
+    .split(".")
+    .slice(-depth - 1)
+    .join(".");
+
+/** The twin of `dotted_name` in `history/symbols.py`. @param {string} typed */
+export const dottedName = (typed) =>
+  typed
+    .replace(/^[\s`'"@]+|[\s`'"@]+$/g, "")
+    .replace(/^(async\s+)?(def|class)\s+/, "")
+    .split(/\(|\.<locals>/)[0]
+    .replace(/([/\\]__init__)?\.py(?=:)/g, "")
+    .replace(/[.:/\\]+/g, ".")
+    .replace(/^[. ]+|[. ]+$/g, "");
+
+/**
+ * Every definition that the name fits, in groups, the best first. The twin of `match_symbols`.
+ * @param {Site} site @param {string} typed @returns {Promise<Entry[][]>}
+ */
+export async function matchSymbols(site, typed) {
+  const wanted = dottedName(typed);
+  const folded = `.${wanted.toLowerCase()}`;
+  const rows = wanted && (await site.entry("symbols", folded.slice(folded.lastIndexOf(".") + 1)));
+  /** @type {Record<string, Entry[]>} */
+  const groups = {};
+  for (const [name, aliases, former, home, changes, last, gone] of rows || []) {
+    const ranks = [[name, ...aliases], former].flatMap((/** @type {string[]} */ names, isFormer) =>
+      names
+        .filter((one) => `.${one.toLowerCase()}`.endsWith(folded))
+        .map((one) => [!`.${one}`.endsWith(`.${wanted}`), one.length !== wanted.length, gone, isFormer])
+        .map((flags) => flags.map(Number).join("")),
+    );
+    const rank = name === wanted ? "" : ranks.sort()[0];
+    if (rank === undefined) continue;
+    groups[rank] ??= [];
+    groups[rank].push({ name, aliases, former, home, changes, last, gone });
+  }
+  return Object.keys(groups)
+    .sort()
+    .map((rank) => groups[rank].sort((one, other) => byText(one.name, other.name)));
+}
+
+/** @param {Site} site @param {Entry} entry */
+export const describeSymbol = (site, { name, changes, last, gone }) => ({
+  name,
+  note: `${count(changes, "change")}, ${gone ? "gone since" : "last in"} ${last}`,
+  href: symbolUrl(site, name),
+});
+
+/** @param {Site} site @param {string} query */
+export const findDefinitions = async (site, query) =>
+  (await matchSymbols(site, query)).flat().map((entry) => describeSymbol(site, entry));
+
+/** The histories that end in this file. @param {Site} site @param {string} id @returns {Promise<History[]>} */
+export const historiesEndingIn = (site, id) =>
+  site.once(`histories of ${id}`, async () =>
+    ((await site.entry("definitions", id))?.here ?? []).map(readHistory),
+  );
+
+/** The histories of all that was ever defined in these files, and perhaps more. @param {Site} site @param {string[]} ids */
+export async function historiesThrough(site, ids) {
+  const files = await Promise.all(ids.map((id) => site.entry("definitions", id)));
+  const homes = new Set([...ids, ...files.flatMap((file) => file?.elsewhere ?? [])]);
+  return (await Promise.all([...homes].map((id) => historiesEndingIn(site, id)))).flat();
+}
+
+/** @param {[string[], string, number, string[][], any[][]]} row @returns {History} */
+function readHistory([names, kind, depth, phrases, rows]) {
+  /** @param {[string, number, ...number[]] | null} side @returns {Location | null} */
+  const location = (side) => {
+    if (!side) return null;
+    const [id, name, ...ends] = side;
+    return { id, name: names[name], spans: ends.flatMap((end, at) => (at % 2 ? [[ends[at - 1], end]] : [])) };
+  };
+  const events = rows.map(([version, label, old, now, notes, namesake]) => {
+    return { version, label, old: location(old), new: location(now), notes, namesake };
+  });
+  return { name: names[0], kind, depth, phrases, events };
+}

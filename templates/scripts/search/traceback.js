@@ -1,0 +1,101 @@
+/** A pasted traceback: its frames, and the definition that each of them is in. */
+
+import { textOf } from "../diff/line-html.js";
+import { innermost, wholeOutline } from "../diff/outline.js";
+import { loadStep, tracksOf } from "../diff/weave.js";
+
+/** @typedef {import("../lib/site.js").Site} Site */
+/** @typedef {import("../lib/site.js").Path} Path */
+/** @typedef {import("../diff/outline.js").Span} Span */
+/** @typedef {{path: string, line: number, name: string, after: string}} Frame `after` starts with the source line, if it was printed */
+
+// Python's own form, then those of pytest, Rich and IPython. A one-line field drops the line breaks.
+const FRAME =
+  /File \\?"([^"\n]{1,500}?)\\?", line (\d+)(?:,? in (<\w+>|(?:(?!File \\?")[\p{L}\p{N}_.])+))?|(?<![^\s│])([^\s"│]{1,500}\.py):(\d+)[:,]? in (<\w+>|[\p{L}\p{N}_.]+)/gu;
+
+/** In the order printed, through chained exceptions too. @param {string} text @returns {Frame[]} */
+export function framesOf(text) {
+  const found = [...text.matchAll(FRAME)];
+  return found.map((match, at) => {
+    const [path, line, name = ""] = match[1] ? match.slice(1, 4) : match.slice(4);
+    const rest = text.slice(match.index + match[0].length, found[at + 1]?.index);
+    // A log may have escaped the line breaks, and an exception group draws a bar before each line.
+    const after = squeezed(rest.replace(/^(\\n|[\s|])+/, ""));
+    return {
+      path: path.replace(/[\\/]+/g, "/"),
+      line: Number(line),
+      name: name.split(".").at(-1) ?? "",
+      after,
+    };
+  });
+}
+
+/** @param {string} query */
+export const isTraceback = (query) => framesOf(query).length > 0;
+
+/** @param {string} text */
+const squeezed = (text) => text.replace(/[\s\\]+/g, "");
+
+/** The package's files that the frame is in: as a wheel has it, and as an sdist does. @param {Frame} frame @param {Path[]} paths */
+export function filesOf(frame, paths) {
+  const typed = `/${frame.path}`;
+  // Below site-packages the whole path must fit: another package may vendor a copy.
+  const installed = typed.match(/.*\/(?:site|dist)-packages(\/.*)/i)?.[1];
+  const tail = (/** @type {Path} */ { path }) => `/${path.replace(/^(src|lib)\//, "")}`;
+  const fitting = paths.filter((file) => (installed ? installed === tail(file) : typed.endsWith(tail(file))));
+  const longest = Math.max(...fitting.map((file) => tail(file).length));
+  return fitting.filter((file) => tail(file).length === longest).sort((one, other) => other.last - one.last);
+}
+
+/**
+ * The definitions that the frame may be in. It names neither its class nor its release, so every version of
+ * the file is tried, and the first of these tests that any passes decides.
+ * @param {Site} site @param {Frame} frame @param {Path[]} files @returns {Promise<Span[]>}
+ */
+export async function definitionsOf(site, { line, name, after }, files) {
+  /** @type {Span[][]} its line is the one printed; it holds that line elsewhere; it spans the number; its name fits */
+  const passed = [[], [], [], []];
+  const isPrinted = (/** @type {string} */ text = "") => text.length > 0 && after.startsWith(text);
+  const inner = new RegExp(`^((async)?def|class)${name.replace(/[<>]/g, "")}[(:[]`, "u");
+  for (const { outline, texts } of await versionsOf(site, files)) {
+    const there = innermost(outline, line);
+    for (const span of outline) {
+      const isNamed = span.name.endsWith(`.${name}`);
+      if (!isNamed && span.history.kind === "class") continue;
+      const own = texts.slice(span.first - 1, span.last);
+      // A lambda, a comprehension or a nested function belongs to the function around it.
+      const mayHold = name[0] === "<" || !name || own.slice(1).some((text) => inner.test(text));
+      if (!isNamed && !mayHold) continue;
+      const isCertain = name && name[0] !== "<";
+      const tests = [
+        span === there && isPrinted(texts[line - 1]),
+        own.some(isPrinted),
+        isCertain && span === there,
+        isCertain,
+      ];
+      passed[tests.findIndex(Boolean)]?.push(span);
+    }
+  }
+  const best = passed.find((spans) => spans.length) ?? [];
+  return [...new Map(best.map((span) => [span.history, span])).values()];
+}
+
+/** Every version of the files, oldest first, with its lines squeezed. @param {Site} site @param {Path[]} files */
+async function versionsOf(site, files) {
+  const read = async (/** @type {string} */ id) => {
+    /** @type {Map<unknown, string>} most lines are in many versions */
+    const known = new Map();
+    const textFor = (/** @type {import("../diff/weave.js").Line} */ { life, html }) =>
+      known.get(life) ?? known.set(life, squeezed(textOf(html))).get(life) ?? "";
+    const versions = [];
+    for (const track of await tracksOf(site, id)) {
+      for (const [step, { id: then }] of track.steps.entries()) {
+        if (then !== id) continue;
+        const file = await loadStep(site, track, step);
+        versions.push({ outline: await wholeOutline(site, file), texts: file.lines.map(textFor) });
+      }
+    }
+    return versions;
+  };
+  return (await Promise.all(files.map(({ id }) => site.once(`outlines of ${id}`, () => read(id))))).flat();
+}
