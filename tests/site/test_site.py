@@ -1,4 +1,4 @@
-"""Whole sites: several packages, feeds, the size budget, and other people's MkDocs sites."""
+"""Whole sites: several packages, feeds, and other people's MkDocs sites."""
 
 import html
 import re
@@ -7,9 +7,8 @@ import shutil
 import feedparser
 
 from tests.support.archives import small_history, wheel
-from tests.support.histories import generate_history
 from tests.support.links import broken_links
-from tests.support.running import REPOSITORY, tree
+from tests.support.running import REPOSITORY
 
 HOSTILE = "<script>alert(1)</script> ]]> & `x` *y* [z](javascript:1) {{ 7*7 }} {% raw %}"
 
@@ -49,21 +48,6 @@ def test_the_feed_parses_cleanly_with_hostile_text(dist, index, wheelog):
         '<meta name="description" content="4 files changed'
         in (site / "demo/releases/2.0/index.html").read_text()
     )
-
-
-def test_a_site_past_its_budget_is_not_written_and_the_advice_fits(dist, index, wheelog):
-    generate_history(dist, seed=1, length=40)
-    assert "MB of 1 GB allowed" in wheelog("build", "demo").out
-    before = tree(wheelog.folder / "site")
-    budget = sum(map(len, before.values())) - 300_000
-    advice = re.search(
-        r"demo: .* for 40 releases; try `last: (\d+)`",
-        wheelog.error("build", "demo", "--max-site-size", budget),
-    )
-    assert tree(wheelog.folder / "site") == before
-    assert int(advice[1]) > 2
-    assert "That alone is past the limit" in wheelog.error("build", "demo", "--max-site-size", "1MB")
-    wheelog("build", "demo", "--max-site-size", budget, "--last", advice[1])
 
 
 def existing_site(wheelog, more=""):

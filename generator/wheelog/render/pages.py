@@ -48,7 +48,7 @@ def pair_page(
         "pair",
         comparison,
         position,
-        f"{wording.headline(comparison)}. {wording.totals(comparison)}.",
+        f"{wording.totals(comparison)}. {wording.headline(comparison)}",
         data={
             "diffs": name,
             "from": comparison.old.release.version,
