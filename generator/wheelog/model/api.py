@@ -170,6 +170,7 @@ class ApiChange:
     old_signature: Signature | None = None
     new_signature: Signature | None = None
     was_deprecated: Deprecation | None = None  # in the older release
+    origin: str = ""  # where it is defined, in the newer release if it is there
     inherited: bool = False  # its class has it from a base
     aliases: tuple[str, ...] = ()  # other public names of the same definition
     place: Place | None = None

@@ -1,6 +1,7 @@
 """The modules of a release, and what a name in one of them refers to."""
 
 import re
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -53,6 +54,20 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
         for _, dotted, member in sorted(ranked)
         if installed(dotted, member) and not dotted[0].isdigit()
     }
+
+
+def module_names(files: Iterable[str]) -> frozenset[str]:
+    """A folder without `__init__.py` is a module too."""
+    return frozenset(name for dotted in files for name in accumulate(dotted.split("."), "{}.{}".format))
+
+
+def is_native(path: str) -> bool:
+    return not path.endswith((".py", ".pyi"))
+
+
+def native_stems(snapshot: Snapshot) -> set[str]:
+    """The paths of extension modules, without their endings."""
+    return {re.sub(r"\.[^/]*$", "", path) for path in snapshot.members if path.endswith((".so", ".pyd"))}
 
 
 class Modules:

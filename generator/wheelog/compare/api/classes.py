@@ -1,0 +1,183 @@
+"""A class with its inheritance resolved: its bases, its members and its constructor."""
+
+import re
+from abc import ABCMeta
+from collections import defaultdict
+from collections.abc import Iterator
+
+from wheelog.compare.api import stdlib
+from wheelog.compare.api.namespaces import Namespaces, Target
+from wheelog.compare.api.source.deprecations import names_deprecation
+from wheelog.compare.api.source.expressions import last_name
+from wheelog.compare.api.source.shapes import Definition, Served
+from wheelog.model.api import Doubt, Parameter, State
+
+MOST_ANCESTORS = 100
+# Bases that add nothing which a caller uses.
+_MARKER = re.compile(r"(typing(_extensions)?\.(Generic|Protocol)|abc\.ABC|builtins\.object)")
+_INERT_DECORATORS = {
+    "dataclass",
+    "final",
+    "runtime_checkable",
+    "total_ordering",
+    "unique",
+    "dataclass_transform",
+}
+# They write special methods, and add no other name.
+_ATTRS = re.compile(r"attrs?\.")
+
+
+class Classes:
+    def __init__(self, spaces: Namespaces) -> None:
+        self._spaces = spaces
+        self._lineages: dict[str, list[Target]] = {}
+        self._aliases: dict[str, dict[str, list[str]]] = {}
+
+    def lineage(self, target: Target) -> list[Target]:
+        """The class and its bases, nearest first. One that cannot be read has no definition."""
+        key, definition = target.dotted, target.definition
+        if not (definition and definition.what == "class"):
+            return [Target(target.module, target.name)]
+        if key not in self._lineages:
+            unread = self._lineages[key] = [Target(target.module, target.name)]  # ends a circle
+            bases = [self._spaces.evaluate(target.module, base) for base in definition.bases[:MOST_ANCESTORS]]
+            found = self._spaces.deeper(
+                target.module, lambda: [one for base in bases for one in self.lineage(base)]
+            )
+            # A base that several share comes after them all, as in Python's own order.
+            last = {one.dotted: one for one in reversed(unread if found is None else found)}
+            if len(last) >= MOST_ANCESTORS:
+                self._spaces.give_up(target.module)
+                last = {key: unread[0]}
+            self._lineages[key] = [target, *reversed(last.values())]
+        return self._lineages[key]
+
+    def member(self, target: Target, name: str) -> tuple[Target, bool] | None:
+        """Where the member is defined, and whether that is in a base."""
+        if name == "__init__":
+            return self.constructor(target)
+        found = [
+            (Target(owner.module, f"{owner.name}.{name}", owner.definition.members[name]), bool(index))
+            for index, owner in enumerate(self.lineage(target))
+            if owner.definition and name in owner.definition.members
+        ]
+        return max(found, key=lambda one: precedence(one[0].definition), default=None)
+
+    def constructor(self, target: Target) -> tuple[Target, bool]:
+        """The one that Python would call, or make. It has no definition where we cannot tell."""
+        lineage = self.lineage(target)
+        unknown = Target(target.module, f"{target.name}.__init__")
+        for index, owner in enumerate(lineage):
+            definition = owner.definition
+            if definition and ("__init__" in definition.members or definition.fields is not None):
+                made = definition.members.get("__init__") or _from_fields(lineage[index:])
+                return Target(owner.module, f"{owner.name}.__init__", made), bool(index)
+            if not definition and not _MARKER.fullmatch(owner.dotted):
+                return unknown, False
+            if definition and not all(map(_is_inert, definition.decorators)):
+                return unknown, False
+        for owner in filter(None, (one.definition for one in lineage)):
+            if "__new__" in owner.members or last_name(owner.metaclass) not in ("", "ABCMeta"):
+                return unknown, False
+        return unknown._replace(definition=_from_fields(lineage)), False
+
+    def describe(self, target: Target, definition: Definition, public: bool, listed: bool) -> State:
+        lineage = self.lineage(target)
+        ancestors, former, from_stdlib, doubts = [], [], [], []
+        for index, one in enumerate(lineage):
+            if one.definition:
+                doubts += self._doubts(one, one.definition)
+                ancestors += [last_name(one.name)] * (index > 0 and self._is_offered(one))
+                former += self._other_names(one)
+            elif _MARKER.fullmatch(one.dotted):
+                continue
+            elif one.module not in self._spaces.modules and stdlib.find_class(one.dotted):
+                from_stdlib.append(one.dotted)
+                ancestors += [
+                    base.__name__ for base in stdlib.ancestors(one.dotted) if base.__name__[0] != "_"
+                ]
+            else:
+                inherited = (
+                    self._spaces.namespace(one.module).doubt if one.module in self._spaces.modules else None
+                )
+                unread = inherited and inherited.kind in ("unparsed", "limit")
+                doubts.insert(
+                    0,
+                    inherited
+                    if inherited and unread
+                    else Doubt("base", one.dotted.removeprefix("builtins.")),
+                )
+                ancestors += [last_name(one.name)] * (one.module not in self._spaces.modules)
+        return State(
+            "class",
+            public,
+            target.dotted,
+            bases=tuple(last_name(base) for base in definition.bases if base != "object"),
+            ancestors=tuple(dict.fromkeys(ancestors)),
+            former_bases=tuple(sorted(set(former))),
+            stdlib_bases=tuple(from_stdlib),
+            listed=listed,
+            doubt=next(iter(doubts), None),
+            deprecations=definition.deprecations,
+        )
+
+    def enforces_abstract(self, target: Target) -> bool:
+        return any(
+            one.definition.metaclass if one.definition else isinstance(stdlib.find_class(one.dotted), ABCMeta)
+            for one in self.lineage(target)
+        )
+
+    def _doubts(self, target: Target, definition: Definition) -> Iterator[Doubt]:
+        if definition.doubt:
+            yield Doubt(definition.doubt, target.dotted)
+        for written in definition.decorators:
+            maker = self._spaces.evaluate(target.module, written)
+            if not (_is_inert(written) or _ATTRS.match(maker.dotted) or _adds_nothing(maker.definition)):
+                yield Doubt("decorator", written)
+        if definition.metaclass:
+            for one in self.lineage(self._spaces.evaluate(target.module, definition.metaclass)):
+                if one.definition.doubt if one.definition else not stdlib.find_class(one.dotted):
+                    yield Doubt("decorator", definition.metaclass)
+
+    def _is_offered(self, target: Target) -> bool:
+        """Whether its module, or a package above, has it among its public names."""
+        module = target.module
+        while module and ("._" in f".{module}" or target.name not in self._spaces.namespace(module).public):
+            module = module.rpartition(".")[0]
+        return bool(module)
+
+    def _other_names(self, target: Target) -> list[str]:
+        """Its aliases, and the deprecated names of its module, which may be stand-ins for it."""
+        if target.module not in self._aliases:
+            self._aliases[target.module] = found = defaultdict(list)
+            for name, one in self._spaces.namespace(target.module).names.items():
+                if isinstance(one, Served) and one.deprecation:
+                    found[""].append(name)
+                elif isinstance(one, Definition) and one.alias_of:
+                    found[one.alias_of].append(name)
+        aliases = self._aliases[target.module]
+        return aliases[target.name][:MOST_ANCESTORS] + aliases[""][:MOST_ANCESTORS]
+
+
+def precedence(member: Definition | None) -> int:
+    """What a class defines wins over what is set on `self`, and a constructor over other methods."""
+    if member and member.binding == "instance":
+        return 0 if member.traits else 1
+    return 2
+
+
+def _is_inert(decorator: str) -> bool:
+    return last_name(decorator) in _INERT_DECORATORS or names_deprecation(decorator)
+
+
+def _adds_nothing(decorator: Definition | None) -> bool:
+    return bool(decorator and decorator.what == "function" and "sets-attributes" not in decorator.traits)
+
+
+def _from_fields(lineage: list[Target]) -> Definition:
+    classes = [one.definition for one in lineage if one.definition]
+    fields = {field.name: field for one in reversed(classes) for field in one.fields or ()}
+    ordered = sorted(fields.values(), key=lambda field: field.kind == "keyword")
+    first = classes[0]
+    last_line = max([first.line, *(first.members[name].line for name in fields if name in first.members)])
+    return Definition("function", first.line, last_line, parameters=(Parameter("self", "either"), *ordered))

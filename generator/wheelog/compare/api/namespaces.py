@@ -1,0 +1,280 @@
+"""The names in each module of a release, and the definition that each one refers to."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from wheelog.compare.api import stdlib
+from wheelog.compare.api.modules import find_modules, is_native, module_names, native_stems
+from wheelog.compare.api.source.outline import read_outline
+from wheelog.compare.api.source.shapes import Binding, Definition, Import, Outline, Served
+from wheelog.model.api import Deprecation, Doubt
+from wheelog.model.files import Contents, Member, Snapshot
+
+T = TypeVar("T")
+LONGEST_CHAIN = 60
+DEEPEST_MODULE = 50
+MOST_STARRED = 1_000_000
+_ALWAYS_PUBLIC = ("__version__", "__version_info__")
+
+
+class Target(NamedTuple):
+    """A module (no name), a definition in one, or a name that we cannot look into (no definition)."""
+
+    module: str
+    name: str = ""
+    definition: Definition | None = None
+    deprecation: Deprecation | None = None  # given on the way to it, by a `__getattr__`
+
+    @property
+    def dotted(self) -> str:
+        return f"{self.module}.{self.name}" if self.name else self.module
+
+
+@dataclass(slots=True)
+class Namespace:
+    names: dict[str, Binding | Served] = field(default_factory=dict)
+    public: set[str] = field(default_factory=set)
+    listed: dict[str, int] | None = None  # `__all__`, where all of it can be read
+    doubt: Doubt | None = None
+
+
+class Namespaces:
+    """Everything is worked out when it is first asked for, and once."""
+
+    def __init__(self, snapshot: Snapshot, contents: Contents) -> None:
+        found = find_modules(snapshot)
+        self.files = {name: file for name, file in found.items() if name.count(".") < DEEPEST_MODULE}
+        self.modules = module_names(self.files)
+        # The paths of modules that do not parse, or are past a limit.
+        self.unread = {file.path for name, file in found.items() if name not in self.files}
+        self._snapshot = snapshot
+        self._contents = contents
+        self._outlines: dict[str, Outline | None] = {}
+        self._namespaces: dict[str, Namespace] = {}
+        self._targets: dict[tuple[str, str], Target | None] = {}
+        self._depth = 0
+        self._starred = 0
+
+    def outline(self, module: str) -> Outline | None:
+        """None for a module that is not ours, is native code or does not parse."""
+        if module not in self._outlines:
+            file = self.files.get(module)
+            self._outlines[module] = (
+                self._read(file) if file else Outline() if module in self.modules else None
+            )
+        return self._outlines[module]
+
+    def namespace(self, module: str) -> Namespace:
+        if module not in self._namespaces:
+            # It is filled in place: as in Python, a circle of star imports sees what is there so far.
+            self._namespaces[module] = space = Namespace()
+            if not self.deeper(module, lambda: self._fill(module, space)):
+                space.doubt = Doubt("limit", module)
+        return self._namespaces[module]
+
+    def look_up(self, module: str, name: str) -> Target | None:
+        """What `module.name` refers to. None if the module is ours and does not bind it."""
+        if module not in self.modules:
+            return Target(module, name)
+        if (module, name) not in self._targets:
+            child = f"{module}.{name}"
+            self._targets[module, name] = Target(child) if child in self.modules else None
+            if binding := self.namespace(module).names.get(name):
+                here = Target(module, name)
+                self._targets[module, name] = self.deeper(module, lambda: self._choose(here, binding)) or here
+        return self._targets[module, name]
+
+    def evaluate(self, module: str, dotted: str) -> Target:
+        """What a dotted name in the module's code refers to."""
+        first, *rest = dotted.split(".")
+        unbound = Target(
+            module if self.namespace(module).doubt and not stdlib.is_builtin(first) else "builtins", first
+        )
+        target = self.look_up(module, first) or unbound
+        for name in rest:
+            if target.name:
+                member = target.definition.members.get(name) if target.definition else None
+                target = Target(target.module, f"{target.name}.{name}", member)
+            else:
+                target = self.look_up(target.module, name) or Target(target.module, name)
+        return target
+
+    def deeper(self, module: str, step: Callable[[], T]) -> T | None:
+        """One more link of a chain of imports or bases. Past the limit, the module is not analysed."""
+        if self._depth >= LONGEST_CHAIN:
+            self.give_up(module)
+            return None
+        self._depth += 1
+        try:
+            return step()
+        finally:
+            self._depth -= 1
+
+    def give_up(self, module: str) -> None:
+        if module in self.files:
+            self.unread.add(self.files[module].path)
+
+    def _read(self, file: Member) -> Outline | None:
+        if is_native(file.path):
+            return None
+        outline = self._contents.analyse(read_outline, file) if file.readable else None
+        if not outline:
+            self.unread.add(file.path)
+        return outline
+
+    def _choose(self, here: Target, binding: Binding | Served) -> Target:
+        """Where a speed-up in native code has a fallback in Python, that one can be read."""
+        target = self._follow(here, binding)
+        outline = self.outline(here.module)
+        if target.name and not target.definition and outline and here.name in outline.fallbacks:
+            fallback = self._follow(here, outline.fallbacks[here.name])
+            if fallback.definition and fallback.definition.what != "attribute":
+                return fallback
+        return target
+
+    def _follow(self, here: Target, binding: Binding | Served) -> Target:
+        if isinstance(binding, Served):
+            target = self._follow(here, binding.binding) if binding.binding else self._guess(here, binding)
+            return target._replace(deprecation=binding.deprecation or target.deprecation)
+        if isinstance(binding, Import):
+            source = self._absolute(here.module, binding.module)
+            if not binding.name:
+                return Target(source)
+            return self.look_up(source, binding.name) or Target(source, binding.name)
+        if binding.alias_of:
+            aliased = self.evaluate(here.module, binding.alias_of)
+            is_function = aliased.definition and aliased.definition.what != "attribute"
+            # A method that is reached through its class takes other arguments.
+            if (
+                aliased.module not in self.modules
+                or not aliased.name
+                or (is_function and "." not in aliased.name)
+            ):
+                return aliased
+        return here._replace(definition=binding)
+
+    def _guess(self, here: Target, served: Served) -> Target:
+        """A lazy table names the module that holds the name, or gives its whole path."""
+        for hint in served.hints:
+            module, _, name = hint.replace(":", ".").rpartition(".")
+            for source, wanted in ((hint, here.name), (f".{hint}", here.name), (module, name)):
+                source = self._absolute(here.module, source)
+                if source in self.modules and (target := self.look_up(source, wanted)):
+                    return target
+        return self._targets[here.module, here.name] or here
+
+    def _absolute(self, module: str, written: str) -> str:
+        relative = written.lstrip(".")
+        if relative == written:
+            return written
+        parts = module.split(".")
+        kept = len(parts) - (len(written) - len(relative)) + self._is_package(module)
+        return ".".join(filter(None, [*parts[: max(kept, 0)], relative]))
+
+    def _is_package(self, module: str) -> bool:
+        return self.files[module].path.rpartition("/")[2].startswith("__init__.")
+
+    def _fill(self, module: str, space: Namespace) -> bool:
+        outline, file = self.outline(module), self.files.get(module)
+        if not outline:
+            space.doubt = Doubt("native" if file and is_native(file.path) else "unparsed", module)
+        if not (outline and file):
+            return True
+        space.doubt = outline.doubt and Doubt(outline.doubt, module)
+        declared = outline.declared
+        if file.path.endswith(".pyi"):
+            space.names.update(declared)
+            if file.path.removesuffix(".pyi") in self._native:
+                space.doubt = Doubt("native", module)
+        elif (
+            space.doubt
+            and (stub := self._snapshot.members.get(f"{file.path}i"))
+            and (stubbed := self._read(stub))
+        ):
+            declared = stubbed.names | stubbed.declared | declared
+            offered = {
+                name: one
+                for name, one in declared.items()
+                if isinstance(one, Definition) or one.renamed_to_itself
+            }
+            space.names.update(declared if outline.serves_stub else {})
+            declared = offered
+            space.doubt = None if outline.serves_stub else space.doubt
+        for name, served in outline.served.items():
+            space.names[name] = Served(
+                served.line, served.binding or declared.get(name), served.hints, served.deprecation
+            )
+        space.names.update(outline.names)
+        starred = {name for star in outline.stars for name in self._take_star(module, space, star)}
+
+        listed = dict(outline.exports or {})
+        complete = outline.exports is not None and not outline.computed_exports
+        for written in outline.exports_from:
+            source = self.evaluate(module, written).dotted
+            theirs = self.namespace(source) if source in self.modules else Namespace()
+            listed = dict.fromkeys(theirs.public if theirs.listed is None else theirs.listed, 0) | listed
+            complete = complete and theirs.listed is not None
+        if space.doubt:  # what it lists or declares must come from somewhere
+            for name, line in listed.items():
+                space.names.setdefault(name, declared.get(name) or Served(line))
+            for name, binding in declared.items():
+                if isinstance(binding, Import) and binding.renamed_to_itself:
+                    space.names.setdefault(name, binding)
+        space.listed = listed if complete else None
+        offered_names = () if complete else (*starred, *self._offered(module, space, outline))
+        space.public.update(listed, _ALWAYS_PUBLIC)
+        space.public.update(name for name in (*offered_names, *outline.served) if not name.startswith("_"))
+        space.public.intersection_update(space.names)
+        return True
+
+    @cached_property
+    def _native(self) -> set[str]:
+        return native_stems(self._snapshot)
+
+    def _take_star(self, module: str, space: Namespace, star: Import) -> set[str]:
+        """Binds the names of a star import, and returns those that are public where they come from."""
+        source = self._absolute(module, star.module)
+        if source in self.modules:
+            theirs = self.namespace(source)
+            names = list(theirs.listed or ())
+            if theirs.listed is None:
+                names = [name for name in theirs.names if name in theirs.public or not name.startswith("_")]
+                if theirs.doubt and theirs.doubt.kind != "getattr":
+                    space.doubt = space.doubt or theirs.doubt
+            public = theirs.public
+        else:
+            known, public = stdlib.star_names(source), set()
+            names = known or []
+            space.doubt = space.doubt or (Doubt("star", source) if known is None else None)
+        self._starred += len(names)
+        if self._starred > MOST_STARRED:
+            self.give_up(module)
+            space.doubt = Doubt("limit", module)
+            return set()
+        for name in names:
+            if name not in _ALWAYS_PUBLIC or source not in self.modules or self.namespace(source).listed:
+                space.names.setdefault(name, Import(source, name, star.line))
+        return public
+
+    def _offered(self, module: str, space: Namespace, outline: Outline) -> Iterator[str]:
+        """Without `__all__`: what it defines, and what it imports if its job is to gather names."""
+        kinds = {
+            one.what
+            for name, one in outline.names.items()
+            if isinstance(one, Definition) and name[:2] != "__"
+        }
+        gathers = self._is_package(module) or not kinds
+        # A package with code of its own also imports from elsewhere in the project, for its own use.
+        within = module if kinds - {"attribute"} else module.partition(".")[0]
+        for name, binding in space.names.items():
+            if isinstance(binding, Definition):
+                if "incidental" not in binding.traits:
+                    yield name
+            elif isinstance(binding, Import) and (
+                name in outline.names or outline.serves_stub or binding.renamed_to_itself
+            ):
+                own = f"{self._absolute(module, binding.module)}.".startswith(f"{within}.")
+                if binding.renamed_to_itself or (gathers and binding.name and own):
+                    yield name

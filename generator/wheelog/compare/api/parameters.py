@@ -1,0 +1,133 @@
+"""How parameters changed, and how they are written in a signature."""
+
+from collections.abc import Iterator
+
+from wheelog.compare.api.source.expressions import last_name
+from wheelog.model.api import Category, Fact, FactKind, Parameter
+
+Parameters = tuple[Parameter, ...]
+_BY_POSITION = ("positional", "either")
+_BECOMES: dict[str, FactKind] = {
+    "keyword": "keyword-only",
+    "positional": "positional-only",
+    "either": "positional-or-keyword",
+}
+
+
+def written(parameters: Parameters) -> tuple[str, ...]:
+    parts = []
+    previous = ""
+    for one in parameters:
+        if previous == "positional" != one.kind:
+            parts.append("/")
+        if one.kind == "keyword" and previous not in ("*", "keyword"):
+            parts.append("*")
+        text = _spelled(one) + (f": {one.annotation}" if one.annotation else "")
+        parts.append(text + ((" = " if one.annotation else "=") + one.default if one.default else ""))
+        previous = one.kind
+    return (*parts, *["/"] * (previous == "positional"))
+
+
+def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
+    partners = _pair(old, new)
+    kinds = {one.kind for one in new}
+    for index, before in enumerate(old):
+        if index in partners:
+            yield from _compare_pair(before, new[partners[index]])
+        else:
+            # Starred parameters take it in, if no other has taken its position.
+            by_keyword = before.kind == "positional" or "**" in kinds
+            by_position = before.kind == "keyword" or ("*" in kinds and not _is_positional(new, index))
+            absorbed = "*" not in before.kind and by_keyword and by_position
+            yield _fact("loses", "minor" if absorbed else "breaking", before)
+
+    kept = [
+        pair for pair in partners.items() if _is_positional(old, pair[0]) and _is_positional(new, pair[1])
+    ]
+    in_order = sorted(position for _, position in kept)
+    # A parameter that only follows one that came or went has not moved in its own right.
+    for (index, position), expected in zip(kept, in_order, strict=True):
+        if index != position != expected:
+            yield _fact("moves", "breaking", new[position])
+    shifted = iter(sorted(position for index, position in kept if position > index))
+    follower = next(shifted, None)
+    had = {one.kind for one in old}
+    taken, stayed = set(partners.values()), set(in_order)
+    for position, after in enumerate(new):
+        while follower is not None and follower <= position:
+            follower = next(shifted, None)
+        if position in taken:
+            if follower is not None and position not in stayed:  # it was keyword-only
+                yield _fact("inserts", "breaking", after, new=new[follower].name)
+        elif _is_required(after):
+            # One that starred parameters took in may always have been needed.
+            was_absorbed = had == {"*", "**"}
+            yield _fact("gains-required", "minor" if was_absorbed else "breaking", after)
+        elif follower is not None:
+            yield _fact("inserts", "breaking", after, new=new[follower].name)
+        elif after.kind in _BY_POSITION and "*" in had and "*" in kinds:
+            yield _fact(
+                "inserts", "breaking", after, new=next(_spelled(one) for one in new if one.kind == "*")
+            )
+        else:
+            yield _fact("gains", "added", after)
+
+
+def _pair(old: Parameters, new: Parameters) -> dict[int, int]:
+    """Those that a caller cannot name pair by their slot, and all others by name."""
+    by_name = {one.kind if "*" in one.kind else one.name: index for index, one in enumerate(new)}
+    partners = {}
+    for index, one in enumerate(old):
+        if (key := one.kind if "*" in one.kind else one.name) in by_name:
+            partners[index] = by_name[key]
+    taken = set(partners.values())
+    for index, one in enumerate(old):
+        is_free = index not in partners and index not in taken and _is_positional(new, index)
+        if is_free and (
+            one.kind == "positional" or (one.kind == "either" and new[index].kind == "positional")
+        ):
+            partners[index] = index
+    return dict(sorted(partners.items()))
+
+
+def _compare_pair(before: Parameter, after: Parameter) -> Iterator[Fact]:
+    if before.kind != after.kind:
+        yield _fact(_BECOMES[after.kind], "minor" if after.kind == "either" else "breaking", before)
+    if before.default and not after.default:
+        yield _fact("requires", "breaking", after)
+    elif after.default and not before.default:
+        yield _fact("optional", "added", after)
+    elif before.value and after.value:
+        if before.value != after.value:
+            yield _fact("default", "behaviour", after, before.value, after.value)
+    elif before.default != after.default:
+        # One private marker for "not given" stands for another, and `m.x` may be `x`.
+        names = [last_name(one.default) for one in (before, after)]
+        respelled = names[0] == names[1] or all(name.startswith("_") for name in names)
+        are_names = all(name.isidentifier() for name in names)
+        yield _fact(
+            "default",
+            "minor" if respelled and are_names else "behaviour",
+            after,
+            before.default,
+            after.default,
+        )
+    if before.annotation != after.annotation:
+        yield _fact("parameter-annotation", "minor", after, before.annotation, after.annotation)
+
+
+def _fact(kind: FactKind, category: Category, parameter: Parameter, old: str = "", new: str = "") -> Fact:
+    is_private = parameter.name.startswith("_") and parameter.default and kind not in ("inserts", "moves")
+    return Fact(kind, "minor" if is_private else category, _spelled(parameter), old, new)
+
+
+def _is_positional(parameters: Parameters, index: int) -> bool:
+    return index < len(parameters) and parameters[index].kind in _BY_POSITION
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return not parameter.default and "*" not in parameter.kind
+
+
+def _spelled(parameter: Parameter) -> str:
+    return (parameter.kind if "*" in parameter.kind else "") + parameter.name

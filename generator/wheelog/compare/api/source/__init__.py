@@ -1,0 +1,1 @@
+"""What one module's text says, whatever release it is in."""

@@ -1,0 +1,115 @@
+"""Names, literals and messages, read from expressions without evaluating them."""
+
+import ast
+import warnings
+from collections.abc import Mapping
+from zlib import crc32
+
+from wheelog.model.api import Value
+
+LONGEST_VALUE = 200
+LONGEST_MESSAGE = 400
+Variables = Mapping[str, ast.expr]
+
+
+def parse(source: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):  # a release's bad escapes are not the user's business
+        return ast.parse(source)
+
+
+def dotted_name(node: ast.AST | None) -> str:
+    """`a.b.c` as written, or nothing for any other expression."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute) and (owner := dotted_name(node.value)):
+        return f"{owner}.{node.attr}"
+    return ""
+
+
+def last_name(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def callee(node: ast.AST | None) -> str:
+    """`f` in `f(x)` and in `f(x)(y)`."""
+    return dotted_name(node.func) or callee(node.func) if isinstance(node, ast.Call) else ""
+
+
+def keywords(node: ast.AST | None) -> dict[str, ast.expr]:
+    return {word.arg: word.value for word in getattr(node, "keywords", ()) if word.arg}
+
+
+def string(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def unparse(node: ast.expr | None) -> str:
+    return (dotted_name(node) or ast.unparse(node)) if node else ""
+
+
+def read_annotation(node: ast.expr | None) -> str:
+    """Putting an annotation in quotes does not change it."""
+    return string(node) or unparse(node)
+
+
+def read_value(node: ast.expr | None) -> Value | None:
+    text = literal(node)
+    if len(text) > LONGEST_VALUE:
+        return Value(f"{text[:LONGEST_VALUE]}…", f"{crc32(text.encode()):x}")
+    return Value(text) if text else None
+
+
+def literal(node: ast.expr | None) -> str:
+    """Nothing, unless it is a literal. Sets and dictionaries are sorted, as their order is not compared."""
+    match node:
+        case ast.Constant(value=int() as number) if number.bit_length() > 256:
+            return hex(number)  # Python refuses to print very long decimals
+        case ast.Constant(value=value):
+            return "" if value is ... else repr(value)
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant() as operand):
+            return f"-{literal(operand)}"
+        case ast.Call(func=ast.Name(id="frozenset" | "set" as name), args=[inner]):
+            text = literal(ast.Set(inner.elts) if isinstance(inner, ast.List | ast.Tuple) else inner)
+            return text and (text if name == "set" else f"frozenset({text})")
+        case ast.Dict():
+            pairs = sorted(zip(map(literal, node.keys), map(literal, node.values), strict=True))
+            return "{" + ", ".join(map(": ".join, pairs)) + "}" if all(map(all, pairs)) else ""
+        case ast.List() | ast.Tuple() | ast.Set() if all(items := list(map(literal, node.elts))):
+            if isinstance(node, ast.Set):
+                return "{" + ", ".join(sorted(items)) + "}"
+            text = ", ".join(items)
+            return f"[{text}]" if isinstance(node, ast.List) else f"({text}{',' * (len(items) == 1)})"
+    return ""
+
+
+def read_message(node: ast.expr | None, variables: Variables) -> str:
+    """The text of a message, on one line. What is filled in at run time stays in braces."""
+    return one_line(_text(node, variables))
+
+
+def one_line(text: str) -> str:
+    text = " ".join(text.split())
+    return f"{text[:LONGEST_MESSAGE]}…" if len(text) > LONGEST_MESSAGE else text
+
+
+def _text(node: ast.expr | None, variables: Variables) -> str:
+    match node:
+        case ast.Constant(value=str() as text):
+            return text[: 10 * LONGEST_MESSAGE]
+        case ast.Name(id=name) if name in variables:
+            return _text(variables[name], {})
+        case ast.JoinedStr():
+            return "".join(_text(part, variables) for part in node.values)
+        case ast.FormattedValue(value=value):
+            known = string(variables.get(dotted_name(value)))
+            if known is None:
+                return f"{{{unparse(value)}}}"
+            return repr(known) if node.conversion == ord("r") else known[:LONGEST_MESSAGE]
+        case ast.BinOp(op=ast.Add()):
+            left, right = _text(node.left, variables), _text(node.right, variables)
+            return (left or "…") + (right or "…") if left or right else ""
+        case ast.BinOp(op=ast.Mod(), left=pattern) | ast.Call(func=ast.Attribute(pattern, "format")):
+            return _text(pattern, variables)
+        case ast.Call(args=[first, *_]) if callee(node).endswith(("Warning", "dedent")):
+            return _text(first, variables)
+    return ""
