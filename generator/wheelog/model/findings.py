@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 # In the order in which they are listed.
 KINDS = (
-    *("record-mismatch", "duplicate-member", "import-time-effect", "padded-line", "hidden-characters"),
+    *("record-mismatch", "duplicate-member", "import-time-effect", "padded-line"),
     *("new-pth", "changed-pth", "missing-module", "undeclared-import", "lost-py-typed"),
-    *("new-binary", "new-entry-point", "new-script", "new-top-level"),
+    *("new-binary", "new-entry-point", "new-script", "new-top-level", "hidden-characters"),
     *("yanked", "provenance-lost", "artifact-changed"),
+    *("changed-source", "changed-hash"),  # of a lock file
 )
 
 

@@ -1,0 +1,71 @@
+"""Imports that nothing in the release, or among its requirements, can satisfy."""
+
+import re
+from collections.abc import Iterator, Set
+
+from wheelog.compare.findings.distributions import any_provides, may_provide
+from wheelog.compare.findings.import_graph import ImportGraph
+from wheelog.compare.metadata import Metadata
+from wheelog.model.findings import Mark
+from wheelog.model.keys import key_of
+
+
+def missing_modules(graph: ImportGraph, metadata: Metadata) -> Iterator[tuple[str, Mark]]:
+    required = {key.name for key in metadata.values if key.field == "Requires-Dist"}
+    for missing, module, one in graph.missing():
+        # A requirement such as demo-plugins can install into this package's folder.
+        if not any(
+            may_provide(name, missing) and may_provide(name, missing.rpartition(".")[2]) for name in required
+        ):
+            message = f"imports {missing}, which the wheel lacks"
+            yield missing, Mark("missing-module", module.member.path, message, one.line)
+
+
+def undeclared_imports(
+    graph: ImportGraph, metadata: Metadata, mentioned: Set[str]
+) -> Iterator[tuple[str, Mark]]:
+    """`mentioned` has the top-level name of every import, guarded or not, but for the standard library."""
+    providers, unexplained = _requirements(metadata, mentioned)
+    # A requirement that fits no import may provide any name. If the older release had the same such
+    # requirements, and did without the name, they do not.
+    alike = f"unexplained {key_of(unexplained)[:8]}" if unexplained else ""
+    if alike:
+        yield alike, Mark()
+    outside = {top for top in mentioned - graph.importable if not any_provides(providers, top)}
+    importers = {name: tops for name, module in graph.modules.items() if (tops := module.tops & outside)}
+    bundled = {name.rpartition(".")[2] for name in graph.importable}
+
+    for name in sorted(importers, key=lambda name: name not in graph.loaded):
+        module = graph.modules[name]
+        for one in module.imports:
+            top = one.module.partition(".")[0]
+            # A module of that name deeper in the archive may be put on the path, as Python 2 did by itself.
+            if top in importers[name] and not one.optional and (top not in bundled or top in name.split(".")):
+                yield (known := f"undeclared {top}"), Mark()
+                # A module that few users load may be a plugin, for those who have what it imports.
+                # That is not so if it used to need nothing.
+                if name in graph.loaded or name in graph.outer_modules:
+                    needs = alike if name in graph.loaded else _self_sufficient(name, alike)
+                    message = f"imports {top}, which no requirement names"
+                    yield top, Mark("undeclared-import", module.member.path, message, one.line, needs, known)
+    for name in sorted(graph.outer_modules - importers.keys()):
+        yield _self_sufficient(name, alike), Mark()
+
+
+def _self_sufficient(module: str, alike: str) -> str:
+    return f"self-sufficient {module} {alike}"
+
+
+def _requirements(metadata: Metadata, mentioned: Set[str]) -> tuple[frozenset[str], list[str]]:
+    """All names of requirements, and the required ones that may bring an import of unknown name."""
+    names, unexplained = set(), set()
+    for key, declared in metadata.values.items():
+        if key.field == "Requires-Dist":
+            # Extras are often named after what they bring, as in `httpx[brotli]`.
+            extras = re.findall(r"[\w.-]+", "".join(re.findall(r"\[[^][]*\]", declared.shown)))
+            names.update([key.name, *extras])
+            if not key.scope.startswith("extra ") and (
+                extras or not any(may_provide(key.name, name) for name in mentioned)
+            ):
+                unexplained.add(" ".join([key.name, *extras]))
+    return frozenset(names), sorted(unexplained)

@@ -1,0 +1,57 @@
+"""Syntax trees at little cost: a function is parsed only when it is asked for."""
+
+import ast
+import warnings
+from contextlib import suppress
+
+from wheelog.compare.definitions.statements import NotPython, read_statements
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def parse(source: bytes) -> ast.Module | None:
+    """None for text that is no Python here. The API comparison names such modules as not analysed."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    except MemoryError as error:
+        if len(source) > 100_000 and "too complex" not in str(error):
+            raise
+        return None  # how the parser refuses deep nesting
+
+
+class Skeleton:
+    """A module with an empty stand-in for each function. Every line keeps its number."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source.removeprefix(b"\xef\xbb\xbf")
+        self._functions: dict[int, bytes] = {}  # by their first line
+        lines = self._source.split(b"\n")
+        with suppress(NotPython):
+            for above, statements in read_statements(self._source):
+                for one in (one for one in statements if one.keyword == "function"):
+                    self._set_aside(lines, above + one.first, above + one.last, one.name)
+        self.text = b"\n".join(lines)
+
+    def statements(self) -> list[ast.stmt]:
+        if not (tree := parse(self.text)):
+            tree, self._functions = parse(self._source), {}
+        return tree.body if tree else []
+
+    def whole(self, function: Function) -> Function:
+        text = self._functions.get(function.lineno)
+        if not (tree := text and parse((b"if 1:\n" if function.col_offset else b"\n") + text)):
+            return function
+        ast.increment_lineno(tree, function.lineno - 2)
+        return next((node for node in ast.walk(tree) if isinstance(node, Function)), function)
+
+    def _set_aside(self, lines: list[bytes], first: int, last: int, name: bytes) -> None:
+        text = b"\n".join(lines[first - 1 : last])
+        if (
+            text.replace(b"\r", b"").partition(b":\n")[0].count(b"(") == 1
+        ):  # or a default may be a call, which runs at once
+            self._functions[first] = text
+            indent = text[: len(text) - len(text.lstrip())]
+            lines[first - 1 : last] = [b"%bdef %b(): 0" % (indent, name)] + [b""] * (last - first)
