@@ -75,7 +75,10 @@ def demo(tmp_path_factory, browser):
 @pytest.fixture(scope="session", params=[1, 2, 3])
 def generated(request, tmp_path_factory, browser):
     folder = tmp_path_factory.mktemp("generated")
-    wheels = generate_history(folder / "dist", request.param, length=14)
+    oddities = {"sdists": 4, "gaps": (0, 7)} if request.param > 1 else {}
+    archives = generate_history(folder / "dist", request.param, length=14, **oddities)
     wheelog = build(folder)
     with served(wheelog.folder / "site") as url:
-        yield SimpleNamespace(url=f"{url}demo/", site=wheelog.folder / "site", wheels=wheels, wheelog=wheelog)
+        yield SimpleNamespace(
+            url=f"{url}demo/", site=wheelog.folder / "site", wheels=archives, wheelog=wheelog
+        )

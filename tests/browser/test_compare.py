@@ -1,64 +1,56 @@
 """Any two releases, computed in the browser."""
 
+import gzip
+import hashlib
 import itertools
+import json
 import random
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import browser_diffs, in_modules
-from tests.support.oracles import applied, text_files, wheel_files
-from tests.support.running import compare
+from tests.support.archives import wheel
+from tests.support.browser import browser_diffs, in_modules, ready, served
+from tests.support.oracles import git_hunks, shipped_renames
+from tests.support.ranges import GitHistory, changed_lines
+from wheelog.render.urls import file_anchor, history_folder
 
 
-def test_any_two_releases_are_rebuilt_exactly_and_their_diff_applies(generated, visit):
+def section(path):
+    return f"#{file_anchor(path)}"
+
+
+def test_every_range_has_gits_files_hunks_and_credits(generated, visit):
     page = visit(generated.url)
-    releases = [(version, wheel_files(path)) for version, path in generated.wheels.items()]
-    for (start, (old, before)), (end, (new, after)) in itertools.combinations(enumerate(releases), 2):
-        files = browser_diffs(page, old, new)
-        differing = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
-        assert {file.get(side) for file in files for side in ("old_path", "path")} - {None} == differing
-        patch, olds, news = b"", {}, {}
-        for number, file in enumerate(files):
-            olds[str(number)] = text_files(before).get(file.get("old_path"), b"")
-            news[str(number)] = text_files(after).get(file.get("path"), b"")
-            assert (file["old"], file["new"]) == (olds[str(number)], news[str(number)])
-            assert all(start < credit <= end for credit in file["credits"])
-            assert file.get("known") in (None, {"added": file["added"], "removed": file["removed"]})
-            patch += b"--- a/%d\n+++ b/%d\n%s" % (number, number, file["hunks"]) if file["hunks"] else b""
-        assert applied(patch, olds) == news
+    history = GitHistory(generated.wheels, shipped_renames(generated.site / "demo"))
+    kinds = Counter()
+    for old, new in itertools.combinations(generated.wheels, 2):
+        kinds += history.check(old, new, browser_diffs(page, old, new))
+    assert kinds["own"] > 1000
+    assert kinds["rename"] > 0  # a path went to another file
 
 
-def test_the_netted_summary_equals_pythons(generated, visit):
-    page = visit(generated.url)
-    paths = list(generated.wheels.values())
-    for start, end in random.Random(1).sample(list(itertools.combinations(range(len(paths)), 2)), 40):
-        netted = in_modules(page, "diff/ledger", "return m.netSummary(site, ...x)", [start, end])
-        expected = compare(paths[start], paths[end])
-        for part in ("metadata", "api", "findings"):
-            found = [{key: value for key, value in item.items() if key != "url"} for item in netted[part]]
-            assert found == expected[part]
-
-
-def test_myers_finds_a_longest_common_subsequence(demo, visit):
-    def longest(one, other):
-        row = [0] * (len(other) + 1)
-        for item in one:
-            previous = row[:]
-            for at, theirs in enumerate(other):
-                row[at + 1] = previous[at] + 1 if item == theirs else max(row[at], previous[at + 1])
-        return row[-1]
-
+def test_lines_are_matched_as_git_does(demo, visit):
     rng = random.Random(1)
-    cases = [[rng.choices("abcd", k=rng.randint(0, 25)) for _ in range(2)] for _ in range(300)]
-    costly = [rng.choices(range(50), k=4000) for _ in range(2)]  # past the search's limit
-    results = in_modules(
-        visit(demo.url), "diff/myers", "return x.map((pair) => m.matchEqual(...pair))", [*cases, costly]
-    )
-    for (one, other), matches in zip([*cases, costly], results, strict=True):
-        assert all(one[i] == other[j] for i, j in matches)
-        assert all(a[0] < b[0] and a[1] < b[1] for a, b in itertools.pairwise(matches))
-        assert len(matches) == longest(one, other) if len(one) < 100 else len(matches) > 800
+
+    def lines(length, common):
+        """Some lines are frequent, and the others occur once."""
+        return [str(rng.randrange(common) if rng.random() < 0.5 else rng.random()) for _ in range(length)]
+
+    cases = [[rng.choices("abcd", k=rng.randint(0, 25)) for _ in range(2)] for _ in range(60)]
+    cases += [[lines(rng.randint(20, 400), common) for _ in range(2)] for common in (1, 2, 3, 30) * 10]
+    cases += [[lines(length, 50), lines(3000, 50)] for length in (300, 2000, 4000)]  # past the search's limit
+    script = "return JSON.parse(x).map((pair) => m.matchEqual(...pair).join(' '))"
+    results = in_modules(visit(demo.url), "diff/myers", script, json.dumps(cases))
+    for sides, matches in zip(cases, results, strict=True):
+        hunks = git_hunks(*("".join(f"{line}\n" for line in side).encode() for side in sides))
+        changed = {(sign, number - 1) for sign, number, _ in changed_lines(hunks)}
+        kept = [
+            [at for at in range(len(side)) if (sign, at) not in changed]
+            for side, sign in zip(sides, (b"-", b"+"), strict=True)
+        ]
+        assert matches.split() == [f"{x},{y}" for x, y in zip(*kept, strict=True)]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +89,66 @@ def test_lines_are_credited_and_the_range_is_netted(demo, visit):
         ("from=1.7&to=2.0", "no release 1.7 of demo.Did you mean 1.1 → 2.0?"),
         ("from=1.2&to=2.0", "1.2 is skipped"),
         ("from=<b>&to=2.0", "no release <b>"),
+        ("from=1.0&to=latest", "demo 1.0__py3-none-any.whl → 2.1.tar.gz"),
+        ("from=1.0&to=2.0", "through the renames in between (1 file here). wheelog diff sees only"),
         ("", "demo 2.0__py3-none-any.whl → 2.1.tar.gz"),
     ],
 )
 def test_odd_ranges(demo, visit, query, told):
     expect(visit(f"{demo.url}compare/?{query}").locator("wheelog-page")).to_contain_text(told)
+
+
+def test_side_by_side_without_white_space_keeps_the_old_text(demo, visit):
+    page = visit(f"{demo.url}releases/1.1/")
+    page.get_by_role("button", name="Side by side").click()
+    page.get_by_role("button", name="Hide white space").click()
+    file = page.locator(section("demo/spaces.py"))
+    file.get_by_role("button", name="Whole file").click()
+    for side, text in (("o", "  b"), ("n", "\tb  ")):
+        assert file.locator(f".wl-sides > [data-{side}='2']").text_content() == text
+
+
+def test_a_reload_keeps_the_place_and_the_folds(demo, visit):
+    page = visit(f"{demo.url}compare/?from=1.0&to=2.0#diffs")
+    expect(page.locator("#diffs")).to_be_in_viewport()
+    page.locator(section("CHANGES.md")).locator("summary").click()
+    line = page.locator(".a", has_text="large_500")
+    page.locator(section("demo/large.py")).scroll_into_view_if_needed()
+    line.scroll_into_view_if_needed()
+    page.reload()
+    expect(ready(page).locator(section("CHANGES.md")).locator("details[open]")).to_have_count(0)
+    expect(line).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("path", "version", "told"),
+    [
+        ("old_name.py", "2.0", "was renamed to demo/new_name.py in 2.0. In 2.0 it is demo/new_name.py."),
+        ("new_name.py", "1.0", "became demo/new_name.py in 2.0. In 1.0 it is demo/old_name.py."),
+        ("_core.py", "1.2", "1.2 is skipped: "),
+        ("_core.py", "7", "There is no release 7 here."),
+        ("large.py", "1.0", "Release 1.0 does not hold this file."),
+    ],
+)
+def test_a_file_view_says_what_it_shows(demo, visit, path, version, told):
+    page = visit(f"{demo.url}{history_folder(f'demo/{path}')}?at={version}")
+    expect(page.locator(".wl-blame .wl-notice")).to_contain_text(told)
+    expect(page.locator(".wl-blame .wl-code")).to_have_count(int("it is" in told))
+
+
+def test_recompressed_members_make_no_event_and_no_false_hash(dist, wheelog, visit):
+    for number, text in enumerate([b"one\n", b"one\n", b"two\n", b"two\n"]):
+        files = {"demo/a.json.gz": gzip.compress(text, mtime=number)}
+        wheel(dist, f"1.{number}", files | {"demo/b.json.gz": gzip.compress(b"same\n", mtime=number)})
+    wheelog("build", "demo", "--find-links", dist)
+    with served(wheelog.folder / "site", "/") as url:
+        page = visit(f"{url}demo/search/?find=json.gz")
+        expect(page.locator(".wl-found span")).to_have_text(
+            ["2 changes, last in 1.2", "1 change, last in 1.0"]
+        )
+        page = visit(f"{url}demo/compare/?from=1.0&to=1.3")
+        expect(page.locator(".wl-comparison")).to_contain_text("only recompressed count as unchanged")
+        first = hashlib.sha256(gzip.compress(b"one\n", mtime=0)).hexdigest()[:8]
+        expect(page.locator(".wl-record tr", has_text=".gz").locator(".wl-hash")).to_have_text([first, "–"])
+        page.locator(".wl-record a", has_text="a.json.gz").click()
+        expect(page.locator(".a", has_text="two").get_by_role("link")).to_have_text("1.2")

@@ -3,6 +3,7 @@
 import json
 import threading
 from contextlib import contextmanager
+from functools import partial
 
 from playwright.sync_api import sync_playwright
 
@@ -20,8 +21,18 @@ def chromium():
 
 
 @contextmanager
-def served(site, base="/repo/"):
+def served(site, base="/repo/", before_reply=None):
+    """`before_reply` gets each request's handler, to add a header or to wait."""
     with open_server(site, 0, base) as server:
+        if before_reply:
+            plain = server.RequestHandlerClass
+
+            class Handler(plain.func):
+                def end_headers(self):
+                    before_reply(self)
+                    super().end_headers()
+
+            server.RequestHandlerClass = partial(Handler, **plain.keywords)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{base}"
@@ -83,18 +94,20 @@ def browser_hits(page, words):
     found = in_modules(
         page,
         "search/index lib/words",
-        """const [{versions}, paths] = await Promise.all([site.index(), site.paths()]);
-        return Promise.all(x.map(async (word) => (await m.findHits(site, m.queryTerms(word))).map(
-          (hit) => [versions[hit.release], paths[hit.path].path, hit.added, hit.removed])));""",
+        """return Promise.all(x.map(async (word) => (await m.findHits(site, m.queryTerms(word))).map(
+          (hit) => [hit.version, hit.file.path, hit.added, hit.removed])));""",
         words,
     )
     return {word: {(v, p): (a, r) for v, p, a, r in hits} for word, hits in zip(words, found, strict=True)}
 
 
 def browser_diffs(page, old, new):
-    """Per changed file of a range: its paths, counts, both texts as rebuilt, and its hunks."""
+    """Per changed file of a range: its paths, counts, both texts as rebuilt, and its hunks.
+
+    Also the number of unchanged files.
+    """
     script = r"""const {versions} = await site.index();
-        const {changes} = await m.filesBetween(site, ...x.map((version) => versions.indexOf(version)));
+        const {changes, unchanged} = await m.filesBetween(site, ...x);
         const text = (lines) => lines.map((line) => m.textOf(line.html)).join("");
         const line = (row) => row.sign + m.textOf(row.html).replace(/(?<!\n)$/, "\n\\ No newline\n");
         const files = [];
@@ -102,18 +115,19 @@ def browser_diffs(page, old, new):
           const before = await m.loadFile(site, change.old?.id, x[0]);
           const after = await m.loadFile(site, change.new?.id, x[1]);
           const rows = m.diffRows(before, after);
+          m.addCredits(rows, [before, after], ...x.map((version) => versions.indexOf(version)));
           const hunks = m.hunksOf(rows, () => false);
           files.push({
             old_path: change.old?.path, path: change.new?.path, known: change.counts, ...m.countRows(rows),
+            one_sided: change.oneSided,
             old: text(before?.lines ?? []), new: text(after?.lines ?? []),
-            credits: rows.filter((row) => row.sign !== " ").map((row) => versions.indexOf(row.credit)),
+            credits: rows.filter((row) => row.sign !== " ").map((row) => row.credit?.version),
             hunks: hunks.map((hunk) => `${m.headerOf(hunk, rows)}\n${hunk.map(line).join("")}`).join(""),
           });
         }
-        return JSON.stringify(files);"""
-    files = json.loads(
-        in_modules(page, "diff/range diff/weave diff/rows diff/hunks diff/line-html", script, [old, new])
-    )
+        return JSON.stringify([files, unchanged]);"""
+    modules = "diff/range diff/weave diff/rows diff/credits diff/hunks diff/line-html"
+    files, unchanged = json.loads(in_modules(page, modules, script, [old, new]))
     for file in files:
         file.update({key: file[key].encode(errors="surrogateescape") for key in ("old", "new", "hunks")})
-    return files
+    return files, unchanged

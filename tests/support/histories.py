@@ -2,7 +2,7 @@
 
 import random
 
-from tests.support.archives import wheel
+from tests.support.archives import sdist, wheel
 
 WORDS = [f"{stem}{number}" for stem in ("alpha", "beta_", "Gamma") for number in range(25)]
 ODD_LINES = [
@@ -51,8 +51,8 @@ def random_module(rng):
     return "".join(chosen).encode()
 
 
-def generate_history(folder, seed, length=12):
-    """Write the wheels, and return their paths by version."""
+def generate_history(folder, seed, length=12, sdists=0, gaps=()):
+    """Write the archives, and return the readable ones by version. The first few may be sdists."""
     rng = random.Random(seed)
     names = [
         f"demo/{name}" for name in ("a.py", "A.py", "b.py", "sub/a.py", "c d.txt", "é.txt", "e.py", "f.py")
@@ -79,5 +79,13 @@ def generate_history(folder, seed, length=12):
         files["demo/__init__.py"] = random_module(rng)
         extras = {"hook.pth": "import demo\n"} if rng.random() < 0.3 else {}
         pins = [f"Requires-Dist: {name}>={rng.randint(1, 2)}" for name in "xyz" if rng.random() < 0.7]
-        paths[f"1.{number}"] = wheel(folder, f"1.{number}", files | extras, headers="\n".join(pins))
+        version, headers = f"1.{number}", "\n".join(pins)
+        if number < sdists:
+            sources = {f"src/{name}": data for name, data in files.items()}
+            sources |= {"setup.py": "pass\n", "tests/test_it.py": f"assert {number}\n"}
+            paths[version] = sdist(folder, version, sources, headers=headers)
+        else:
+            paths[version] = wheel(folder, version, files | extras, headers=headers)
+        if number in gaps:
+            paths.pop(version).write_text("not an archive")
     return paths

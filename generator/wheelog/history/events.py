@@ -9,6 +9,7 @@ from wheelog.model.errors import WheelogError, did_you_mean
 
 Track = tuple[Event, ...]  # one file, from its first release, under whatever names it had
 CANDIDATES_SHOWN = 20
+_AROUND_PATH = r"""^(File )?["'`]?(\.?/)*|["'`]?((:|#L|, line )\d[^/]*)?$"""
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,14 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
     visitors: dict[str, set[int]] = {}
     for comparison in comparisons:
         previous = comparison.old.release.version if comparison.old else None
+        date = comparison.new.release.date
         for change in comparison.files:
+            if change.recompressed:
+                continue
             track = holder.pop(change.old.path if change.old else change.path, len(tracks))
             if track == len(tracks):
                 tracks.append([])
-            tracks[track].append(Event(comparison.version, previous, comparison.new.release.date, change))
+            tracks[track].append(Event(comparison.version, previous, date, change))
             holder[change.path] = track
             visitors.setdefault(change.path, set()).add(track)
 
@@ -38,6 +42,8 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
     first_seen = {path: index for index, path in enumerate(visitors)}
 
     def history(path: str) -> tuple[Event, ...]:
+        if len(visitors[path]) == 1:
+            return tuple(tracks[min(visitors[path])])
         events = (event for track in sorted(visitors[path]) for event in tracks[track])
         return tuple(sorted(events, key=lambda event: position[event.version]))
 
@@ -59,26 +65,33 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
 
 
 def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:
-    """The paths that fit best: exact, else in any case, else by whole trailing parts, else by fragment.
-
-    The browser's `paths.js` follows the same rule.
-    """
+    """The paths that fit best. `tests/history/path_cases.json` holds this and `lib/paths.js` together."""
     if typed in paths:
         return [typed]
-    plain = re.sub(r"^(\.?/)+", "", typed.strip().replace("\\", "/"))
-    name = re.sub("-", "[-_.]+", package)
-    stem = package.replace("-", "_")
-    plain = re.sub(rf"^{name}-[^/]+\.(dist-info|data)(?=/|$)", rf"{stem}.\1", plain, flags=re.IGNORECASE)
-    plain = re.sub(rf"^{name}-\d[^/]*/", "", plain, flags=re.IGNORECASE)
+    plain = _plain_path(typed, package)
     folded = {path: "/" + path.lower().replace("\\", "/") for path in paths}
     wanted = plain.lower()
+    pattern = re.escape(wanted).replace(r"\*", ".*").replace(r"\?", ".")
+    inside_typed = sorted((path for path in paths if f"/{wanted}".endswith(folded[path])), key=len)
     tiers = (
         [path for path in paths if path == plain],
         [path for path in paths if folded[path] == f"/{wanted}"],
-        [path for path in paths if folded[path].endswith(f"/{wanted}")],
+        [path for path in paths if re.search(f"/{pattern}$", folded[path])],
+        [path for path in inside_typed if len(path) == len(inside_typed[-1])],
         [path for path in paths if wanted and wanted in folded[path]],
     )
     return sorted(next(filter(None, tiers), []))
+
+
+def _plain_path(typed: str, package: str) -> str:
+    """Without what a traceback, an editor or an archive puts around it."""
+    plain = re.sub(_AROUND_PATH, "", typed.strip().replace("\\", "/"))
+    name = package.replace("-", "[-_.]+")
+    stem = package.replace("-", "_")
+    plain = re.sub(
+        rf"(^|.*/){name}-[^/]+\.(dist-info|data)(?=/|$)", rf"{stem}.\2", plain, flags=re.IGNORECASE
+    )
+    return re.sub(rf"^{name}-\d[^/]*/", "", plain, flags=re.IGNORECASE)
 
 
 def find_path(typed: str, paths: Collection[str], package: str) -> str:

@@ -5,7 +5,7 @@ The browser's `words.js` splits by the same rule; `tests/history/word_cases.json
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,8 +13,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wheelog.model.files import Diff, FileChange, Member, is_record
+from wheelog.model.text import count
 
-LONGEST_LINE = 500
+LONGEST_LINE = 20_000  # characters of a line that are indexed
+LONGEST_REMEMBERED_LINE = 200
 LONGEST_WORD = 80
 LONGEST_CHAIN = 4
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
@@ -53,12 +55,18 @@ def _parts(chain: str) -> tuple[Sequence[str], str]:
     return (chain, "") if _UNSPACED.match(chain) else (chain.split("."), ".")
 
 
-@lru_cache(maxsize=2**14)
 def words_in(line: str) -> tuple[str, ...]:
     """Every word of the line, and every run of up to four neighbours in a dotted name."""
-    if len(line) > LONGEST_LINE:
-        return ()
-    return tuple({word for chain in _chains(line) for word in _runs(chain)})
+    return _remembered_words(line) if len(line) <= LONGEST_REMEMBERED_LINE else _words(line)
+
+
+def _words(line: str) -> tuple[str, ...]:
+    chains = _chains(line[:LONGEST_LINE])
+    # The bound may cut the last word, and half of it is a word that the line does not hold.
+    return tuple(set().union(*map(_runs, chains[:-1] if len(line) > LONGEST_LINE else chains)))
+
+
+_remembered_words = lru_cache(maxsize=2**14)(_words)
 
 
 @lru_cache(maxsize=2**15)
@@ -88,6 +96,30 @@ def indexed_lines(change: FileChange, diff: Diff) -> Iterator[str]:
     return (line for hunk in hunks for line in hunk.lines if line[0] in "+-")
 
 
+def unindexed(changes: Iterable[FileChange], diff: Diff) -> dict[str, list[str]]:
+    """What a search cannot see in these changes, and in which files."""
+    paths = defaultdict(list)
+    for change in changes:
+        member = change.new
+        if not member or change.recompressed:
+            continue
+        if not member.readable:
+            reason = "binary content" if member.content == "binary" else "text past the size limits"
+            paths[reason].append(member.path)
+        elif (member.size > LONGEST_LINE or member.gzip_digest) and any(
+            len(line) - 1 > LONGEST_LINE for line in indexed_lines(change, diff)
+        ):
+            paths[f"lines past their first {LONGEST_LINE:,} characters"].append(member.path)
+    return dict(paths)
+
+
+def describe_unindexed(changes: Iterable[FileChange], diff: Diff, skipped_releases: int) -> str:
+    """Empty if nothing was left out: only then has a word that is not found never occurred."""
+    found = sorted(unindexed(changes, diff).items())
+    parts = [f"{reason} in {count(len(set(paths)), 'file')}" for reason, paths in found]
+    return ", ".join(parts + [count(skipped_releases, "skipped release")] * bool(skipped_releases))
+
+
 def count_words(change: FileChange, diff: Diff) -> dict[str, tuple[int, int]]:
     """Per word, the number of added and of removed lines that hold it."""
     words: dict[str, list[str]] = {"+": [], "-": []}
@@ -95,6 +127,24 @@ def count_words(change: FileChange, diff: Diff) -> dict[str, tuple[int, int]]:
         words[line[0]] += words_in(line[1:])
     added, removed = Counter(words["+"]), Counter(words["-"])
     return {word: (added.get(word, 0), removed.get(word, 0)) for word in {*added, *removed}}
+
+
+class Postings(NamedTuple):
+    """The words of one release. Each has "change,added,removed;…", with trailing defaults cut."""
+
+    words: dict[str, str]
+    unindexed: dict[str, list[str]]
+
+
+def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
+    found: dict[str, bytearray] = defaultdict(bytearray)
+    for number, change in enumerate(changes):
+        once = b";%d" % number
+        for word, (added, removed) in count_words(change, diff).items():
+            found[word] += once
+            if removed or added > 1:
+                found[word] += b",%d,%d" % (added, removed) if removed else b",%d" % added
+    return Postings({word: found.pop(word)[1:].decode() for word in list(found)}, unindexed(changes, diff))
 
 
 class Hit(NamedTuple):

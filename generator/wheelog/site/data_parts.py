@@ -1,62 +1,78 @@
 """The data of a package's folder, which its scripts read."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain, pairwise, starmap
 
 from wheelog.cache.package import PackageCache
-from wheelog.history.events import FileGroup
+from wheelog.history.weave import chapters
+from wheelog.history.words import Postings, postings
+from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange
+from wheelog.model.releases import Pair
 from wheelog.render import data
 from wheelog.render.assets import Templates
-from wheelog.render.data import Catalogue
-from wheelog.render.documents import manifest
+from wheelog.render.documents import id_of, manifest
 from wheelog.render.templating import Files
-from wheelog.site.colours import coloured
 from wheelog.site.parts import History, PartWriter
+from wheelog.site.symbol_parts import write_symbols
+from wheelog.site.weaves import Chapter
+
+SEGMENT_RARITIES = (16, 64, 256, 1024)
 
 
 def write_data(history: History, writer: PartWriter) -> None:
-    changelog = writer.changelog
-    cache = changelog.cache
-    largest_first = sorted(history.groups, key=lambda group: -sum(map(len, group.tracks)))
-    writer.write(list(map(Weaves, largest_first)), "file histories")
+    changelog, comparisons = writer.changelog, history.comparisons
+    tracks = [track for group in history.groups for track in group.tracks]
+    weaves = [list(map(Chapter, chapters([event.change.new for event in track]))) for track in tracks]
+    # The largest first, so that the workers end together.
+    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.versions))
+    written = writer.write(by_size, "file histories")
+    ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, written, strict=True)}
+    names = list(chain(*writer.write(_segments(comparisons), "indexing")))
+    names += write_symbols(history, writer)
 
-    catalogue = Catalogue(history.releases, history.comparisons, history.groups)
-    numbered = list(map(catalogue.numbered, history.comparisons))
-    unindexed = [changes for changes in numbered if not cache.has_derived(data.postings, _identity(changes))]
-    list(changelog.workers.map(_store_postings, unindexed, f"{changelog.package}: indexing", in_runs=True))
-    words = (_postings(cache, changes) for changes in numbered)
-    ledgers = (cache.ledger(comparison.pair) for comparison in history.comparisons)
-    files = catalogue.files(words, ledgers, changelog.settings)
-    writer.write_files("data", files)
-    names = [*files]
+    files = (
+        data.releases_documents(history.releases, comparisons, changelog.settings)
+        | data.paths_document(changelog.package, history.groups)
+        | data.tracks_document(zip(tracks, ([ids[part] for part in weave] for weave in weaves), strict=True))
+    )
     assets = Templates(changelog.settings.templates_dir).assets_folder
-    writer.write_files("manifest", manifest(names, assets))
+    writer.write_files("data", files | manifest([*names, *files], assets))
 
 
 @dataclass(frozen=True)
-class Weaves:
-    """Every line that one file ever had, under all its names."""
+class Segment:
+    """The word index of a run of releases."""
 
-    group: FileGroup
+    releases: tuple[tuple[Pair, Sequence[FileChange]], ...]
 
     def inputs(self) -> object:
-        return self.group.tracks
+        sides = [self.releases[0][0][0], *(new for (_, new), _ in self.releases)]
+        return [side and (side.version, side.artifact.filename, side.artifact.identity) for side in sides]
 
     def files(self, cache: PackageCache) -> Files:
-        return data.weave_files(self.group, cache.diff, partial(coloured, cache))
+        def indexed(pair: Pair, files: Sequence[FileChange]) -> tuple[str, Sequence[FileChange], Postings]:
+            changes = [change for change in files if not change.recompressed]
+            found = cache.derive(postings, cache.pair_key(pair), lambda: (changes, cache.diff))
+            return pair[1].version, changes, found
+
+        return data.words_documents(starmap(indexed, self.releases))
 
 
-def _identity(changes: list[tuple[int, FileChange]]) -> object:
+def _segments(comparisons: Sequence[Comparison]) -> list[Segment]:
+    """A search asks every segment, so there are few: short at both ends of the history, and long between.
+
+    A segment ends at the first and at the last version of each rarity, which the version's own hash
+    decides. So a new release, or one that `last` drops, seldom changes more than a short one.
+    """
+    hashes = [zlib.crc32(comparison.version.encode()) for comparison in comparisons]
+    ends = {0, len(comparisons)}
+    for rarity in SEGMENT_RARITIES:
+        rare = [position + 1 for position, value in enumerate(hashes) if value % rarity == 0]
+        ends.update(rare[:1], rare[-1:])
     return [
-        (number, change.old and change.old[:2], change.new and change.new[:2], change.added + change.removed)
-        for number, change in changes
+        Segment(tuple((comparison.pair, comparison.files) for comparison in comparisons[start:end]))
+        for start, end in pairwise(sorted(ends))
     ]
-
-
-def _postings(cache: PackageCache, changes: list[tuple[int, FileChange]]) -> dict[str, str]:
-    return cache.derive(data.postings, _identity(changes), lambda: (changes, cache.diff))
-
-
-def _store_postings(cache: PackageCache, changes: list[tuple[int, FileChange]]) -> None:
-    _postings(cache, changes)

@@ -1,73 +1,77 @@
 /** A file at one release, with the release that last changed each line. */
 
-import { el, find, findAll } from "../lib/dom.js";
+import { el, find, findAll, notice } from "../lib/dom.js";
+import { followQuery } from "../lib/place.js";
+import { creditOf } from "./credits.js";
 import { describe } from "./file-diff.js";
 import { lineHtml } from "./hunks.js";
 import { shortened } from "./line-html.js";
 import { startLineLinks } from "./line-links.js";
-import { loadFile, loadTracks } from "./weave.js";
+import { loadStep, stepAt, tracksOf } from "./weave.js";
 
 /** @param {import("../lib/site.js").Page} page @param {string} version */
 export async function showBlame(page, version) {
   const { element, site } = page;
   const container = find(element, ".wl-blame");
-  const file = await fileOnThisPage(site, element.dataset.id ?? "", version);
-  if (!file) {
-    const { versions } = await site.index();
-    const why = versions.includes(version)
-      ? `Release ${version} does not hold this file.`
-      : `There is no release ${version} here.`;
-    container.replaceChildren(el("p", { class: "wl-notice" }, `${why} Choose another above.`));
-    return;
+  const id = element.dataset.id ?? "";
+  const [tracks, index, releases, paths] = await Promise.all([
+    tracksOf(site, id),
+    site.index(),
+    site.releases(),
+    site.paths(),
+  ]);
+  followQuery(page);
+  const release = index.versions.indexOf(version);
+  // The file under this path or, failing that, one that had this path in another release.
+  const held = tracks.filter((track) => track.steps[stepAt(track, release)]?.file);
+  const track = held.find((one) => one.steps[stepAt(one, release)].id === id) ?? held.at(-1);
+  if (!track || releases[version].gap) {
+    const why =
+      release < 0
+        ? `There is no release ${version} here.`
+        : releases[version].gap
+          ? `${version} is skipped: ${releases[version].gap}.`
+          : `Release ${version} does not hold this file.`;
+    return container.replaceChildren(notice(`${why} Choose another above.`));
   }
-  const { steps } = file.track;
+
+  const file = await loadStep(site, track, stepAt(track, release));
+  const { steps } = track;
   const code = el("div", { class: "wl-code", style: `--rows:${file.lines.length}` });
   const draw = (/** @type {number} */ lineLimit) => {
-    const lines = file.lines.map(({ number, html, added }, at) => {
-      const { version: credit, id } = steps[added];
-      const first = file.lines[at - 1]?.added !== added;
-      const row = {
-        sign: /** @type {" "} */ (" "),
-        old: number,
-        new: number,
-        html: shortened(html, lineLimit),
-      };
-      const style = { split: false, lineLimit, creditUrl: () => site.releaseUrl(credit, `f-${id}`) };
-      return lineHtml(first ? { ...row, credit } : row, style, "new");
+    const lines = file.lines.map(({ html, life: { added } }, at) => {
+      const first = file.lines[at - 1]?.life.added.step !== added.step;
+      const credit = first ? creditOf(steps[added.step]) : undefined;
+      const row = { old: at + 1, new: at + 1, html: shortened(html, lineLimit), credit };
+      return lineHtml({ ...row, sign: " " }, { split: false, lineLimit, site }, "new");
     });
     code.innerHTML = lines.join("");
   };
-  draw((await site.index()).lineLimit);
+  draw(index.lineLimit);
   code.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.matches("b.m")) draw(Number.POSITIVE_INFINITY);
   });
 
-  const path = (await site.paths()).find(({ id }) => id === steps[file.step].id)?.path;
-  const title = el(
-    "summary",
-    {},
-    el("span", { class: "wl-file-name" }, `${path} at ${version}`),
-    " with the release that last changed each line",
-  );
+  const pathOf = (/** @type {string} */ wanted) => paths.find((path) => path.id === wanted)?.path;
+  const name = pathOf(steps[file.step].id);
+  const left = steps.findLast((step, at) => at <= file.step && step.id !== id && steps[at - 1]?.id === id);
+  const renamed = left
+    ? `${pathOf(id)} was renamed to ${pathOf(left.id)} in ${left.version}.`
+    : `This file became ${pathOf(id)} in ${steps.find((step) => step.id === id)?.version}.`;
+  const title = el("span", { class: "wl-file-name" }, `${name} at ${version}`);
+  const summary = el("summary", {}, title, " with the release that last changed each line");
   const [remark] = describe([file]);
-  const section = el(
-    "section",
-    { class: "wl-file" },
-    el("details", { open: true }, title, remark && el("p", { class: "wl-remark" }, remark), code),
+  const details = el(
+    "details",
+    { open: true },
+    summary,
+    remark && el("p", { class: "wl-remark" }, remark),
+    code,
   );
+  const section = el("section", { class: "wl-file" }, details);
   container.replaceChildren(section);
+  if (steps[file.step].id !== id) container.prepend(notice(`${renamed} In ${version} it is ${name}.`));
   /** @type {import("./line-links.js").Linkable["lines"]} */
   const lines = (_, first, last) => (first ? findAll(code, "[data-n]").slice(first - 1, last) : []);
   await startLineLinks(page, [{ element: section, onDrawn() {}, async reveal() {}, lines }]);
-}
-
-/** The file under this path or, if it had another name in that release, under that one.
- * @param {import("../lib/site.js").Site} site @param {string} id @param {string} version */
-async function fileOnThisPage(site, id, version) {
-  const tracks = (await loadTracks(site, id)).filter((track) => track.steps.some((step) => step.id === id));
-  for (const name of new Set([id, ...tracks.flatMap((track) => track.steps.map((step) => step.id))])) {
-    const file = await loadFile(site, name, version);
-    if (file && tracks.includes(file.track)) return file;
-  }
-  return null;
 }

@@ -1,11 +1,13 @@
 /** One file's diff on any page: drawn when it comes into view, expandable up to the whole file. */
 
 import { button, el, find, findAll, showFailure, whenVisible } from "../lib/dom.js";
-import { thousands } from "../lib/text.js";
+import { addCredits } from "./credits.js";
+import { markDefinitions } from "./definition-marks.js";
 import { CONTEXT, hunksHtml, hunksOf } from "./hunks.js";
+import { textOf } from "./line-html.js";
 import { preferences } from "./preferences.js";
 import { diffRows, ignoringWhitespace, readRows } from "./rows.js";
-import { linesAt, loadFile } from "./weave.js";
+import { loadFile } from "./weave.js";
 
 /** @typedef {import("./rows.js").Row} Row */
 /** @typedef {import("./weave.js").FileVersion} FileVersion */
@@ -69,15 +71,21 @@ export class FileDiff {
 
   /** Every line of both versions. */
   async loadRows() {
-    const { old, new: now } = this.element.dataset;
-    const versions = await Promise.all([
-      loadFile(this.site, old, this.range.from),
-      loadFile(this.site, now, this.range.to),
+    const { site, range } = this;
+    const ids = [this.element.dataset.old, this.element.dataset.new];
+    const [index, ...versions] = await Promise.all([
+      site.index(),
+      loadFile(site, ids[0], range.from),
+      loadFile(site, ids[1], range.to),
     ]);
     if (!this.#versions) {
+      const shown = this.#rows ?? readRows(this.code);
+      if (ids.some((id, side) => id && !versions[side]) || !shown.every((row) => isIn(versions, row)))
+        await site.reload();
       this.#versions = versions;
-      const own = "deferred" in this.element.dataset ? [] : (this.#rows ?? readRows(this.code));
-      this.#rows = own.length ? withContext(own, versions) : diffRows(versions[0], versions[1]);
+      this.#rows = diffRows(versions[0], versions[1]);
+      const [from, to] = [range.from, range.to].map((version) => index.versions.indexOf(version));
+      if (range.credits) addCredits(this.#rows, versions, from, to);
     }
     return this.#rows ?? [];
   }
@@ -127,8 +135,7 @@ export class FileDiff {
       ? (this.#versions[1]?.lines.length ?? 0)
       : Number(this.element.dataset.lines ?? 0);
     const split = preferences.split && Boolean(this.element.dataset.old && this.element.dataset.new);
-    const creditUrl = this.range.credits ? this.#creditUrls() : undefined;
-    this.code.innerHTML = hunksHtml(rows, hunks, total, { split, lineLimit, creditUrl });
+    this.code.innerHTML = hunksHtml(rows, hunks, total, { split, lineLimit, site: this.site });
     const changes = (/** @type {Row[]} */ some) => some.some((row) => row.sign !== " ");
     const remarks = [
       changes(this.#rows) && !changes(rows) && "Only white space changed, and that is hidden.",
@@ -137,60 +144,27 @@ export class FileDiff {
     this.code.prepend(...remarks.flatMap((text) => (text ? [el("p", { class: "wl-remark" }, text)] : [])));
     delete this.element.dataset.deferred;
     this.#stale = false;
+    markDefinitions(this);
     this.onDrawn();
   }
-
-  /** Links a credit to that very line on its release's page. */
-  #creditUrls() {
-    /** @type {Map<string, Map<number, number>>} */
-    const numbers = new Map();
-    return (/** @type {Row} */ row, /** @type {string} */ version) => {
-      const added = row.sign === "+";
-      const file = this.#versions?.[Number(added)];
-      if (!file) return this.site.releaseUrl(version);
-      const step = file.track.steps.findIndex((one) => one.version === version);
-      const key = `${row.sign}${step}`;
-      if (!numbers.has(key)) {
-        numbers.set(
-          key,
-          new Map(linesAt(file.track, added ? step : step - 1).map((line) => [line.at, line.number])),
-        );
-      }
-      const number = numbers.get(key)?.get(file.lines[(added ? row.new : row.old) - 1].at);
-      const line = number ? `-${added ? "R" : "L"}${number}` : "";
-      return this.site.releaseUrl(version, `f-${file.track.steps[step].id}${line}`);
-    };
-  }
 }
 
-/** A static page's own rows, made whole from the weave. @param {Row[]} own @param {(FileVersion | null)[]} versions */
-function withContext(own, [before, after]) {
-  const [old, now] = [before?.lines ?? [], after?.lines ?? []];
-  /** @type {Row[]} */
-  const rows = [];
-  let [i, j] = [1, 1];
-  const fillUpTo = (/** @type {number} */ end) => {
-    while (j < end) rows.push({ sign: " ", old: i++, html: now[j - 1].html, new: j++ });
-  };
-  for (const row of own) {
-    fillUpTo(row.new);
-    rows.push({ ...row, html: (row.sign === "-" ? old[i - 1] : now[j - 1]).html });
-    if (row.sign !== "+") i++;
-    if (row.sign !== "-") j++;
-  }
-  fillUpTo(now.length + 1);
-  return rows;
+/** A static page may be of an earlier build, which compared other files. @param {(FileVersion | null)[]} versions @param {Row} row */
+function isIn([before, after], row) {
+  const line = row.sign === "-" ? before?.lines[row.old - 1] : after?.lines[row.new - 1];
+  return line && textOf(line.html).startsWith(textOf(row.html).replace(/\n$/, ""));
 }
 
-/** What the lines alone would not tell. The twin of `file_remark` in `wording.py`. @param {(FileVersion | null)[]} versions */
+/** What the lines alone would not tell, from the generator's remark on each side. @param {(FileVersion | null)[]} versions */
 export function describe(versions) {
-  const steps = versions.flatMap((version) => (version ? [version.track.steps[version.step]] : []));
-  const files = steps.flatMap(({ file }) => file ?? []);
-  const has = (/** @type {string} */ content) => files.some((file) => file.content === content);
-  const facts = files.map(({ size, sha256 }) => `${thousands(size)} bytes, sha256 ${sha256}`).join(" → ");
-  if (has("binary")) return [`Binary file: ${facts}`];
-  if (has("large")) return [`Text past the size limit (--max-text-size), not diffed: ${facts}`];
-  if (has("link")) return ["A link: its target is shown, and never followed."];
-  if (files.length === 2 && files[0].sha256 === files[1].sha256) return ["Same content under a new name."];
-  return files.length === 1 && !files[0].size ? ["Empty file."] : [steps.findLast(({ note }) => note)?.note];
+  const files = versions.flatMap((version) => version?.track.steps[version.step].file ?? []);
+  if (files.length === 2 && files[0].content === files[1].content) return ["Same content under a new name."];
+  const remarks = files.flatMap((file) => (file.remark && (file.size || !files[1]) ? [file.remark] : []));
+  const [first, second] = new Set(remarks);
+  const lead = first?.match(/^.*?: /)?.[0] ?? "";
+  return [
+    second
+      ? `${first} → ${second.replace(lead, "")}`
+      : (first ?? versions.findLast((one) => one?.note)?.note),
+  ];
 }

@@ -6,7 +6,7 @@ import { blocksOf } from "./rows.js";
 import { alignLines } from "./word-marks.js";
 
 /** @typedef {import("./rows.js").Row} Row */
-/** @typedef {{split: boolean, lineLimit: number, creditUrl?: (row: Row, version: string) => string}} Style */
+/** @typedef {{split: boolean, lineLimit: number, site?: import("../lib/site.js").Site}} Style */
 
 export const CONTEXT = 3;
 const EXPAND_BY = 20;
@@ -76,7 +76,7 @@ function gapHtml(first, last, total, header) {
 }
 
 /** @param {Row[]} hunk @param {Style} style */
-function bodyHtml(hunk, style) {
+export function bodyHtml(hunk, style) {
   /** @type {[Row | undefined, Row | undefined][]} */
   const pairs = [];
   /** @type {(Row | undefined)[][]} */
@@ -84,12 +84,16 @@ function bodyHtml(hunk, style) {
   const cut = hunk.map((row, at) => ({
     ...row,
     html: shortened(row.html, style.lineLimit),
-    sameCredit: row.credit === hunk[at - 1]?.credit,
+    sameCredit: row.credit?.version === hunk[at - 1]?.credit?.version,
   }));
   for (const { removed, added, unchanged } of blocksOf(cut)) {
     const aligned = alignLines(removed, added);
     for (const pair of aligned) pairs.push(pair);
-    if (unchanged) pairs.push([unchanged, unchanged]);
+    if (unchanged)
+      pairs.push([
+        { ...unchanged, html: shortened(unchanged.oldHtml ?? unchanged.html, style.lineLimit) },
+        unchanged,
+      ]);
     unified.push(
       aligned.map(([left]) => left),
       aligned.map(([, right]) => right),
@@ -106,13 +110,13 @@ function bodyHtml(hunk, style) {
 }
 
 /** The markup of `render/diff_html.py`. @param {Row} row @param {Style} style @param {"old" | "new"} [only] */
-export function lineHtml(row, { creditUrl }, only) {
+export function lineHtml(row, { site }, only) {
   const [tag, kind] = { "+": ["ins", " class=a"], "-": ["del", " class=d"], " ": ["span", ""] }[row.sign];
   const old = row.sign === "+" || only === "new" ? "" : ` data-o=${row.old}`;
   const now = row.sign === "-" || only === "old" ? "" : ` data-n=${row.new}`;
   const credit =
-    row.credit && creditUrl
-      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${creditUrl(row, row.credit)}">${escapeHtml(row.credit)}</a>`
+    row.credit && site
+      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${site.releaseUrl(row.credit.version, row.credit.anchor)}">${escapeHtml(row.credit.version)}</a>`
       : "";
   return `<div${kind}${old}${now}><${tag}>${row.html || "\n"}</${tag}>${credit}</div>`;
 }

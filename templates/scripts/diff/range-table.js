@@ -1,4 +1,4 @@
-/** The RECORD summary and the file sections of a computed comparison, in the markup of `pages/pair.html`. */
+/** The RECORD summary and the file sections of a computed comparison, in the markup of a release's page. */
 
 import { button, churn, el, find, label, showFailure, whenVisible } from "../lib/dom.js";
 import { count, thousands } from "../lib/text.js";
@@ -8,10 +8,8 @@ import { countRows } from "./rows.js";
 
 /** @typedef {import("./range.js").Change} Change */
 
-const VERY_LARGE_DIFF = 1500;
 // Counting a file's lines fetches its weave. Past this many, only the rows on screen are counted unasked.
-const COUNTED_UNASKED = 60;
-const PARALLEL_FETCHES = 4;
+const COUNTED_UNASKED = 100;
 
 /** One changed file: its table row and its section, which both show its line counts once they are known. */
 export class Entry {
@@ -20,20 +18,21 @@ export class Entry {
   #why = el("span", { class: "wl-why" });
   onCounted = () => {};
 
-  /** @param {Change} change @param {import("../lib/site.js").Site} site @param {{from: string, to: string}} range */
-  constructor(change, site, range) {
+  /** @param {Change} change @param {import("../lib/site.js").Site} site @param {{from: string, to: string}} range @param {number} veryLargeDiff */
+  constructor(change, site, range, veryLargeDiff) {
     const { old, new: now, member, status } = change;
     const id = `f-${member.id}`;
     const name = status === "renamed" ? `${old?.path} → ${member.path}` : member.path;
     this.change = change;
+    this.veryLargeDiff = veryLargeDiff;
     this.row = el(
       "tr",
       {},
       el("td", {}, label(status)),
       el("td", { class: "wl-path" }, el("a", { href: `#${id}` }, name)),
-      ...[old, now].map((side) => el("td", {}, side ? thousands(side.size) : "–")),
+      ...[old, now].map((side) => el("td", {}, side?.hash ? thousands(side.size) : "–")),
       ...this.#cells,
-      ...[old, now].map((side) => el("td", { class: "wl-hash" }, side?.hash ?? "–")),
+      ...[old, now].map((side) => el("td", { class: "wl-hash" }, side?.hash || "–")),
     );
     const title = [el("span", { class: "wl-file-name" }, name), " ", status !== "modified" && label(status)];
     const code = el("div", { class: "wl-code" });
@@ -65,10 +64,7 @@ export class Entry {
   }
 
   async count() {
-    const { old, new: now, counts } = this.change;
-    // Line endings alone can have changed only if each changed line gained or lost one byte.
-    const suspect = counts?.added && counts.added === counts.removed && old && now && old.lines === now.lines;
-    if (counts && !(suspect && Math.abs(old.size - now.size) === counts.added)) return;
+    if (this.change.counts) return;
     const rows = await this.diff.loadRows();
     const [before, after] = ["+", "-"].map((absent) =>
       rows.map((row) => (row.sign === absent ? "" : textOf(row.html).replace(/\r\n$/, "\n"))).join(""),
@@ -82,9 +78,8 @@ export class Entry {
   #showCounts() {
     if (!this.change.counts) return;
     const { added, removed } = this.change.counts;
-    const { old, member } = this.change;
-    if (!added && !removed && (member.kind === "binary" || member.kind === "large")) {
-      const word = [member.kind, old?.kind].includes("binary") ? "binary" : "too large";
+    const word = this.change.member.undiffed;
+    if (word && !added && !removed) {
       for (const cell of this.#cells) cell.removeAttribute("class");
       [this.#cells[0].textContent, this.#cells[1].textContent, this.#churn.textContent] = [word, "", word];
       return;
@@ -93,10 +88,10 @@ export class Entry {
     this.#cells[1].textContent = `−${thousands(removed)}`;
     this.#churn.replaceChildren(...churn(added, removed));
     this.section.style.setProperty("--rows", String(added + removed));
-    if (added + removed > VERY_LARGE_DIFF && !this.#why.textContent) this.#fold("very large diff");
+    if (added + removed > this.veryLargeDiff && !this.#why.textContent) this.#fold("very large diff");
   }
 
-  /** @param {string | null} reason */
+  /** @param {string | null | undefined} reason */
   #fold(reason) {
     if (!reason) return;
     this.#why.textContent = `folded: ${reason}`;
@@ -112,12 +107,8 @@ export function recordSummary(page, entries, unchanged) {
   const pending = () => counted.filter((entry) => !entry.change.counts);
   const status = el("div");
   const countAll = async () => {
-    const queue = pending();
     status.replaceChildren();
-    const work = async () => {
-      for (let entry = queue.shift(); entry; entry = queue.shift()) await entry.count();
-    };
-    await Promise.all(Array.from({ length: PARALLEL_FETCHES }, work)).catch((error) =>
+    await Promise.all(pending().map((entry) => entry.count())).catch((error) =>
       showFailure(status, error, countAll),
     );
   };
@@ -163,7 +154,7 @@ export function recordSummary(page, entries, unchanged) {
       "table",
     );
     blank.append(el("tbody", {}, ...rows.map((entry) => entry.row)), ...more);
-    return el("div", { class: "wl-scroll", tabindex: 0, role: "region", "aria-label": name }, blank);
+    return Object.assign(blank, { tabIndex: 0, ariaLabel: name });
   };
   const asideTitle = `${count(aside.length, "more file")} only in the sdist or only in the wheel, not counted above`;
   return el(

@@ -1,126 +1,92 @@
-/** The files that differ between any two releases. The twin of `compare/files.py`. */
+/** The files that differ between any two releases. */
 
-import { byText } from "../lib/text.js";
+import { loadTracks, stepAt } from "./weave.js";
 
-/** @typedef {[release: number, path: number, content: number, added: number, removed: number]} TrackStep */
-/** @typedef {[hash: string, digest: number, size: number, lines: number, kind: string, fold: string | null]} Content */
-/** @typedef {{tracks: TrackStep[][], contents: Content[], changelogs: number[]}} Tracks */
-/**
- * @typedef {import("../lib/site.js").Path & {track: number, step: number, hash: string, digest: number, size: number,
- *   lines: number, kind: string, fold: string | null, isChangelog: boolean}} Member
- */
+/** @typedef {import("./weave.js").Track} Track */
+/** @typedef {import("../lib/site.js").Path & import("./weave.js").Facts & {order: number, track: Track, step: number}} Member */
 /**
  * `counts` is missing where only the file's weave can tell.
- * @typedef {{old?: Member, new?: Member, member: Member, status: string, oneSided: boolean, fold: string | null,
+ * @typedef {{old?: Member, new?: Member, member: Member, status: string, oneSided: boolean, fold?: string | null,
  *   counts?: {added: number, removed: number}}} Change
  */
 
-/** @param {import("../lib/site.js").Site} site @param {number} from @param {number} to */
+/** @param {import("../lib/site.js").Site} site @param {string} from @param {string} to */
 export async function filesBetween(site, from, to) {
-  /** @type {[Tracks, import("../lib/site.js").Path[], import("../lib/site.js").Release[], import("../lib/site.js").Index]} */
-  const [data, paths, releases, index] = await Promise.all([
-    site.data("tracks"),
+  const [tracks, paths, releases, { versions }] = await Promise.all([
+    loadTracks(site),
     site.paths(),
-    site.data("releases"),
+    site.releases(),
     site.index(),
   ]);
-  const [old, now] = [from, to].map((release) => membersAt(data, paths, release));
+  const byId = new Map(paths.map((path, order) => [path.id, { ...path, order }]));
+  const [old, now] = [from, to].map((version) => {
+    const release = versions.indexOf(version);
+    const lastRecompressed = versions.findLastIndex((one, at) => at <= release && releases[one].recompresses);
+    return tracks.flatMap((track) => {
+      const step = stepAt(track, release);
+      const { id, file, release: since } = track.steps[step] ?? {};
+      // A track has no step for a gzip member's new bytes around the same content.
+      const unknown = file?.gzip && since < lastRecompressed && { hash: "", size: 0 };
+      return file ? [/** @type {Member} */ ({ ...byId.get(id), ...file, ...unknown, track, step })] : [];
+    });
+  });
 
-  /** @type {[Member | undefined, Member | undefined][]} */
-  const pairs = [];
-  let unchanged = 0;
-  for (const [path, after] of now) {
-    const before = old.get(path);
-    if (before?.digest === after.digest && before.kind === after.kind) unchanged++;
-    else if (before) pairs.push([before, after]);
-  }
-  const removed = new Set([...old.values()].filter(({ path }) => !now.has(path)));
-  const added = new Set([...now.values()].filter(({ path }) => !old.has(path)));
-  /** @type {((member: Member) => number | null)[]} */
-  const sameFileKeys = [(member) => member.track, (member) => (member.size ? member.digest : null)];
-  for (const key of sameFileKeys) {
-    const waiting = new Map([...added].map((member) => [key(member), member]));
-    for (const before of removed) {
-      const after = key(before) === null ? undefined : waiting.get(key(before));
-      if (after && added.delete(after) && removed.delete(before)) pairs.push([before, after]);
-    }
-  }
-  for (const before of removed) pairs.push([before, undefined]);
-  for (const after of added) pairs.push([undefined, after]);
+  const [removed, added] = [new Set(old), new Set(now)];
+  /** @param {(member: Member) => unknown} key */
+  const pairBy = (key) => {
+    const waiting = new Map([...added].reverse().map((member) => [key(member), member]));
+    return [...removed].flatMap((before) => {
+      const after = key(before) ? waiting.get(key(before)) : undefined;
+      return after && added.delete(after) && removed.delete(before) ? [[before, after]] : [];
+    });
+  };
+  const kept = pairBy((member) => member.id);
+  const followed = pairBy((member) => member.track);
+  const pairs = [
+    ...kept.filter(([before, after]) => before.content !== after.content),
+    ...followed,
+    ...pairBy((member) => member.role),
+    ...pairBy((member) => (member.size || member.lines) && member.content + 1),
+    ...[...removed].map((before) => [before, undefined]),
+    ...[...added].map((after) => [undefined, after]),
+  ];
 
-  const [oldIsSdist, newIsSdist] = [from, to].map((release) => releases[release].flavor === "sdist");
-  const [oldTops, newTops] = [old, now].map((members) => new Set([...members.keys()].map(topOf)));
+  const [oldKind, newKind] = [from, to].map((version) => releases[version].kind);
+  const [oldTops, newTops] = [old, now].map((members) => new Set(members.map((member) => member.top)));
   const changes = pairs.map(([before, after]) => {
     const member = /** @type {Member} */ (after ?? before);
-    const status = !after
-      ? "removed"
-      : !before
-        ? "added"
-        : before.path === after.path
-          ? "modified"
-          : "renamed";
-    const top = topOf(member.path);
-    const oneSided =
-      oldIsSdist !== newIsSdist && !(before && after) && !(oldTops.has(top) && newTops.has(top));
-    const fold = oneSided
-      ? `only in the ${(after ? newIsSdist : oldIsSdist) ? "sdist" : "wheel"}`
-      : member.fold;
+    const both = before && after;
+    const oneSided = oldKind !== newKind && !both && !(oldTops.has(member.top) && newTops.has(member.top));
+    const status = !after ? "removed" : !before ? "added" : before.id === after.id ? "modified" : "renamed";
+    const aside = oneSided && { fold: `only in the ${after ? newKind : oldKind}` };
     return /** @type {Change} */ ({
       old: before,
       new: after,
       member,
       status,
       oneSided,
-      fold,
-      counts: knownCounts(data, before, after),
+      ...known(before, after),
+      ...aside,
     });
   });
-  const stem = index.package.replaceAll("-", "_");
-  const rank = (/** @type {Change} */ { member: { path }, oneSided }) =>
-    4 * Number(oneSided) +
-    (path === `${stem}.dist-info/RECORD`
-      ? 3
-      : path.startsWith(`${stem}.dist-info/`)
-        ? 2
-        : Number(path.startsWith(`${stem}.data/`)));
-  changes.sort((a, b) => rank(a) - rank(b) || byText(a.member.path, b.member.path));
-  return { changes, unchanged };
+  return {
+    changes: changes.sort(
+      (a, b) => Number(a.oneSided) - Number(b.oneSided) || a.member.order - b.member.order,
+    ),
+    unchanged: kept.filter(([before, after]) => before.content === after.content).length,
+    followed: followed.length,
+  };
 }
 
-/** @param {string} path */
-const topOf = (path) => path.replace(/^(src\/|lib\/|[^/]+\.data\/(purelib|platlib)\/)/, "").split("/")[0];
-
-/** @param {Tracks} data @param {import("../lib/site.js").Path[]} paths @param {number} release */
-function membersAt(data, paths, release) {
-  /** @type {Map<string, Member>} */
-  const members = new Map();
-  for (const [track, steps] of data.tracks.entries()) {
-    const step = steps.findLastIndex(([since]) => since <= release);
-    if (step < 0 || steps[step][2] < 0) continue;
-    const [, path, content] = steps[step];
-    const [hash, digest, size, lines, kind, fold] = data.contents[content];
-    const isChangelog = data.changelogs.includes(path);
-    members.set(paths[path].path, {
-      ...paths[path],
-      track,
-      step,
-      hash,
-      digest,
-      size,
-      lines,
-      kind,
-      fold,
-      isChangelog,
-    });
+/** The line counts and the reason to fold, as far as the generator has judged them. @param {Member} [before] @param {Member} [after] */
+function known(before, after) {
+  if (before && before.track === after?.track && after.step === before.step + 1) {
+    const { added, removed, fold } = after.track.steps[after.step];
+    return { counts: { added, removed }, fold };
   }
-  return members;
-}
-
-/** @param {Tracks} data @param {Member | undefined} before @param {Member | undefined} after */
-function knownCounts(data, before, after) {
-  if (!before?.lines || !after?.lines) return { added: after?.lines ?? 0, removed: before?.lines ?? 0 };
-  if (before.digest === after.digest) return { added: 0, removed: 0 };
-  if (before.track !== after.track || after.step !== before.step + 1) return undefined;
-  const [, , , added, removed] = data.tracks[after.track][after.step];
-  return { added, removed };
+  if (before?.content === after?.content || !(before?.lines || after?.lines))
+    return { counts: { added: 0, removed: 0 } };
+  const fold = (after ?? before)?.fold;
+  if (before?.lines && after?.lines) return { fold };
+  return { counts: { added: after?.lines ?? 0, removed: before?.lines ?? 0 }, fold };
 }

@@ -1,57 +1,70 @@
-/** A file at any release, from its weave: every line it ever had, with the steps that added and removed it. */
+/** A file at any release. Its track lists its changes, and replaying its weave gives its lines. */
 
-/** @typedef {{content: string, size: number, sha256: string}} Described */
-/** @typedef {{version: string, id: string, file: Described | null, note: string | null}} Step */
-/**
- * @typedef {{steps: Step[], lines: string[], runs: [added: number, removed: number, lines: number][],
- *   recoloured: [at: number, step: number, html: string][]}} Track
- */
-/** @typedef {{at: number, number: number, html: string, added: number, removed: number}} Line */
-/** @typedef {{track: Track, step: number, lines: Line[]}} FileVersion */
+/** @typedef {import("../lib/site.js").Site} Site */
+/** @typedef {{content: number, hash: string, size: number, lines: number, fold?: string, gzip?: boolean, remark?: string, undiffed?: string}} Facts */
+/** @typedef {{version: string, release: number, id: string, added: number, removed: number, fold: string | null, file?: Facts}} Step */
+/** @typedef {{steps: Step[], weave: string[]}} Track one file, under whatever names it had */
+/** @typedef {{step: number, number: number}} Moment a step, and the line's number in that step's diff */
+/** @typedef {{html: string, life: {added: Moment, removed?: Moment}}} Line */
+/** @typedef {{track: Track, step: number, lines: Line[], note: string | null}} FileVersion */
 
-/** The tracks of all files that ever had the path. @param {import("../lib/site.js").Site} site @param {string} id @returns {Promise<Track[]>} */
-export async function loadTracks(site, id) {
-  const found = await (await fetch(site.url(`data/weaves/${id}.json`))).json();
-  return found.see ? loadTracks(site, found.see) : found.tracks;
-}
+/** @param {Site} site @returns {Promise<Track[]>} */
+export const loadTracks = (site) =>
+  site.once("tracks", async () => {
+    const [tracks, { versions }] = await Promise.all([site.data("tracks"), site.index()]);
+    const positions = new Map(versions.map((version, release) => [version, release]));
+    /** @param {any[]} row */
+    const readStep = ([version, id, added, removed, fold, content, hash, size, lines, verdicts]) => {
+      const file = hash && { content, hash, size, lines, ...verdicts };
+      return { version, release: positions.get(version), id, added, removed, fold, file };
+    };
+    return tracks.map((/** @type {any} */ { weave, steps }) => ({ weave, steps: steps.map(readStep) }));
+  });
 
-/** @param {Track} track @param {number} step */
-export function linesAt(track, step) {
-  const recoloured = new Map(
-    track.recoloured.filter(([, since]) => since <= step).map(([at, , html]) => [at, html]),
+/** The tracks of all files that ever had the path. @param {Site} site @param {string} id */
+export const tracksOf = (site, id) =>
+  site.once(`tracks of ${id}`, async () =>
+    (await loadTracks(site)).filter(({ steps }) => steps.some((step) => step.id === id)),
   );
-  /** @type {Line[]} */
-  const lines = [];
-  let start = 0;
-  for (const [added, removed, length] of track.runs) {
-    const alive = added <= step && (removed < 0 || removed > step);
-    for (let at = start; alive && at < start + length; at++) {
-      lines.push({
-        at,
-        number: lines.length + 1,
-        html: recoloured.get(at) ?? track.lines[at],
-        added,
-        removed,
-      });
-    }
-    start += length;
-  }
-  return lines;
+
+/** The step that gave the file its state in that release, or -1. @param {Track} track @param {number} release */
+export const stepAt = (track, release) => track.steps.findLastIndex((step) => step.release <= release);
+
+/** @param {Site} site @param {Track} track @param {number} step @returns {Promise<FileVersion>} */
+export async function loadStep(site, track, step) {
+  const versions = await site.once(`weave ${track.weave}`, async () =>
+    replay((await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat()),
+  );
+  return { track, step, ...(versions[step] ?? { lines: [], note: null }) };
 }
 
-/**
- * The file that had this path in this release, if any.
- * @param {import("../lib/site.js").Site} site @param {string | undefined} id @param {string} version
- * @returns {Promise<FileVersion | null>}
- */
+/** The file that had this path in this release, if any. @param {Site} site @param {string | undefined} id @param {string} version */
 export async function loadFile(site, id, version) {
   if (!id) return null;
-  const [tracks, { versions }] = await Promise.all([loadTracks(site, id), site.index()]);
-  const reached = new Set(versions.slice(0, versions.indexOf(version) + 1));
+  const [tracks, { versions }] = await Promise.all([tracksOf(site, id), site.index()]);
   for (const track of tracks) {
-    const step = track.steps.findLastIndex((one) => reached.has(one.version));
-    if (track.steps[step]?.id === id && track.steps[step].file)
-      return { track, step, lines: linesAt(track, step) };
+    const step = stepAt(track, versions.indexOf(version));
+    if (track.steps[step]?.id === id && track.steps[step].file) return loadStep(site, track, step);
   }
   return null;
+}
+
+/** @param {[edits: [number, number, string[]][], recoloured: [number, string][], note: string | null][]} steps as in `history/weave.py` */
+function replay(steps) {
+  /** @type {Line[]} */
+  let before = [];
+  return steps.map(([edits, recoloured, note], step) => {
+    /** @type {Line[]} */
+    const lines = [];
+    let at = 0;
+    for (const [kept, dropped, added] of edits) {
+      for (const end = at + kept; at < end; ) lines.push(before[at++]);
+      for (const end = at + dropped; at < end; at++) before[at].life.removed = { step, number: at + 1 };
+      for (const html of added) lines.push({ html, life: { added: { step, number: lines.length + 1 } } });
+    }
+    while (at < before.length) lines.push(before[at++]);
+    for (const [index, html] of recoloured) lines[index] = { ...lines[index], html };
+    before = lines;
+    return { lines, note };
+  });
 }

@@ -41,6 +41,9 @@ export function button(text, onClick) {
   return element;
 }
 
+/** @param {Child[]} parts */
+export const notice = (...parts) => el("p", { class: "wl-notice" }, ...parts);
+
 /** @param {string} text */
 export const label = (text) => el("span", { class: "wl-label", "data-is": text }, text);
 

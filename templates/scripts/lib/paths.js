@@ -1,32 +1,69 @@
-/** Paths as people type them. The twin of `match_paths` in `history/events.py`. */
+/** Paths as people type and paste them. `tests/history/path_cases.json` holds this and `history/events.py` together. */
 
 import { byText } from "./text.js";
 
-/** @typedef {import("./site.js").Path} Path */
+const AROUND_PATH = /^(File )?["'`]?(\.?\/)*|["'`]?((:|#L|, line )\d[^/]*)?$/g;
+
+/** The line that was named after a path, or 0. @param {string} typed */
+export const lineIn = (typed) => Number(typed.match(/(?::|#L|, line )(\d+)[^/\\]*$/)?.[1] ?? 0);
 
 /**
- * Every path that fits, best first. `tier` is 0 for the whole path, 1 for whole trailing parts, 2 for a fragment.
- * @param {string} typed @param {Path[]} paths @param {string} packageName
+ * How well a path fits: 0 as a whole, 1 by its last parts or a pattern, 2 as the end of a longer path that
+ * was pasted, 3 by a fragment, and -1 not at all.
+ * @param {string} typed @param {string} packageName
  */
-export function matchPaths(typed, paths, packageName) {
+function fitOf(typed, packageName) {
   const name = packageName.replaceAll("-", "[-_.]+");
   const wanted = typed
     .trim()
-    .toLowerCase()
     .replaceAll("\\", "/")
-    .replace(/^(\.?\/)+/, "")
-    .replace(new RegExp(`^${name}-[^/]+\\.(dist-info|data)(?=/|$)`), `${packageName.replaceAll("-", "_")}.$1`)
+    .replace(AROUND_PATH, "")
+    .toLowerCase()
+    .replace(
+      new RegExp(`(^|.*/)${name}-[^/]+\\.(dist-info|data)(?=/|$)`),
+      `${packageName.replaceAll("-", "_")}.$2`,
+    )
     .replace(new RegExp(`^${name}-\\d[^/]*/`), "");
-  const matches = [];
-  for (const file of wanted ? paths : []) {
-    const folded = `/${file.path.toLowerCase().replaceAll("\\", "/")}`;
-    if (!folded.includes(wanted)) continue;
-    const tier = folded === `/${wanted}` ? 0 : folded.endsWith(`/${wanted}`) ? 1 : 2;
-    const inName = folded.slice(folded.lastIndexOf("/")).includes(wanted);
-    const ranks = [tier, !file.path.endsWith(typed), !inName, Boolean(file.fate)];
-    matches.push({ file, tier, rank: ranks.map(Number).join("") });
-  }
-  return matches.sort(
-    (a, b) => byText(a.rank, b.rank) || b.file.events - a.file.events || byText(a.file.path, b.file.path),
-  );
+  const pattern = wanted
+    .replace(/[.+^${}()|[\]]/g, "\\$&")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
+  const ending = new RegExp(`/${pattern}$`);
+  return (/** @type {string} */ path) => {
+    const folded = `/${path.toLowerCase().replaceAll("\\", "/")}`;
+    const tests = [
+      folded === `/${wanted}`,
+      ending.test(folded),
+      `/${wanted}`.endsWith(folded),
+      folded.includes(wanted),
+    ];
+    return wanted ? tests.indexOf(true) : -1;
+  };
+}
+
+/** For a filter's field, which lets all through while it is empty. @param {string} typed @param {string} packageName */
+export function pathFilter(typed, packageName) {
+  const fit = fitOf(typed, packageName);
+  return (/** @type {string} */ path) => !typed.trim() || fit(path) >= 0;
+}
+
+/** Every path that fits, best first. @param {string} typed @param {import("./site.js").Path[]} paths @param {string} packageName */
+export function matchPaths(typed, paths, packageName) {
+  const fit = fitOf(typed, packageName);
+  const found = paths.map((file) => ({ file, tier: fit(file.path) })).filter(({ tier }) => tier >= 0);
+  // Of the paths that end a pasted one, only the longest is meant.
+  const longest = Math.max(...found.filter(({ tier }) => tier % 2 === 0).map(({ file }) => file.path.length));
+  return found
+    .filter(({ file, tier }) => tier !== 2 || file.path.length === longest)
+    .map(({ file, tier }) => {
+      const inName = file.path
+        .slice(file.path.lastIndexOf("/") + 1)
+        .toLowerCase()
+        .includes(typed.toLowerCase());
+      const ranks = [tier, !file.path.endsWith(typed), !inName, Boolean(file.lastHeldBy)];
+      return { file, tier, rank: ranks.map(Number).join("") };
+    })
+    .sort(
+      (a, b) => byText(a.rank, b.rank) || b.file.events - a.file.events || byText(a.file.path, b.file.path),
+    );
 }

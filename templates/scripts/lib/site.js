@@ -7,12 +7,12 @@
 
 /** @typedef {{element: HTMLElement, site: Site, signal: AbortSignal}} Page */
 /** @typedef {{format: number, assets: string, documents: Record<string, string>, shards: Record<string, string[]>}} Manifest */
-/** @typedef {{package: string, versions: string[], gaps: number[], lineLimit: number}} Index */
-/** @typedef {{path: string, id: string, events: number, last: number, fate?: string}} Path */
+/** @typedef {{package: string, versions: string[], gaps: number[], lineLimit: number, veryLargeDiff: number}} Index */
 /**
- * @typedef {{label: string, date: string, flavor: string, yanked: boolean, yankReason: string | null,
- *   provenance: boolean, bumpOnly: boolean, gap: string | null}} Release
+ * @typedef {{path: string, id: string, folder: string, top: string, role: string, events: number,
+ *   last: number, lastHeldBy: string | null, note: string}} Path
  */
+/** @typedef {{label: string, date: string, kind: string, yanked: boolean, gap: string | null, recompresses: boolean}} Release */
 
 const FORMAT = 1;
 const MANIFEST = "manifest.json";
@@ -44,6 +44,11 @@ export class Site {
     return this.#load(`${name}.${(await this.manifest()).documents[name]}`);
   }
 
+  /** Asks now for what is needed soon. Whoever needs it reports a failure. @param {string[]} names */
+  prefetch(...names) {
+    for (const name of names) this.data(name).catch(() => {});
+  }
+
   /** @param {string} id */
   unlisted(id) {
     return this.#load(`unlisted/${id}`);
@@ -52,15 +57,13 @@ export class Site {
   /** One value of a sharded document. @param {string} name @param {string} key */
   async entry(name, key) {
     const [shard] = await this.#shards(name, key, 1);
-    return Object.hasOwn(shard, key) ? shard[key] : undefined;
+    return shard && Object.hasOwn(shard, key) ? shard[key] : undefined;
   }
 
   /** The entries whose keys start so. @param {string} name @param {string} prefix @returns {Promise<[string, any][]>} */
   async entries(name, prefix, mostShards = Number.POSITIVE_INFINITY) {
     const shards = await this.#shards(name, prefix, mostShards);
-    return shards.flatMap((shard) =>
-      Object.keys(shard).flatMap((key) => (key.startsWith(prefix) ? [[key, shard[key]]] : [])),
-    );
+    return shards.flatMap(Object.entries).filter(([key]) => key.startsWith(prefix));
   }
 
   /** @returns {Promise<Index>} */
@@ -68,12 +71,16 @@ export class Site {
     return this.data("index");
   }
 
-  /** @returns {Promise<Path[]>} */
+  /** @returns {Promise<Record<string, Release>>} by version */
+  releases() {
+    return this.data("releases");
+  }
+
+  /** @returns {Promise<Path[]>} in the order in which a comparison lists them */
   paths() {
     return this.once("paths", async () => {
-      /** @type {[string, string, number, number, string?][]} */
-      const rows = await this.data("paths");
-      return rows.map(([path, id, events, last, fate]) => ({ path, id, events, last, fate }));
+      const [paths, { versions }] = await Promise.all([this.data("paths"), this.index()]);
+      return paths.map((/** @type {any} */ path) => ({ ...path, last: versions.indexOf(path.lastChange) }));
     });
   }
 
@@ -99,9 +106,8 @@ export class Site {
   }
 
   /** @param {Path} file */
-  historyUrl({ path, id }) {
-    const dashed = path.replace(/[^A-Za-z0-9]+/g, "-").toLowerCase();
-    return this.url(`files/${dashed.slice(-60).replace(/^-|-$/g, "") || "file"}-${id}/`);
+  historyUrl(file) {
+    return this.url(file.folder);
   }
 
   /** @param {Path} file @param {string} version @param {number} [line] */
@@ -111,7 +117,7 @@ export class Site {
 
   /** @param {string} query */
   searchUrl(query) {
-    return this.url(`search/?${new URLSearchParams({ q: query })}`);
+    return this.url(`search/?${new URLSearchParams({ find: query })}`);
   }
 
   /** A shard's name starts with its lowest key, as UTF-8 in hex. @param {string} name @param {string} prefix @param {number} most */

@@ -17,6 +17,7 @@ function canonical(version) {
 
 /** The position of the version that was typed, or -1. @param {string} typed @param {string[]} versions */
 export function findVersion(typed, versions) {
+  if (typed.trim().toLowerCase() === "latest") return versions.length - 1;
   const wanted = canonical(typed);
   const exact = versions.indexOf(typed);
   return exact >= 0 || !/^\d/.test(wanted)

@@ -1,7 +1,7 @@
 /** How text splits into words. The twin of `history/words.py`; `tests/history/word_cases.json` checks both. */
 
 export const LONGEST_WORD = 80;
-const LONGEST_LINE = 500;
+const LONGEST_LINE = 20_000;
 const LONGEST_CHAIN = 4;
 const LETTER = "[\\p{L}\\p{M}\\p{N}_]";
 // Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
@@ -21,7 +21,9 @@ function* chains(text) {
 export function wordsIn(line) {
   /** @type {Set<string>} */
   const words = new Set();
-  for (const { parts, joint } of [...line].length > LONGEST_LINE ? [] : chains(line)) {
+  const characters = [...line];
+  const all = [...chains(characters.slice(0, LONGEST_LINE).join(""))];
+  for (const { parts, joint } of characters.length > LONGEST_LINE ? all.slice(0, -1) : all) {
     for (let length = 1; length <= LONGEST_CHAIN; length++) {
       for (let at = 0; at + length <= parts.length; at++) {
         const word = parts.slice(at, at + length).join(joint);

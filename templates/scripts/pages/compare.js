@@ -4,77 +4,80 @@ import { filesBetween } from "../diff/range.js";
 import { Entry, recordSummary } from "../diff/range-table.js";
 import { startReader } from "../diff/reader.js";
 import { rangeSummary } from "../diff/summary.js";
-import { el, find, label, painted, showFailure } from "../lib/dom.js";
+import { el, find, label, notice, painted, showFailure } from "../lib/dom.js";
+import { followQuery, keepPlace } from "../lib/place.js";
 import { count } from "../lib/text.js";
 import { findVersion, nearestVersion } from "../lib/versions.js";
 import { startPickers } from "./pickers.js";
 
-/** @typedef {import("../lib/site.js").Site} Site */
+/** @typedef {Record<string, import("../lib/site.js").Release>} Releases */
 
 /** @param {import("../lib/site.js").Page} page */
 export async function start(page) {
   const { element, site } = page;
   const output = find(element, ".wl-comparison");
-  const notice = (/** @type {import("../lib/dom.js").Child[]} */ ...parts) =>
-    output.append(el("p", { class: "wl-notice" }, ...parts));
-  const query = new URLSearchParams(location.search);
-  /** @type {[import("../lib/site.js").Index, import("../lib/site.js").Release[]]} */
-  const [index, releases] = await Promise.all([site.index(), site.data("releases")]);
+  site.prefetch("tracks", "paths", "summary");
+  followQuery(page);
+  const [index, releases] = await Promise.all([site.index(), site.releases()]);
   const { versions } = index;
-  const readable = versions.filter((_, release) => !releases[release].gap);
+  const readable = versions.filter((version) => !releases[version].gap);
+  const resolve = (/** @type {string} */ typed) =>
+    readable[findVersion(typed, readable)] ?? versions[findVersion(typed, versions)] ?? typed;
 
   // One version alone means "up to the newest", or "since the one before".
-  const typedTo = query.get("to") || readable[readable.length - 1];
-  const typed = [query.get("from") || readable[Math.max(findVersion(typedTo, readable) - 1, 0)], typedTo];
-  const ends = typed.map((version) => findVersion(version, versions));
-  const usable = ends.map((release, side) =>
-    releases[release]?.gap === null ? versions[release] : nearestVersion(typed[side], readable),
-  );
-  if (ends.some((release) => releases[release]?.gap !== null)) {
-    for (const [side, release] of ends.entries()) {
-      if (release < 0) notice(`This site has no release ${typed[side]} of ${index.package}.`);
-      else if (releases[release].gap) notice(`${typed[side]} is skipped: ${releases[release].gap}.`);
-    }
-    output.append(
-      el("p", {}, "Did you mean ", el("a", { href: compareUrl(usable) }, usable.join(" → ")), "?"),
-    );
-    return startPickers(page, usable);
+  const query = new URLSearchParams(location.search);
+  const last = resolve(query.get("to") || "latest");
+  const ends = [resolve(query.get("from") || readable[Math.max(readable.indexOf(last) - 1, 0)]), last];
+  const unusable = ends.filter((version) => !readable.includes(version));
+  if (unusable.length) {
+    const nearest = ends.map((one) => (unusable.includes(one) ? nearestVersion(one, readable) : one));
+    const why = (/** @type {string} */ version) =>
+      versions.includes(version)
+        ? `${version} is skipped: ${releases[version].gap}.`
+        : `This site has no release ${version} of ${index.package}.`;
+    const suggestion = el("a", { href: compareUrl(nearest) }, nearest.join(" → "));
+    output.append(...unusable.map((one) => notice(why(one))), el("p", {}, "Did you mean ", suggestion, "?"));
+    return startPickers(page, nearest);
   }
-  const [from, to] = ends.toSorted((a, b) => a - b);
-  const range = { from: versions[from], to: versions[to] };
-  await startPickers(page, [range.from, range.to]);
-  if (from === to)
-    return notice(
-      `Both sides are ${range.to}, so nothing differs. Choose two releases, or see `,
-      el("a", { href: site.releaseUrl(range.to) }, "what it changed"),
-      ".",
+  const [from, to] = ends.toSorted((a, b) => versions.indexOf(a) - versions.indexOf(b));
+  await startPickers(page, [from, to]);
+  if (from === to) {
+    const link = el("a", { href: site.releaseUrl(to) }, "what it changed");
+    return output.append(
+      notice(`Both sides are ${to}, so nothing differs. Choose two releases, or see `, link, "."),
     );
-  if (ends[0] > ends[1])
-    notice(`${typed[0]} is the newer release, so the two are shown in their order of release.`);
+  }
+  if (from !== ends[0])
+    output.append(notice(`${to} is the newer release, so the two are shown in their order of release.`));
 
-  const title = `${index.package} ${releases[from].label} → ${releases[to].label}`;
-  document.title = title;
-  const [oldLabel, newLabel] = [from, to].map((release) => [
-    versions[release],
-    el("span", {}, releases[release].label.slice(versions[release].length)),
-  ]);
-  find(element, "h1").replaceChildren(`${index.package} `, ...oldLabel, " → ", ...newLabel);
-  const at = readable.indexOf(range.to);
-  const steps = [
-    readable[at - 1] !== range.from && stepLink("prev", range.from, readable[at - 1]),
-    readable[at + 1] && stepLink("next", range.from, readable[at + 1]),
+  document.title = `${index.package} ${releases[from].label} → ${releases[to].label}`;
+  const heading = (/** @type {string} */ version) => [
+    version,
+    el("span", {}, releases[version].label.slice(version.length)),
   ];
-  find(element, ".wl-pickers").before(...steps.filter((step) => step instanceof Node));
+  find(element, "h1").replaceChildren(`${index.package} `, ...heading(from), " → ", ...heading(to));
+  const [previous, next] = [-1, 1].map((step) => readable[readable.indexOf(to) + step]);
+  const stepLink = (/** @type {string} */ rel, /** @type {string} */ end, /** @type {string} */ text) =>
+    end && end !== from ? el("a", { class: "wl-button", rel, href: compareUrl([from, end]) }, text) : "";
+  find(element, ".wl-pickers").before(
+    stepLink("prev", previous, `← End at ${previous}`),
+    stepLink("next", next, `End at ${next} →`),
+  );
 
-  const { changes, unchanged } = await filesBetween(site, from, to);
-  const entries = changes.map((change) => new Entry(change, site, range));
+  const files = await filesBetween(site, from, to);
+  const entries = files.changes.map((change) => new Entry(change, site, { from, to }, index.veryLargeDiff));
+  const spanned = versions.slice(versions.indexOf(from) + 1, versions.indexOf(to) + 1);
   const summary = el("div", {}, el("p", { class: "wl-facts" }, "Working out the summary…"));
-  const changed = count(changes.filter((change) => !change.oneSided).length, "file");
+  const changed = count(files.changes.filter((change) => !change.oneSided).length, "file");
   output.append(
     el("p", { class: "wl-facts" }, `${changed} changed`, el("a", { href: "#diffs" }, "Jump to the diffs")),
-    spannedReleases(site, versions, releases, from, to),
+    spannedReleases(site, spanned, releases, releases[from].date),
     summary,
-    recordSummary(element, entries, unchanged),
+    recordSummary(element, entries, files.unchanged),
+    previous === from ? "" : pairingRemark(files),
+    spanned.some((version) => releases[version].recompresses)
+      ? el("p", { class: "wl-facts" }, RECOMPRESSED)
+      : "",
     el("h2", { id: "diffs" }, "Diffs"),
     el(
       "div",
@@ -84,7 +87,7 @@ export async function start(page) {
   );
   const summarize = async () => {
     try {
-      summary.replaceChildren(await rangeSummary(site, from, to, entries));
+      summary.replaceChildren(await rangeSummary(site, from, to));
     } catch (error) {
       showFailure(summary, error, summarize);
     }
@@ -96,32 +99,38 @@ export async function start(page) {
     page,
     entries.map((entry) => entry.diff),
   );
+  keepPlace(page);
 }
+
+const RECOMPRESSED =
+  "Gzip members that were only recompressed count as unchanged. Their sizes and hashes are in each " +
+  "release's changes.json, and are left out here.";
 
 /** @param {string[]} versions */
 const compareUrl = ([from, to]) => `?${new URLSearchParams({ from, to })}`;
 
-/** @param {"prev" | "next"} rel @param {string} from @param {string} to */
-const stepLink = (rel, from, to) =>
-  el(
-    "a",
-    { class: "wl-button", rel, href: compareUrl([from, to]) },
-    rel === "prev" ? `← End at ${to}` : `End at ${to} →`,
+/** @param {Awaited<ReturnType<typeof filesBetween>>} files */
+function pairingRemark({ changes, followed }) {
+  const has = (/** @type {string} */ status) => changes.some((change) => change.status === status);
+  if (!followed && !(has("added") && has("removed"))) return "";
+  const rule = `Files are paired with their old names through the renames in between (${count(followed, "file")} here). `;
+  const caveat = " sees only the two ends, so it may pair files otherwise, and give other totals.";
+  return el(
+    "p",
+    { class: "wl-facts wl-pairing" },
+    el("span", {}, rule, el("code", {}, "wheelog diff"), caveat),
   );
+}
 
-/** @param {Site} site @param {string[]} versions @param {import("../lib/site.js").Release[]} releases @param {number} from @param {number} to */
-function spannedReleases(site, versions, releases, from, to) {
-  const links = versions.slice(from + 1, to + 1).map((version, at) => {
-    const { yanked, gap, date } = releases[from + 1 + at];
+/** @param {import("../lib/site.js").Site} site @param {string[]} spanned @param {Releases} releases @param {string} since */
+function spannedReleases(site, spanned, releases, since) {
+  const links = spanned.map((version) => {
+    const { yanked, gap, date } = releases[version];
     const link = el("a", { href: site.releaseUrl(version), "aria-description": date }, version);
     return el("span", {}, link, " ", yanked && label("yanked"), gap && label("skipped"));
   });
-  const dates = releases[from].date && `, ${releases[from].date} to ${releases[to].date}`;
+  const dates = since && `, ${since} to ${releases[spanned[spanned.length - 1]].date}`;
   const title = el("summary", {}, `Spans ${count(links.length, "release")}${dates}`);
-  return el(
-    "details",
-    { class: "wl-more wl-spanned", open: links.length <= 30 },
-    title,
-    el("p", { class: "wl-facts" }, ...links),
-  );
+  const list = el("p", { class: "wl-facts" }, ...links);
+  return el("details", { class: "wl-more wl-spanned", open: links.length <= 30 }, title, list);
 }

@@ -1,72 +1,64 @@
-/** The search page: keeps the query and filters in the URL, and the keyboard in the results. */
+/** The search page: keeps the query and filters in the URL. */
 
-import { find, findAll, painted, showFailure } from "../lib/dom.js";
+import { find, painted, showFailure } from "../lib/dom.js";
+import { followQuery, keepPlace } from "../lib/place.js";
 import { findVersion } from "../lib/versions.js";
+import { startResultKeys, takeQuery } from "../search/box.js";
+import { segmentsOf } from "../search/index.js";
 import { results } from "../search/results.js";
 
 /** @param {import("../lib/site.js").Page} page */
-export async function start({ element, site }) {
-  const box = find(element, ".wl-search input", HTMLInputElement);
-  const filters = find(element, ".wl-filters", HTMLFormElement);
+export async function start(page) {
+  const { element, site } = page;
+  const box = takeQuery(page);
   const output = find(element, ".wl-results");
-  const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([box, ...filters.elements]);
+  const filters = /** @type {HTMLSelectElement[]} */ ([
+    ...find(element, ".wl-filters", HTMLFormElement).elements,
+  ]);
+  const pickers = filters.filter(({ name }) => name === "from" || name === "to");
   const given = new URLSearchParams(location.search);
-  box.value = given.get("q") ?? "";
-  // The page has preloaded these. A failure is reported by the search that needs them.
-  site.paths().catch(() => {});
-
-  const { versions } = await site.index();
-  const later = [];
-  for (const field of fields.slice(1)) {
-    const typed = given.get(field.name) ?? "";
-    if (field.name !== "from" && field.name !== "to") {
-      field.value = typed;
-      continue;
-    }
-    const chosen = typed && versions[findVersion(typed, versions)];
-    if (chosen) field.append(new Option(chosen, chosen, true, true));
-    // Laying out every version would hold up the first results.
-    const fill = () => {
-      const { value } = field;
-      field.replaceChildren(field.children[0], ...versions.map((version) => new Option(version)));
-      field.value = value;
-    };
-    later.push(fill);
+  site.prefetch("index", "paths", ...(await segmentsOf(site)), "tracks");
+  for (const field of filters) field.value = given.get(field.name) ?? "";
+  for (const picker of pickers.filter(({ name }) => given.get(name))) {
+    const { versions } = await site.index();
+    const chosen = versions[findVersion(given.get(picker.name) ?? "", versions)];
+    if (chosen) picker.append(new Option(chosen, chosen, true, true));
   }
 
   let latest = 0;
-  const search = async () => {
+  /** @param {unknown} state what the browser's history holds of the reader's place */
+  const search = async (state = null) => {
     const turn = ++latest;
     const query = new URLSearchParams(
-      fields.filter((field) => field.value).map(({ name, value }) => [name, value]),
+      [box, ...filters].flatMap(({ name, value }) => (value ? [[name, value]] : [])),
     );
-    history.replaceState(history.state, "", query.size ? `?${query}` : location.pathname);
+    history.replaceState(state, "", query.size ? `?${query}` : location.pathname);
     output.ariaBusy = "true";
     try {
       const found = await results(site, query);
       if (turn === latest) output.replaceChildren(...found);
     } catch (error) {
-      if (turn === latest) showFailure(output, error, search);
+      if (turn === latest) showFailure(output, error, () => search());
     }
     if (turn === latest) output.ariaBusy = "false";
   };
 
-  element.addEventListener("input", search);
+  element.addEventListener("input", () => search());
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     await search();
     output.querySelector("a")?.focus();
   });
-  element.addEventListener("keydown", (event) => {
-    const stops = [box, ...findAll(output, "a[href]")];
-    const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
-    const step = { ArrowDown: 1, ArrowUp: -1, Escape: -at }[event.key];
-    if (at < 0 || !step) return;
-    event.preventDefault();
-    stops[at + step]?.focus();
-  });
+  startResultKeys(page);
   if (!box.value) box.focus();
-  await search();
-  await painted();
-  for (const fill of later) fill();
+  await search(history.state);
+  followQuery(page);
+  keepPlace(page);
+  // Laying out every version would hold up the first results.
+  const [{ versions }] = await Promise.all([site.index(), painted()]);
+  for (const picker of pickers) {
+    const { value } = picker;
+    picker.replaceChildren(picker.children[0], ...versions.map((version) => new Option(version)));
+    picker.value = value;
+  }
 }

@@ -1,58 +1,116 @@
-/** The sentences that lead the search results. */
+/** What a query finds in one package, and the sentences that say so. */
 
 import { el } from "../lib/dom.js";
-import { LONGEST_WORD } from "../lib/words.js";
-import { answerOf } from "./index.js";
+import { lineIn, matchPaths } from "../lib/paths.js";
+import { count } from "../lib/text.js";
+import { findVersion } from "../lib/versions.js";
+import { LONGEST_WORD, queryTerms } from "../lib/words.js";
+import { findHits, findNames, findUnindexed } from "./index.js";
 
-/** @typedef {{site: import("../lib/site.js").Site, index: import("../lib/site.js").Index, paths: import("../lib/site.js").Path[]}} Context */
+/** @typedef {import("../lib/site.js").Site} Site */
+/** @typedef {Awaited<ReturnType<typeof lookUp>>} Found */
 
-/** @param {Context} context @param {number} release */
-export const releaseLink = ({ site, index }, release) =>
-  el("a", { href: site.releaseUrl(index.versions[release]) }, index.versions[release]);
+/** @param {Site} site @param {string} query */
+export async function lookUp(site, query) {
+  const terms = queryTerms(query);
+  const [index, paths, hits, { symbols, pins }] = await Promise.all([
+    site.index(),
+    site.paths(),
+    findHits(site, terms),
+    findNames(site, query),
+  ]);
+  const version = index.versions[findVersion(query, index.versions)];
+  const files = matchPaths(query, paths, index.package);
+  // A bare word is first of all a word. With a dot, dash or slash, it more likely names something.
+  const specific = !hits.length || /[-./\\]/.test(query);
+  const fitting = {
+    version: version && (specific || /\d/.test(query)),
+    name: specific && symbols.length + pins.length,
+    file: files.length && (!hits.length || (specific && files[0].tier < 3)),
+  };
+  const lead = Object.entries(fitting).find(([, fits]) => fits)?.[0] ?? "word";
+  return { site, index, query, terms, hits, symbols, pins, files, version, lead };
+}
 
-/** @param {Context} context @param {number} first @param {number | null} gone */
-function lifetime(context, first, gone) {
-  const earliest = context.index.versions.findIndex((_, release) => !context.index.gaps.includes(release));
+/** @param {Site} site @param {string} version */
+export const releaseLink = (site, version) => el("a", { href: site.releaseUrl(version) }, version);
+
+/** A file's history or, if a line was typed after its path, that line. @param {Site} site @param {import("../lib/site.js").Path} file @param {string} query */
+export const fileUrl = (site, file, query) =>
+  lineIn(query) ? site.viewUrl(file, file.lastHeldBy ?? "latest", lineIn(query)) : site.historyUrl(file);
+
+/** @param {Found} found @param {Found["files"][0]} match */
+export const fileItem = ({ site, query }, { file }) =>
+  el(
+    "li",
+    {},
+    el(
+      "a",
+      { class: "wl-path", href: fileUrl(site, file, query) },
+      file.path,
+      lineIn(query) > 0 && `:${lineIn(query)}`,
+    ),
+    el("span", {}, file.note),
+  );
+
+/** The sentence about a version or a name, if that is what was asked for. @param {Found} found */
+export function namedAnswer(found) {
+  const { site, index, query, lead, pins, symbols } = found;
+  if (lead === "version")
+    return el("p", { class: "wl-answer" }, "Release ", releaseLink(site, found.version));
+  if (lead !== "name") return null;
+  const histories = (pins.length ? pins : symbols.slice(0, 1)).map(([, history]) => history);
+  const lasts = histories.map((history) => history[history.length - 1]);
+  const first = index.versions.find((version) => histories.some(([[since]]) => since === version));
+  const last = index.versions.findLast((version) => lasts.some(([since]) => since === version));
+  const subject = el("code", {}, pins.length ? `dependency ${query}` : symbols[0][0]);
+  const gone = lasts.some(([, text]) => text) ? undefined : last;
+  return el("p", { class: "wl-answer" }, subject, ": ", ...lifetime(found, first ?? "", gone));
+}
+
+/** @param {Found} found */
+export async function wordAnswer(found) {
+  const { query, terms, lead } = found;
+  const words = (terms.length > 1 ? terms : [query]).flatMap((term, at) => [
+    at > 0 && " + ",
+    el("code", {}, term),
+  ]);
+  const sentence = el(
+    "span",
+    {},
+    lead !== "word" && "As literal text, ",
+    ...words,
+    ...(await verdict(found)),
+  );
+  return el("p", { class: lead === "word" ? "wl-answer" : "wl-facts" }, sentence);
+}
+
+/** @param {Found} found */
+async function verdict(found) {
+  const { site, index, terms, hits } = found;
+  if (hits.length && terms.length > 1)
+    return [": the first change to one file that holds them all is in ", releaseLink(site, hits[0].version)];
+  // A word is gone when as many lines went as came.
+  const lines = hits.reduce((sum, hit) => sum + hit.added - hit.removed, 0);
+  if (hits.length)
+    return [": ", ...lifetime(found, hits[0].version, lines ? undefined : hits.at(-1)?.version)];
+  if (!terms.length || terms.some((term) => [...term].length > LONGEST_WORD))
+    return [` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`];
+  const unindexed = (await findUnindexed(site)).map(
+    ([reason, { size }]) => `${reason} in ${count(size, "file")}`,
+  );
+  if (index.gaps.length) unindexed.push(count(index.gaps.length, "skipped release"));
+  const caveat = unindexed.length > 0 && el("small", {}, ` Not indexed: ${unindexed.join(", ")}.`);
+  if (terms.length > 1) return [": no change holds all of these words.", caveat];
+  return [caveat ? " was not found." : " never occurred in the code of these releases.", caveat];
+}
+
+/** @param {Found} found @param {string} first @param {string} [gone] */
+function lifetime({ site, index }, first, gone) {
+  const earliest = index.versions.find((_, release) => !index.gaps.includes(release));
   return [
     first === earliest ? "present since the first release shown, " : "first added in ",
-    releaseLink(context, first),
-    ...(gone === null ? [] : ["; gone since ", releaseLink(context, gone)]),
+    releaseLink(site, first),
+    ...(gone ? ["; gone since ", releaseLink(site, gone)] : []),
   ];
-}
-
-/** @param {Context} context @param {string} subject @param {import("./index.js").NameHistory[]} histories */
-export function nameAnswer(context, subject, histories) {
-  const lasts = histories.map((history) => history[history.length - 1]);
-  const gone = lasts.some(([, text]) => text) ? null : Math.max(...lasts.map(([release]) => release));
-  const first = Math.min(...histories.map(([[release]]) => release));
-  return el("p", { class: "wl-answer" }, el("code", {}, subject), ": ", ...lifetime(context, first, gone));
-}
-
-/**
- * @param {Context} context @param {string} query @param {string[]} terms @param {import("./index.js").Hit[]} hits
- * @param {boolean} leads false where a file, symbol, dependency or version is the better answer
- */
-export function wordAnswer(context, query, terms, hits, leads) {
-  const words =
-    terms.length > 1
-      ? terms.flatMap((term, at) => [at > 0 && " + ", el("code", {}, term)])
-      : [el("code", {}, query)];
-  /** @type {import("../lib/dom.js").Child[]} */
-  let verdict = [
-    terms.length > 1
-      ? ": no change holds all of these words."
-      : " never occurred in the code of these releases.",
-  ];
-  if (hits.length) {
-    const { firstAdded, goneSince } = answerOf(hits);
-    const together = [
-      "the first change to one file that holds them all is in ",
-      releaseLink(context, firstAdded),
-    ];
-    verdict = [": ", ...(terms.length > 1 ? together : lifetime(context, firstAdded, goneSince))];
-  } else if (!terms.length || terms.some((term) => [...term].length > LONGEST_WORD)) {
-    verdict = [` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`];
-  }
-  const sentence = el("span", {}, !leads && "As literal text, ", ...words, ...verdict);
-  return el("p", { class: leads ? "wl-answer" : "wl-facts" }, sentence);
 }

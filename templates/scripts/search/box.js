@@ -1,18 +1,16 @@
 /** The search box on every page, and the suggestions below it. */
 
-import { el, find, isPlainKey } from "../lib/dom.js";
+import { el, find, findAll, isPlainKey } from "../lib/dom.js";
 import { matchPaths } from "../lib/paths.js";
 import { Site } from "../lib/site.js";
-import { count } from "../lib/text.js";
+import { findDefinitions } from "../lib/symbols.js";
 import { findVersion } from "../lib/versions.js";
 import { queryTerms } from "../lib/words.js";
+import { fileUrl } from "./answers.js";
 import { complete } from "./index.js";
+import { isTraceback } from "./traceback.js";
 
 /** @typedef {{text: string, note: string, href: string}} Suggestion */
-
-/** @param {import("../lib/site.js").Path} file @param {string[]} versions */
-export const describeFile = (file, versions) =>
-  `${count(file.events, "change")}, last in ${versions[file.last]}${file.fate ? ` (${file.fate})` : ""}`;
 
 /** The query with its last word completed. @param {Site} site @param {string} query @returns {Promise<string[]>} */
 export async function completions(site, query) {
@@ -20,12 +18,19 @@ export async function completions(site, query) {
   const [term, ...more] = queryTerms(last ?? "");
   if (!term || more.length) return [];
   const words = await complete(site, last.endsWith(".") ? `${term}.` : term);
-  return words.slice(0, 6).map(({ word }) => [...queryTerms(head ?? ""), word].join(" "));
+  return words.slice(0, 6).map((word) => [...queryTerms(head ?? ""), word].join(" "));
 }
 
 /** @param {Site} site @param {string} query @returns {Promise<Suggestion[]>} */
 async function suggest(site, query) {
-  const [index, paths, words] = await Promise.all([site.index(), site.paths(), completions(site, query)]);
+  if (isTraceback(query))
+    return [{ text: "This traceback", note: "search its frames", href: site.searchUrl(query) }];
+  const [index, paths, words, definitions] = await Promise.all([
+    site.index(),
+    site.paths(),
+    completions(site, query),
+    findDefinitions(site, query),
+  ]);
   const { versions } = index;
   const typed = versions[findVersion(query, versions)];
   const begun = query.includes(".") ? versions.filter((version) => version.startsWith(query)).reverse() : [];
@@ -34,14 +39,43 @@ async function suggest(site, query) {
     ...[...new Set(typed ? [typed, ...begun] : begun)]
       .slice(0, 3)
       .map((version) => ({ text: version, note: "release", href: site.releaseUrl(version) })),
-    ...files.map(({ file }) => ({
-      text: file.path,
-      note: describeFile(file, versions),
-      href: site.historyUrl(file),
-    })),
+    ...files.map(({ file }) => ({ text: file.path, note: file.note, href: fileUrl(site, file, query) })),
+    ...definitions.slice(0, 3).map(({ name, note, href }) => ({ text: name, note, href })),
     { text: query, note: "search all changes", href: site.searchUrl(query) },
     ...words.map((word) => ({ text: word, note: "word", href: site.searchUrl(word) })),
   ];
+}
+
+/** Puts the URL's query into the box, which it returns. @param {import("../lib/site.js").Page} page */
+export function takeQuery({ element }) {
+  const box = find(element, ".wl-search input", HTMLInputElement);
+  const url = new URL(location.href);
+  const earlier = url.searchParams.get("q");
+  box.value = (url.searchParams.get("find") ?? earlier ?? "").replace(/\s*\n\s*/g, " ");
+  if (earlier === null) return box;
+  // Links once used `q`, which Material takes for its own search. Take it back, and close that search.
+  url.searchParams.delete("q");
+  url.searchParams.set("find", box.value);
+  history.replaceState(history.state, "", url);
+  document.querySelector("form.md-search__form")?.dispatchEvent(new Event("reset"));
+  for (const part of findAll(document, ".md-search__input, [data-md-toggle=search]:checked"))
+    part.matches(".md-search__input") ? part.blur() : part.click();
+  return box;
+}
+
+/** The arrows and Escape move between the box and the results. @param {import("../lib/site.js").Page} page */
+export function startResultKeys({ element }) {
+  element.addEventListener("keydown", (event) => {
+    if (!["ArrowDown", "ArrowUp", "Escape"].includes(event.key) || event.defaultPrevented) return;
+    const stops = findAll(element, ".wl-search input, .wl-results :is(a, summary, button)").filter((stop) =>
+      stop.checkVisibility(),
+    );
+    const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
+    const step = { ArrowDown: 1, ArrowUp: -1, Escape: -at }[event.key];
+    if (at < 0 || !step) return;
+    event.preventDefault();
+    stops[at + step]?.focus();
+  });
 }
 
 /** @param {import("../lib/site.js").Page} page */
@@ -58,13 +92,11 @@ export function startSearchBox({ element, site, signal }) {
   addEventListener("keydown", focusOnSlash, { capture: true, signal });
   if (element.dataset.kind === "search") return; // that page shows whole results as you type
 
-  const scope = form.querySelector("select");
-  const followScope = () => {
-    if (scope) site = new Site(new URL(`../${scope.value}/`, site.root));
-    form.action = site.url("search/");
-  };
-  followScope();
-  scope?.addEventListener("change", followScope);
+  if (element.dataset.kind === "home") {
+    const [only, ...others] = element.dataset.packages?.split(" ") ?? [];
+    if (others.length) return; // asking every package at each key would load too much
+    if (only) site = new Site(new URL(`${only}/`, location.href));
+  }
 
   const list = el("div", {
     id: "wl-suggestions",
@@ -115,6 +147,7 @@ export function startSearchBox({ element, site, signal }) {
   input.addEventListener("keydown", (event) => {
     const slots = list.children.length + 1;
     const link = list.children[chosen];
+    if (list.hidden && event.key !== "Escape") return;
     if (event.key === "ArrowDown") choose(((chosen + 2) % slots) - 1);
     else if (event.key === "ArrowUp") choose(((chosen + slots) % slots) - 1);
     else if (event.key === "Enter" && link instanceof HTMLElement) link.click();

@@ -1,65 +1,69 @@
 /** The lines behind one search hit, each linked to its place in the release's diff. */
 
 import { markWords, textOf } from "../diff/line-html.js";
-import { linesAt, loadTracks } from "../diff/weave.js";
+import { loadStep, tracksOf } from "../diff/weave.js";
 import { el, showFailure } from "../lib/dom.js";
-import { count } from "../lib/text.js";
+import { count, escapeHtml, visible } from "../lib/text.js";
 import { wordsIn } from "../lib/words.js";
 
 const LINES_SHOWN = 4;
+const LONGEST_SHOWN = 300;
 
 /**
- * @param {HTMLElement} container @param {import("../lib/site.js").Site} site @param {import("../lib/site.js").Path} file
- * @param {string} version @param {string[]} terms @param {string} only "added", "removed" or nothing
+ * @param {HTMLElement} container @param {import("../lib/site.js").Site} site @param {import("./index.js").Hit} hit
+ * @param {string[]} terms @param {string} only "added", "removed" or nothing
  */
-export async function showExcerpt(container, site, file, version, terms, only) {
+export async function showExcerpt(container, site, hit, terms, only) {
   try {
-    const [tracks, { versions, gaps }] = await Promise.all([loadTracks(site, file.id), site.index()]);
-    const hasDiff = versions.find((_, release) => !gaps.includes(release)) !== version;
-    const links = changedLines(tracks, file.id, version)
+    const { file, version, release } = hit;
+    const hasDiff = release > (await site.index()).gaps.filter((gap) => gap < release).length;
+    const links = (await changedLines(site, hit))
       .filter(({ side }) => only !== (side === "R" ? "removed" : "added"))
-      .map((line) => ({
-        ...line,
-        held: terms.filter((term) => wordsIn(textOf(line.html).replace(/\n$/, "")).has(term)),
-      }))
+      .map((line) => {
+        const text = textOf(line.html).replace(/\n$/, "");
+        const mayHold = /[^ -~\t]/.test(text) || terms.some((term) => text.toLowerCase().includes(term));
+        const words = mayHold ? wordsIn(text) : new Set();
+        return { ...line, text, held: terms.filter((term) => words.has(term)) };
+      })
       .filter(({ held }) => held.length)
-      .sort((a, b) => b.held.length - a.held.length)
-      .map(({ side, number, html }) => {
+      .sort((a, b) => b.held.length - a.held.length || a.number - b.number)
+      .map(({ side, number, html, text, held }) => {
         const href = hasDiff
           ? site.releaseUrl(version, `f-${file.id}-${side}${number}`)
           : site.viewUrl(file, version, number);
         const code = el("span");
-        code.innerHTML = markWords(html, new Set(terms.flatMap((term) => term.split("."))));
+        const shown = text.length > LONGEST_SHOWN ? around(text, held[0]) : html;
+        code.innerHTML = markWords(shown, new Set(terms.flatMap((term) => term.split("."))));
         const sign = side === "R" ? "+" : "−";
         return el("a", { class: side === "R" ? "a" : "d", href }, el("span", {}, `${number} ${sign}`), code);
       });
-    container.replaceChildren(...links.slice(0, LINES_SHOWN));
-    const more = links.length - LINES_SHOWN;
-    if (more > 0)
-      container.append(
-        el(
-          "details",
-          { class: "wl-more" },
-          el("summary", {}, count(more, "more line")),
-          ...links.slice(LINES_SHOWN),
-        ),
-      );
+    const more = links.splice(LINES_SHOWN);
+    const fold = el("details", { class: "wl-more" }, el("summary", {}, count(more.length, "more line")));
+    for (const link of more) fold.append(link);
+    container.replaceChildren(...links, more.length ? fold : "");
   } catch (error) {
-    showFailure(container, error, () => showExcerpt(container, site, file, version, terms, only));
+    showFailure(container, error, () => showExcerpt(container, site, hit, terms, only));
   }
 }
 
-/** @param {import("../diff/weave.js").Track[]} tracks @param {string} id @param {string} version */
-function changedLines(tracks, id, version) {
-  return tracks.flatMap((track) => {
-    const step = track.steps.findIndex((one) => one.version === version && one.id === id);
-    if (step < 0) return [];
-    const removed = linesAt(track, step - 1).filter((line) => line.removed === step);
-    const added = linesAt(track, step).filter((line) => line.added === step);
-    const lines = [
-      ...removed.map((line) => ({ ...line, side: "L" })),
-      ...added.map((line) => ({ ...line, side: "R" })),
-    ];
-    return lines.sort((a, b) => a.at - b.at);
-  });
+/** The part of a long line that holds the word. @param {string} text @param {string} word */
+function around(text, word) {
+  const start = Math.max(text.toLowerCase().indexOf(word) - LONGEST_SHOWN / 3, 0);
+  const end = start + LONGEST_SHOWN;
+  return escapeHtml(visible(`${start ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`));
+}
+
+/** @param {import("../lib/site.js").Site} site @param {import("./index.js").Hit} hit */
+async function changedLines(site, { file, version }) {
+  for (const track of await tracksOf(site, file.id)) {
+    const step = track.steps.findIndex((one) => one.version === version && one.id === file.id);
+    if (step < 0) continue;
+    const sides = await Promise.all([loadStep(site, track, step - 1), loadStep(site, track, step)]);
+    return sides.flatMap(({ lines }, side) =>
+      lines.flatMap(({ html, life }, at) =>
+        (side ? life.added : life.removed)?.step === step ? [{ html, side: "LR"[side], number: at + 1 }] : [],
+      ),
+    );
+  }
+  return [];
 }

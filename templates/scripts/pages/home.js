@@ -1,0 +1,91 @@
+/** The home page: `?find=` asks every package, and loads more of a package only where its index has the query. */
+
+import { el, find, showFailure } from "../lib/dom.js";
+import { followQuery, keepPlace } from "../lib/place.js";
+import { Site } from "../lib/site.js";
+import { findDefinitions } from "../lib/symbols.js";
+import { count } from "../lib/text.js";
+import { queryTerms } from "../lib/words.js";
+import { fileItem, lookUp, namedAnswer, wordAnswer } from "../search/answers.js";
+import { startResultKeys, takeQuery } from "../search/box.js";
+import { definitionAnswers, definitionList } from "../search/definitions.js";
+import { findHits, findNames } from "../search/index.js";
+import { filesOf, framesOf } from "../search/traceback.js";
+
+const SHOWN = 3;
+
+/** @param {import("../lib/site.js").Page} page */
+export async function start(page) {
+  const query = takeQuery(page).value.trim();
+  followQuery(page);
+  if (!query) return;
+  const output = find(page.element, ".wl-results");
+  const packages = page.element.dataset.packages?.split(" ") ?? [];
+  const title = el("h2", {}, `Searching ${count(packages.length, "package")}…`);
+  output.append(title);
+  startResultKeys(page);
+
+  /** @type {HTMLElement[]} */
+  const without = [];
+  /** @param {string} name @param {number} at */
+  const search = async (name, at) => {
+    const site = new Site(new URL(`${name}/`, location.href));
+    const link = el("a", { href: site.searchUrl(query) }, name);
+    const section = output.appendChild(el("section", { class: "wl-package-answer" }));
+    try {
+      const found = await answers(site, query);
+      if (found.length) return section.append(el("h3", {}, link), ...found);
+      without[at] = link;
+      section.remove();
+    } catch (error) {
+      const why = error instanceof Error ? error.message : error;
+      showFailure(section, `${name} was not searched. ${why}`, () => location.reload());
+    }
+  };
+  await Promise.all(packages.map(search));
+  title.textContent = `Found in ${output.querySelectorAll("section > h3").length} of ${count(packages.length, "package")}`;
+  const rest = without.flatMap((link) => [link, " "]);
+  if (rest.length)
+    output.append(
+      el(
+        "p",
+        { class: "wl-facts" },
+        "Not found in these, whose own search says what is not indexed: ",
+        ...rest,
+      ),
+    );
+  keepPlace(page);
+}
+
+/** @param {Site} site @param {string} query @returns {Promise<Node[]>} */
+async function answers(site, query) {
+  const frames = framesOf(query);
+  if (frames.length) {
+    const paths = await site.paths();
+    return frames.some((frame) => filesOf(frame, paths).length)
+      ? (await definitionAnswers(site, query)).nodes
+      : [];
+  }
+  // Only a path or a version needs the package's lists; the index alone rules out a word or a name.
+  if (!/[./\\*]/.test(query)) {
+    const [hits, { symbols, pins }] = await Promise.all([
+      findHits(site, queryTerms(query)),
+      findNames(site, query),
+    ]);
+    if (!(hits.length + symbols.length + pins.length)) return [];
+  }
+  const [found, definitions] = await Promise.all([lookUp(site, query), findDefinitions(site, query)]);
+  const { hits, files, lead } = found;
+  const all = [
+    hits.length && count(hits.length, "change"),
+    files.length && count(files.length, "file"),
+  ].filter(Boolean);
+  return [
+    namedAnswer(found),
+    lead === "file" &&
+      el("ul", { class: "wl-found" }, ...files.slice(0, SHOWN).map((match) => fileItem(found, match))),
+    hits.length > 0 && (await wordAnswer(found)),
+    definitions.length > 0 && definitionList(definitions.slice(0, SHOWN)),
+    all.length > 0 && el("p", {}, el("a", { href: site.searchUrl(query) }, `Show ${all.join(" and ")}`)),
+  ].filter((part) => part instanceof Node);
+}
