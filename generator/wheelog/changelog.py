@@ -203,7 +203,8 @@ def _lone_release(artifact: Artifact, settings: Settings) -> Release:
 
 
 def _store_comparison(cache: PackageCache, pair: Pair) -> None:
-    cache.ledger(pair)  # compares the pair too, while the facts of both sides are in memory
+    cache.compare(pair)
+    cache.delta(pair)  # while the facts of both sides are in memory
 
 
 def _search(terms: Sequence[str], cache: PackageCache, comparison: Comparison) -> list[Hit]:

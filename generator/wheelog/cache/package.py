@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from wheelog.cache.stages import Stage, stage_of
 from wheelog.cache.store import Store
+from wheelog.compare.deltas import Delta, release_delta
 from wheelog.compare.facts import Facts, read_facts
 from wheelog.compare.hunks import diff_body, parse_hunks
-from wheelog.compare.ledger import Ledger, write_ledger
 from wheelog.compare.releases import Stored, as_of_today, compare_releases
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison
@@ -111,18 +111,15 @@ class PackageCache:
 
     def compare(self, pair: Pair) -> Comparison:
         def arguments() -> tuple[Any, ...]:
-            old, new = (side and Stored(side, self.snapshot(side), self.facts(side)) for side in pair)
-            return self.package, old, new, self, self.settings.max_rename_candidates
+            return self.package, *self._stored(pair), self, self.settings.max_rename_candidates
 
         return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
 
-    def ledger(self, pair: Pair) -> Ledger:
-        old, new = pair
-        return self.derive(
-            write_ledger,
-            self.pair_key(pair),
-            lambda: (old and self.facts(old), self.facts(new), self.compare(pair).summary),
-        )
+    def delta(self, pair: Pair) -> Delta:
+        return self.derive(release_delta, self.pair_key(pair), lambda: self._stored(pair))
+
+    def _stored(self, pair: Pair) -> tuple[Stored | None, ...]:
+        return tuple(side and Stored(side, self.snapshot(side), self.facts(side)) for side in pair)
 
     def _snapshot(self, release: Release) -> Snapshot:
         snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))

@@ -27,15 +27,13 @@ _HEADER_INDENT = re.compile(r"^ {7}[ |]")
 Numbered = list[tuple[int, str]]
 
 
-def is_changelog(path: str) -> bool:
-    return bool(_CHANGELOG.fullmatch(basename(path)))
-
-
 def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[AuthorNote, ...]:
     """A description only repeats a changelog file, so it is read where no such file has news."""
     compared = [change for change in changes if not change.one_sided and change.fold != "line endings only"]
     in_files = [
-        (change.path, _added_lines(change, contents)) for change in compared if is_changelog(change.path)
+        (change.path, _added_lines(change, contents))
+        for change in compared
+        if _CHANGELOG.fullmatch(basename(change.path))
     ]
     in_description = (
         (change.path, _added_to_description(change, contents))

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from wheelog.compare.api.changes import compare_api
-from wheelog.compare.api.surface import Symbol
+from wheelog.compare.api.comparison import compare_api
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.findings.native import unread_native_code
 from wheelog.compare.findings.rules import new_findings
 from wheelog.compare.metadata import compare_metadata
-from wheelog.compare.notes import author_notes, is_changelog
+from wheelog.compare.notes import author_notes
+from wheelog.model.api import Span
 from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, lines_with
 from wheelog.model.summary import ModeChange, Remark, Summary
 
-__all__ = ["is_changelog", "summarize"]
 _MOST_BUMPED_LINES = 50
 _COMMIT_STAMP = re.compile(r"""((__)?(commit_id|git_revision)(__)? = )+(None|['"]g?[0-9a-f]+['"])\s*""")
 
@@ -35,7 +34,7 @@ def summarize(
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         metadata=metadata,
-        api=tuple(compare_api(old.api.symbols, new.api.symbols, _Locator(changes, contents.diff))),
+        api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
         findings=new_findings(old.marks, new.marks, old.metadata.unstated),
         notes=author_notes(changes, contents),
         unanalysed=tuple(
@@ -59,18 +58,18 @@ class _Locator:
         self._changes |= {("-", change.old.path): change for change in changes if change.old}
         self._numbers: dict[tuple[str, str], list[int]] = {}
 
-    def __call__(self, before: Symbol | None, after: Symbol | None) -> Place | None:
-        sides = [(sign, symbol) for sign, symbol in (("+", after), ("-", before)) if symbol]
-        spans = [(sign, symbol.defined, symbol.last_line) for sign, symbol in sides]
-        spans += [(sign, symbol.exported, 0) for sign, symbol in sides]
+    def __call__(self, before: Span | None, after: Span | None) -> Place | None:
+        sides = [(sign, span) for sign, span in (("+", after), ("-", before)) if span]
+        spans = [(sign, span.defined, span.last_line) for sign, span in sides]
+        spans += [(sign, span.exported, 0) for sign, span in sides]
         for sign, place, last in spans:
             if place and (sign, place.path) in self._changes:
                 numbers = self._changed_numbers(sign, place.path) if place.line else [0]
                 for number in numbers:
                     if place.line <= number <= max(last, place.line):
                         return Place(place.path, number, "R" if sign == "+" else "L")
-        sign, symbol = sides[0]
-        place = symbol.defined or symbol.exported
+        sign, span = sides[0]
+        place = span.defined or span.exported
         return place._replace(side="R" if sign == "+" else "L") if place else None
 
     def _changed_numbers(self, sign: str, path: str) -> list[int]:

@@ -16,6 +16,7 @@ from wheelog.render.assets import Templates
 from wheelog.render.documents import id_of, manifest
 from wheelog.render.templating import Files
 from wheelog.site.parts import History, PartWriter
+from wheelog.site.summary_parts import write_summaries
 from wheelog.site.symbol_parts import write_symbols
 from wheelog.site.weaves import Chapter
 
@@ -31,7 +32,7 @@ def write_data(history: History, writer: PartWriter) -> None:
     written = writer.write(by_size, "file histories")
     ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, written, strict=True)}
     names = list(chain(*writer.write(_segments(comparisons), "indexing")))
-    names += write_symbols(history, writer)
+    names += [*write_symbols(history, writer), *write_summaries(history, writer)]
 
     files = (
         data.releases_documents(history.releases, comparisons, changelog.settings)

@@ -73,8 +73,6 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
     if change.kind == "added":
         group = say("names are new in {}", owner) if owner else ()
         return say(f"new {change.what}"), group, Brief("", "adds", name)
-    if change.details:
-        return say(", ".join(change.details).replace("{}", "")), (), Brief("", "changes", name)
     group = say("names are removed from {}", owner) if owner else ()
     return say(f"{change.what} removed"), group, Brief("", "removes", name)
 

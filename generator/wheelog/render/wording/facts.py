@@ -80,7 +80,7 @@ def verb_and_object(fact: Fact) -> tuple[str, str]:
 
 def details(change: ApiChange) -> tuple[str, ...]:
     """For the JSON."""
-    return tuple(plain(fact_parts(fact)) for fact in change.facts) or change.details
+    return tuple(plain(fact_parts(fact)) for fact in change.facts)
 
 
 def _filled(pattern: str, fact: Fact) -> tuple[Part, ...]:

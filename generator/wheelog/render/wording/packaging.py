@@ -96,3 +96,10 @@ def unanalysed_row(path: str) -> Row:
 def ignored_row(number: str) -> Row:
     parts = say("API changes and findings hidden by the {} setting: {}", "ignore", Part(number))
     return Row(Heading.UNCOMPARED, Item("", Part(""), parts, None), "~")
+
+
+def unjudged_row(name: str) -> Row:
+    parts = say(
+        "changed too often for every range to be judged ahead: {} compares the two ends", "wheelog diff"
+    )
+    return Row(Heading.UNCOMPARED, Item("", code(name), parts, Place("")), f"often {name}")

@@ -1,0 +1,56 @@
+"""What one release changes in the facts behind summaries. Replayed in order, they give any release's."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from wheelog.compare.api.public import changed_names
+from wheelog.compare.metadata import Declared, Key
+from wheelog.compare.releases import Stored
+from wheelog.model.api import State
+from wheelog.model.files import Place
+from wheelog.model.findings import Mark
+
+K = TypeVar("K")
+F = TypeVar("F", Declared, Mark)
+
+
+class Delta(NamedTuple):
+    """None stands for a fact that is gone. One that only moved to another line has not changed."""
+
+    states: dict[str, State | None]
+    places: dict[str, Place]  # where those names are defined, or were
+    declared: list[tuple[Key, Declared | None]]
+    marks: dict[str, Mark | None]
+    # These are short, so they are whole.
+    unstated: tuple[str, ...]
+    unparsed: list[str]
+    executables: tuple[str, ...]
+
+
+def release_delta(old: Stored | None, new: Stored) -> Delta:
+    metadata, api, marks = new.facts
+    states = {name: api.states.get(name) for name in sorted(changed_names(old and old.facts.api, api))}
+    places = {}
+    for name, state in states.items():
+        span = (api if state or not old else old.facts.api).span(name)
+        if place := span.defined or span.exported:
+            places[name] = place._replace(side="R" if state else "L")
+    declared = _changed(old.facts.metadata.values if old else {}, metadata.values, {"place": None})
+    return Delta(
+        states,
+        places,
+        list(declared.items()),
+        _changed(old.facts.marks if old else {}, marks, {"line": 0}),
+        metadata.unstated,
+        sorted(api.unparsed),
+        new.snapshot.executables,
+    )
+
+
+def _changed(old: Mapping[K, F], new: Mapping[K, F], unplaced: dict[str, Any]) -> dict[K, F | None]:
+    gone: dict[K, F | None] = {key: None for key in old if key not in new}
+    return gone | {
+        key: fact
+        for key, fact in new.items()
+        if key not in old or old[key]._replace(**unplaced) != fact._replace(**unplaced)
+    }
