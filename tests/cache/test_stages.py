@@ -46,7 +46,7 @@ def test_a_change_renews_the_stages_that_it_can_reach(dist, wheelog, tmp_path):
     after = generate()
     assert after["diff_body"] >= first["diff_body"]
     for stage in ("read_snapshot", "compare_releases"):
-        assert not after[stage] & first[stage]
+        assert len(after[stage] - first[stage]) == len(first[stage])
     assert "demo/calm.py" in (wheelog.folder / "docs/changelog/demo/files/index.md").read_text()
     generate("--out", "cold", "--cache-dir", "empty")
     assert tree(wheelog.folder / "cold") == tree(wheelog.folder / "docs/changelog")

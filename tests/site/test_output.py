@@ -85,7 +85,7 @@ def test_an_unreadable_release_is_a_labelled_gap(dist, wheelog):
         "1.1 is skipped: the archive is broken"
         in wheelog("generate", "demo", "--find-links", dist, "--out", "o").err
     )
-    pages = {name: data.decode() for name, data in tree(wheelog.folder / "o/demo").items()}
+    pages = {name: data.decode() for name, data in tree(wheelog.folder / "o/demo").items() if ".md" in name}
     assert "**skipped**" in pages["index.md"]
     assert "not compared" in pages["releases/1.1/index.md"]
     assert "# demo 1.0__py3-none-any.whl → 2.0__" in pages["releases/2.0/index.md"]
