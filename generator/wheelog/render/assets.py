@@ -33,7 +33,7 @@ class Templates:
         found = {
             path.relative_to(root / folder).as_posix(): path
             for root in reversed(self.folders)
-            for path in (root / folder).rglob("[!.]*.*")
+            for path in (root / folder).rglob("[!.]*")
             if path.is_file() and path.suffix not in (".py", ".pyc")
         }
         return {name: found[name].read_bytes() for name in sorted(found)}
