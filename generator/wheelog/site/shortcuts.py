@@ -93,7 +93,7 @@ def _surroundings(config: MkDocsConfig, nav: Navigation) -> str:
     overrides = sorted(Path(config.theme.custom_dir).rglob("*")) if config.theme.custom_dir else []
     return key_of(
         code_version(__name__),
-        [version(name) for name in ("mkdocs", "mkdocs-material", "cmarkgfm")],
+        [version(name) for name in ("mkdocs", "mkdocs-material", "pyromark")],
         read_mkdocs_file(Path(config.config_file_path)) | {"docs_dir": None},
         config.site_url,
         [(path.name, digest_of(path.read_bytes())) for path in overrides if path.is_file()],
