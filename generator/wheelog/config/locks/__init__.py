@@ -1,0 +1,1 @@
+"""Lock files of every tool, read into one shape. They are untrusted: nothing that they name is contacted."""
