@@ -1,0 +1,76 @@
+"""The review of a lock-file upgrade. Attributes are the keys of its JSON; texts have code in backticks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wheelog.model.api import Category
+
+Status = Literal["added", "removed", "upgraded", "downgraded"]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    package: str
+    old: str | None
+    new: str | None
+    status: Status
+    headline: str
+    direct: bool  # the project itself asks for it
+    required_by: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """A line that uses something which an upgrade changes."""
+
+    package: str
+    old: str
+    new: str | None
+    symbol: str
+    category: Category
+    message: str  # what follows the symbol's name
+    user: str | None  # the locked package that has the line; None for the project's own code
+    path: str
+    line: int
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class PackageFinding:
+    package: str
+    version: str
+    kind: str
+    path: str | None
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class NotReviewed:
+    package: str | None  # None for the project's own code
+    reason: str
+    failed: bool = False  # it should have been fetched and read, and could not be
+
+
+@dataclass(frozen=True, slots=True)
+class Searched:
+    """Where uses were sought."""
+
+    source: str = "."  # the folder of the project's own code
+    own_files: int = 0
+    packages: int = 0
+    platform: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    old: str  # the names of the two locks
+    new: str
+    same: bool  # they lock the same things
+    changes: tuple[Change, ...] = ()
+    impacts: tuple[Impact, ...] = ()
+    findings: tuple[PackageFinding, ...] = ()
+    not_reviewed: tuple[NotReviewed, ...] = ()
+    ignored: int = 0  # impacts and findings that `ignore` hides
+    searched: Searched = Searched()
+    native: tuple[str, ...] = ()  # the packages whose native code changed, which is not read

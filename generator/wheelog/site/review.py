@@ -1,0 +1,56 @@
+"""The site of a review: its report, and for each package the changelog's pages of the locked versions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from wheelog.changelog import Changelog, with_changelog
+from wheelog.render import urls
+from wheelog.render.assets import Templates
+from wheelog.render.review.machine import review_json
+from wheelog.render.review.pages import TITLE, Pages, review_page
+from wheelog.site.pipeline import generate_package, standalone_site
+from wheelog.site.root import Root
+from wheelog.sources.versions import comparable
+from wheelog.upgrades.installations import Step
+from wheelog.upgrades.review import Examined
+
+
+def build_review_site(examined: Examined, out: Path) -> None:
+    review, settings, compared = examined
+    by_package: dict[str, list[Step]] = {}
+    for step in compared:
+        by_package.setdefault(step.archives[0].package, []).append(step)
+    with standalone_site(out, settings, TITLE) as root:
+        pages: dict[tuple[str, str | None, str | None], str] = {}
+        for package, steps in by_package.items():
+            pages |= _write_package(root, package, steps, settings.jobs, settings.ignore)
+        home = review_page(review, Templates(settings.templates_dir), pages)
+        root.write_home(home | {"review.json": review_json(review).encode()})
+
+
+def _write_package(
+    root: Root, package: str, steps: Sequence[Step], jobs: int | None, ignore: tuple[str, ...]
+) -> Pages:
+    """A release's page compares it with the one before it. Any other step, such as a downgrade, is pinned."""
+    archives = sorted(
+        {one for step in steps for one in step.archives}, key=lambda one: comparable(one.version)
+    )
+    neighbours = set(pairwise(archives))
+    pages, pinned = {}, []
+    for old, new in steps:
+        assert new
+        url = urls.release_url(new.release.version)
+        if old and (old, new) not in neighbours:
+            pinned.append((old.release.version, new.release.version))
+            url = urls.pinned_url(*pinned[-1])
+        pages[package, old and old.version, new.version] = f"{package}/{url}"
+
+    def generate(changelog: Changelog) -> None:
+        generate_package(root, changelog, changelog.sync([archive.release for archive in archives]))
+
+    with_changelog(
+        package, replace(archives[0].settings, jobs=jobs, ignore=ignore, pairs=tuple(pinned)), generate
+    )
+    return pages

@@ -1,0 +1,1 @@
+"""What a set of upgrades changes, and who uses it."""

@@ -1,0 +1,52 @@
+"""Each package that comes, goes or changes its version, and who asks for it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from wheelog.config.locks.pins import Lock, Pin
+from wheelog.config.locks.revisions import Locks
+from wheelog.model.review import Change, Status
+from wheelog.sources.versions import comparable
+from wheelog.upgrades.packages import Archive
+from wheelog.upgrades.plan import Upgrade
+
+
+def list_changes(
+    locks: Locks,
+    upgrades: Sequence[Upgrade],
+    headlines: Mapping[Upgrade, str],
+    archives: Mapping[Pin, Archive],
+) -> tuple[Change, ...]:
+    """Direct dependencies first."""
+    before, after = (_requirers(lock, archives) for lock in (locks.old, locks.new))
+    changes = []
+    for upgrade in upgrades:
+        lock, requirers = (locks.new, after) if upgrade.new else (locks.old, before)
+        required_by = tuple(sorted(requirers.get(upgrade.name, ())))
+        # Where nothing says what the project asks for, that is whatever no package requires.
+        direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else not required_by
+        headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
+        old, new = (pin and pin.version for pin in upgrade)
+        changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
+    return tuple(sorted(changes, key=lambda change: not change.direct))
+
+
+def _status(upgrade: Upgrade) -> Status:
+    old, new = upgrade
+    if not (old and new):
+        return "added" if new else "removed"
+    return "downgraded" if comparable(new.version) < comparable(old.version) else "upgraded"
+
+
+def _requirers(lock: Lock, archives: Mapping[Pin, Archive]) -> dict[str, set[str]]:
+    """The lock's own edges, which know the extras. Without any, what the packages' metadata says."""
+    pins = [pin for pin in lock.pins if pin.kind != "own"]
+    # A package that stays may be locked with other hashes, and was fetched for the new lock alone.
+    fetched = {(pin.name, pin.version): archive for pin, archive in archives.items()}
+    has_edges = any(pin.requires for pin in pins)
+    requirers = defaultdict(set)
+    for pin in pins:
+        archive = fetched.get((pin.name, pin.version))
+        for name in pin.requires if has_edges or not archive else archive.requires:
+            requirers[name].add(pin.name)
+    return requirers

@@ -1,0 +1,120 @@
+"""A lock may hold a name at several versions. Each set that can be installed together is judged by itself."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from wheelog.config.locks.pins import ANY_PYTHON, Lock, Pin, Pythons
+from wheelog.model.api import State
+from wheelog.model.review import Impact
+from wheelog.upgrades.environments import Answers, Environment, names_behind
+from wheelog.upgrades.impacts import Verdict, judge_use
+from wheelog.upgrades.packages import Archive
+from wheelog.upgrades.plan import Upgrade
+from wheelog.upgrades.uses.shapes import Use
+
+# By the package that has them; None is the project's own code.
+Uses = Mapping[Archive | None, Sequence[Use]]
+
+
+class Step(NamedTuple):
+    """An upgrade whose archives are at hand."""
+
+    old: Archive | None
+    new: Archive | None
+
+    @property
+    def archives(self) -> list[Archive]:
+        return [archive for archive in self if archive]
+
+
+class Installation(NamedTuple):
+    pythons: Pythons
+    steps: tuple[Step, ...]  # at most one for a name
+    others: tuple[Archive, ...]  # the same before and after
+
+    def environments(self, answers: Answers) -> tuple[Environment, Environment]:
+        old, new = (
+            Environment([*self.others, *filter(None, (step[side] for step in self.steps))], answers)
+            for side in (0, 1)
+        )
+        return old, new
+
+    def uses(self, uses: Uses) -> Iterator[tuple[Archive | None, Use]]:
+        for user in (None, *self.others, *(step.new for step in self.steps if step.new)):
+            yield from ((user, use) for use in uses.get(user, ()) if use.guard.pythons & self.pythons)
+
+
+def installations(
+    lock: Lock, steps: Mapping[Upgrade, Step], archives: Mapping[Pin, Archive]
+) -> list[Installation]:
+    pins = [pin for pin in lock.pins if pin in archives]
+    allowed = lock.pythons or ANY_PYTHON
+    # A lock may not say which Pythons it is for, but none that one of its packages refuses.
+    possible = {m for m in allowed if all(m in archives[pin].pythons for pin in pins if m in pin.pythons)}
+    found: dict[tuple[tuple[Step, ...], tuple[Archive, ...]], set[int]] = {}
+    for minor in sorted(possible or allowed):
+        active = (upgrade for upgrade in steps if minor in upgrade.pythons)
+        choices = {name: list(same) for name, same in groupby(active, lambda upgrade: upgrade.name)}
+        others = tuple(archives[pin] for pin in pins if minor in pin.pythons and pin.name not in choices)
+        # Versions that markers keep apart by anything but Python take turns.
+        for turn in range(max(map(len, choices.values()), default=0)):
+            chosen = tuple(steps[same[min(turn, len(same) - 1)]] for same in choices.values())
+            found.setdefault((chosen, others), set()).add(minor)
+    return [Installation(frozenset(minors), *content) for content, minors in found.items()]
+
+
+def questions(installed: Sequence[Installation], uses: Uses) -> dict[Archive, set[str]]:
+    """The names to resolve in each release that an upgrade brings or takes."""
+    asked: dict[Archive, set[str]] = {}
+    for installation in installed:
+        targets = {
+            target
+            for _, use in installation.uses(uses)
+            for target in (use.target, *(one for test in use.guard.tests for one in test.targets))
+        }
+        names = {name for target in targets for name in names_behind(target)}
+        changing = {archive for step in installation.steps for archive in step.archives}
+        for environment in installation.environments({}):
+            for name in names:
+                if (provider := environment.provider(name)) and provider in changing:
+                    asked.setdefault(provider, set()).add(name)
+    return asked
+
+
+def find_impacts(
+    installation: Installation, uses: Uses, answers: Answers, unread: Collection[str]
+) -> Iterator[Impact]:
+    """`unread` names what is new to the lock but could not be read: a module may have moved there."""
+    old, new = installation.environments(answers)
+    steps = {archive: step for step in installation.steps for archive in step.archives}
+    for user, use in installation.uses(uses):
+        for verdict in judge_use(use, old, new):
+            owners = (
+                side.provider(name) for name in (verdict.symbol, use.target.name) for side in (old, new)
+            )
+            step = next((steps[owner] for owner in owners if owner in steps), None)
+            if step and step.old:
+                verdict = _tempered(verdict, step, old.state(verdict.symbol), unread)
+                versions = step.old.version, step.new and step.new.version
+                yield Impact(
+                    step.old.package, *versions, *verdict, user and user.package, use.path, use.line, use.text
+                )
+
+
+def _tempered(verdict: Verdict, step: Step, was: State | None, unread: Collection[str]) -> Verdict:
+    """That a module has no file proves that it is gone only where all that gets installed was seen."""
+    if verdict.category != "breaking" or not was or was.what != "module":
+        return verdict
+    if (
+        step.new
+        and step.new.release.artifact.kind == "sdist"
+        and step.old
+        and step.old.release.artifact.kind == "wheel"
+    ):
+        return Verdict(verdict.symbol, "unsure", "is not in the sdist, but its build may make it")
+    if unread and not step.new:
+        return Verdict(
+            verdict.symbol, "unsure", f"is gone, unless it now comes from {min(unread)}, which is not read"
+        )
+    return verdict

@@ -1,0 +1,80 @@
+"""The work of a review, spread over threads and cores. One package's failure never stops another."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from wheelog.config.locks.pins import Pin
+from wheelog.config.settings import Settings
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import WheelogError
+from wheelog.model.review import NotReviewed
+from wheelog.runtime.progress import log, progress
+from wheelog.runtime.workers import Workers, available_cores
+from wheelog.sources.background import in_background
+from wheelog.upgrades import packages
+from wheelog.upgrades.packages import Archive
+from wheelog.upgrades.trust import settings_for
+
+Key = TypeVar("Key")
+PACKAGES_FETCHED_AT_ONCE = 4
+
+
+class Tasks:
+    def __init__(self, settings: Settings) -> None:
+        self.failures: list[NotReviewed] = []
+        self._workers = Workers(settings.jobs or available_cores(), (), tuple, _nothing)
+
+    def close(self) -> None:
+        self._workers.stop()
+
+    def fetch(
+        self,
+        wanted: Mapping[str, Sequence[Pin]],
+        locked: Mapping[str, Sequence[Pin]],
+        settings: Mapping[str, Settings],
+    ) -> dict[Pin, Archive]:
+        """`locked` has all that either lock says of a name. Threads do, since most of this is waiting."""
+
+        def fetch_package(name: str) -> list[Archive | NotReviewed]:
+            def fetch_pin(pin: Pin) -> Archive:
+                return packages.fetch(pin, settings_for(locked[name], settings[name]))
+
+            return [_attempt((), (name, partial(fetch_pin, pin))) for pin in wanted[name]]
+
+        futures = in_background(fetch_package, list(wanted), PACKAGES_FETCHED_AT_ONCE)
+        try:
+            outcomes = [
+                one for future in progress(futures, len(futures), "fetching") for one in future.result()
+            ]
+        finally:
+            for future in futures:
+                future.cancel()
+        return self._succeeded([pin for pins in wanted.values() for pin in pins], outcomes)
+
+    def run(self, tasks: Mapping[Key, tuple[str | None, Callable[[], Any]]], title: str) -> dict[Key, Any]:
+        """Each task comes with its package. They start in this order; one that fails has no result."""
+        return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
+
+    def _succeeded(self, keys: Sequence[Key], outcomes: Sequence[Any]) -> dict[Key, Any]:
+        self.failures += [outcome for outcome in outcomes if isinstance(outcome, NotReviewed)]
+        return {key: one for key, one in zip(keys, outcomes, strict=True) if not isinstance(one, NotReviewed)}
+
+
+def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
+    package, work = task
+    try:
+        return work()
+    except WheelogError as error:
+        return NotReviewed(package, without_credentials(str(error)), failed=True)
+    except (OSError, MemoryError):  # a full disk fails them all
+        raise
+    except Exception:
+        where = traceback.format_exc().strip().splitlines()
+        log.debug("\n".join(where))
+        return NotReviewed(package, f"a bug in wheelog stopped its reading: {where[-1]}", failed=True)
+
+
+def _nothing(_: object) -> None:
+    pass
