@@ -64,7 +64,7 @@ def _read_file(change: FileChange, contents: Contents) -> tuple[list[Found], lis
     old, new = (read_definitions(contents.read(side)) if side else {} for side in sides)
     same = set()
     if change.old and change.new and _is_one_file(change.old.path, change.new.path):
-        same = {name for name in old if name in new and old[name].parts() == new[name].parts()}
+        same = {name for name in old if name in new and old[name].same_text(new[name])}
     before, after = _found(old, same, change.old, change), _found(new, same, change.new, change)
     for name, one in before.items():
         if name in after:

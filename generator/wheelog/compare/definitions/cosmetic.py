@@ -4,7 +4,7 @@ import ast
 import re
 import string
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from wheelog.compare.definitions.statements import STRING_OR_COMMENT
 
@@ -12,26 +12,28 @@ LONGEST_PARSED = 500_000  # bytes; a syntax tree takes about a hundred times as 
 # No reformatting adds, drops or reorders a letter, but for those that prefix a string or spell a number.
 _NOT_TELLING = bytes(set(range(256)) - set(string.ascii_letters.encode()) | set(b"bfruBFRUxXoOjJeE"))
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
-_LINE_START = re.compile(rb"(?<!\\)(?<!\\\r)\n[ \t]*+[rRuU]?")
-_LINE_END = re.compile(rb"[ \t\r]*+[#\n]")
+_LINE_START = re.compile(rb"(?<!\\)\n[ \t]*+[rRuU]?")
+_LINE_END = re.compile(rb"[ \t]*+[#\n]")
 
 
 def same_code(old: Sequence[bytes], new: Sequence[bytes]) -> bool:
     """Each is a definition's parts. Parsing is slow, so it is left for what looks reformatted."""
     if old == new:
         return True
-    before, after = _essence(old), _essence(new)
+    texts = [b"\n".join([*parts, b""]).replace(b"\r\n", b"\n") for parts in (old, new)]
+    if _letters_differ(STRING_OR_COMMENT.sub(b"", text) for text in texts):
+        return False
+    before, after = map(_essence, texts)
     if before == after:
         return True
-    if _letters(before) != _letters(after):
+    if _letters_differ(b"".join(strings) for _, strings in (before, after)):
         return False
     trees = _trees(old)
     return trees is not None and trees == _trees(new)
 
 
-def _essence(parts: Sequence[bytes]) -> tuple[list[bytes], list[bytes]]:
+def _essence(text: bytes) -> tuple[list[bytes], list[bytes]]:
     """The lines of code, and the strings in them: no comment, blank line, or string that stands alone."""
-    text = b"\n".join([*parts, b""]).replace(b"\r\n", b"\n")
     code, strings = [], []
     position = depth = 0
     for match in STRING_OR_COMMENT.finditer(text):
@@ -52,8 +54,8 @@ def _essence(parts: Sequence[bytes]) -> tuple[list[bytes], list[bytes]]:
     return list(filter(None, map(bytes.rstrip, lines))), strings
 
 
-def _letters(essence: tuple[list[bytes], list[bytes]]) -> list[bytes]:
-    return [b"".join(texts).translate(None, _NOT_TELLING).lower() for texts in essence]
+def _letters_differ(texts: Iterable[bytes]) -> bool:
+    return len({text.translate(None, _NOT_TELLING).lower() for text in texts}) > 1
 
 
 def _trees(parts: Sequence[bytes]) -> list[object] | None:

@@ -19,6 +19,7 @@ TELLING_SIZE = 20
 COMMON = 20  # a name or a phrase in more definitions than this suggests no particular one
 SHORTLIST = 5
 _WORD = re.compile(rb"[\w\x80-\xff]+")
+_WORDS_ONLY = bytes(byte if _WORD.match(bytes([byte])) else ord(" ") for byte in range(256))
 _NO_BODY = re.compile(rb":\s*(?:\(\s*\)\s*)?(?:pass|\.\.\.|(?:raise|return)\s*\w*(?:\([\s()]*\))?)?\s*$")
 
 
@@ -50,7 +51,7 @@ class Found:
     def words(self) -> tuple[bytes, ...]:
         """Without its own name, so that a renamed definition has the same."""
         own = encode(self.definition.bare_name)
-        return tuple(word for word in _WORD.findall(self.text) if word != own)
+        return tuple(filter(own.__ne__, self.text.translate(_WORDS_ONLY).split()))
 
     @cached_property
     def phrases(self) -> set[int]:
@@ -105,6 +106,8 @@ def _same_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Foun
         owner = one.owner and frozenset((one.owner, one.owner.partner))
         return one.file.path, owner, one.words, b"".join(_WORD.sub(b"", one.text).split())
 
+    files = {one.file.path for one in old} & {one.file.path for one in new}
+    old, new = ([one for one in side if one.file.path in files] for side in (old, new))
     twins = _grouped(new, key)
     for code, before in _grouped(old, key).items():
         if len(before) == len(twins[code]) == 1 and _has_body(before[0]):
@@ -112,9 +115,11 @@ def _same_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Foun
 
 
 def _similar_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    old = [before for before in old if len(before.phrases) >= TELLING_SIZE]
+    sought = set[int]().union(*(before.phrases for before in old))
     holders: dict[int, list[int]] = defaultdict(list)
-    for index, after in enumerate(new):
-        for phrase in after.phrases:
+    for index, after in enumerate(new if old else ()):
+        for phrase in after.phrases & sought:
             holders[phrase].append(index)
     scored = []
     for before in old:

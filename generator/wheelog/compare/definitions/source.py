@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from wheelog.compare.definitions.statements import NotPython, read_statements
@@ -12,6 +13,7 @@ from wheelog.model.text import decode
 
 DEEPEST_CLASSES = 10
 LONGEST_NAME = 500
+LARGEST_REMEMBERED = 100_000  # bytes
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
@@ -31,6 +33,12 @@ class Definition:
 
     def parts(self) -> list[bytes]:
         return [b"\n".join(self.source[first - 1 : last]) for first, last in self.lines]
+
+    def same_text(self, other: "Definition") -> bool:
+        if len(self.lines) == len(other.lines) == 1:  # nearly always, and it copies no text
+            (first, last), (start, end) = *self.lines, *other.lines
+            return self.source[first - 1 : last] == other.source[start - 1 : end]
+        return self.parts() == other.parts()
 
     def own_lines(self) -> list[tuple[int, bytes]]:
         """Numbered. Of a class, those that are neither blank nor a member's."""
@@ -53,8 +61,13 @@ class Definition:
 
 
 def read_definitions(source: bytes) -> dict[str, Definition]:
-    """By name, in order of appearance. Raises `NotPython`."""
-    if _LONE_RETURN.search(source):  # Python ends a line there, and a diff does not
+    """By name, in order of appearance. Raises `NotPython`. Do not change the result."""
+    # One comparison's new side is a later one's old side.
+    return _remembered(source) if len(source) <= LARGEST_REMEMBERED else _read(source)
+
+
+def _read(source: bytes) -> dict[str, Definition]:
+    if b"\r" in source and _LONE_RETURN.search(source):  # Python ends a line there, and a diff does not
         raise NotPython
     source = source.removeprefix(b"\xef\xbb\xbf")
     lines = source.split(b"\n")
@@ -85,3 +98,6 @@ def read_definitions(source: bytes) -> dict[str, Definition]:
     for _, closed, start in around:
         closed.lines.append((start, end))
     return found
+
+
+_remembered = lru_cache(maxsize=128)(_read)
