@@ -1,7 +1,7 @@
 """Definitions over time: which changes belong to one function, method or class, and what people call it."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -28,11 +28,12 @@ class Symbol:
     """One definition, under whatever names and in whatever files it has been."""
 
     name: str  # its latest defining name
-    events: list[SymbolEvent]  # oldest first
-    former_names: list[str]
-    aliases: set[str] = field(default_factory=set)  # the public names that it has, or had
-    api: dict[str, ApiChange] = field(default_factory=dict)  # by version
-    deprecation: Deprecation | None = None  # in the newest release
+    events: list[SymbolEvent] = field(default_factory=list)  # oldest first
+    api: dict[str, list[ApiChange]] = field(default_factory=dict)  # by version
+    former_names: dict[str, None] = field(default_factory=dict)  # defining names, oldest first
+    aliases: set[str] = field(default_factory=set)  # its public names in the newest release
+    former_aliases: set[str] = field(default_factory=set)
+    deprecations: dict[str, Deprecation] = field(default_factory=dict)  # in the newest release, by name
     unread: list[str] = field(default_factory=list)  # releases that changed its file, which was not read
 
     @property
@@ -43,66 +44,92 @@ class Symbol:
     def is_gone(self) -> bool:
         return not self.last.change.new
 
+    @property
+    def names(self) -> tuple[list[str], list[str]]:
+        """All that it is called, and all else that it was called."""
+        now = [self.name, *sorted(self.aliases)]
+        return now, sorted({*self.former_names, *self.former_aliases}.difference(now))
+
 
 def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> list[Symbol]:
     """`comparisons` are a whole history, oldest first, and `public` is of the newest release."""
-    tracks = _tracks(comparisons)
-    symbols = {track[-1].change.name: Symbol(track[-1].change.name, [], []) for track in tracks}
-    holders: dict[tuple[str, str], list[Symbol]] = defaultdict(list)  # by former name and release
-    for track in tracks:
-        symbol = symbols[track[-1].change.name]
-        symbol.events += track
-        for event in track:
-            sides = (event.change.old, event.change.new)
-            for name in dict.fromkeys(side.name for side in sides if side and side.name != symbol.name):
-                if name not in symbol.former_names:
-                    symbol.former_names.append(name)
-                if name in symbols:
-                    symbols[name].events.append(event._replace(namesake=True))
-                holders[name, event.version].append(symbol)
-
     position = {comparison.version: index for index, comparison in enumerate(comparisons)}
+    symbols: dict[str, Symbol] = {}
+    tracks = _tracks(comparisons)
+    for track in tracks:
+        # Several end under one name if a definition was renamed to that of a removed one.
+        symbol = symbols.setdefault(track.name, Symbol(track.name))
+        symbol.events += track.events
+        symbol.api |= track.api
+        symbol.former_names |= track.former_names
+        symbol.former_aliases |= track.former_aliases
+    for track in tracks:
+        for name in track.former_names.keys() & symbols.keys() - {track.name}:
+            symbols[name].events += [
+                event._replace(namesake=True)
+                for event in track.events
+                if name in (event.change.name, event.change.old and event.change.old.name)
+            ]
     for symbol in symbols.values():
+        symbol.former_names.pop(symbol.name, None)
         symbol.events.sort(key=lambda event: (position[event.version], not event.namesake))
+    _add_public_names(symbols, public)
     _add_unread(symbols.values(), comparisons, position)
     return list(symbols.values())
 
 
-def _tracks(comparisons: Iterable[Comparison]) -> list[list[SymbolEvent]]:
-    tracks: list[list[SymbolEvent]] = []
+def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
+    tracks = []
     # A removed definition keeps its name, so that a restored one continues its track.
-    holder: dict[str, list[SymbolEvent]] = {}
+    holder: dict[str, Symbol] = {}
     for comparison in comparisons:
         changes = (*comparison.definitions, *comparison.implied_definitions)
         # All leave their names before any takes one, as one may take the name that another leaves.
-        left = [change.old and holder.pop(change.old.name, None) for change in changes]
-        for change, track in zip(changes, left, strict=True):
-            track = track or (None if change.old else holder.get(change.name)) or []
+        left = {
+            one.old.name: holder.pop(one.old.name) for one in changes if one.old and one.old.name in holder
+        }
+        for change in changes:
+            name = change.name
+            track = left.get(change.old.name) if change.old else holder.get(name)
             if not track:
-                tracks.append(track)
-            track.append(SymbolEvent(comparison, change))
-            if change.new or change.name not in holder:
-                holder[change.name] = track
+                tracks.append(track := Symbol(change.old.name if change.old else name))
+            if track.name != name:
+                track.former_names[track.name] = None
+                track.name = name
+            track.events.append(SymbolEvent(comparison, change))
+            if change.new or name not in holder:
+                holder[name] = track
+        for api in comparison.summary.api:
+            is_of_old = api.kind == "removed" or api.category == "unsure"
+            _add_api_change(api, comparison.version, ChainMap(*(holder, left)[:: -1 if is_of_old else 1]))
     return tracks
 
 
-def _add_api(
-    symbols: Mapping[str, Symbol],
-    holders: Mapping[tuple[str, str], list[Symbol]],
-    comparisons: Iterable[Comparison],
-    public: PublicNames,
-) -> None:
-    for comparison in comparisons:
-        for change in comparison.summary.api:
-            named = [symbols[change.origin]] if change.origin in symbols else []
-            for symbol in holders.get((change.origin, comparison.version), named):
-                symbol.aliases.update((change.symbol, *change.aliases))
-                if change.facts and not change.inherited:
-                    symbol.api.setdefault(comparison.version, change)
-    for name, symbol in symbols.items():
-        symbol.aliases.update(public.aliases.get(name, ()))
-        symbol.aliases.discard(name)
-        symbol.deprecation = public.deprecations.get(name)
+def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Symbol]) -> None:
+    if track := holder.get(change.origin):
+        track.former_aliases.update((change.symbol, *change.aliases))
+    # The fields of a dataclass are its signature, though it defines no `__init__`.
+    track = track or holder.get(change.origin.removesuffix(".__init__"))
+    if track and change.facts and not change.inherited:
+        track.api.setdefault(version, []).append(change)
+
+
+def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> None:
+    """A member, even a private one, also goes by each name of its class."""
+    classes = [symbol for symbol in symbols.values() if symbol.last.change.kind == "class"]
+    owners = {name: one for one in classes for name in one.former_names} | {one.name: one for one in classes}
+    for symbol in sorted(symbols.values(), key=lambda symbol: symbol.last.change.depth):
+        is_gone = symbol.is_gone
+        symbol.aliases.update(() if is_gone else public.aliases.get(symbol.name, ()))
+        for name in (symbol.name, *symbol.former_names):
+            owner_name, _, member = name.rpartition(".")
+            if owner := owners.get(owner_name):
+                names = symbol.former_aliases if is_gone or name != symbol.name else symbol.aliases
+                names.update([f"{alias}.{member}" for alias in owner.aliases])
+                symbol.former_aliases.update([f"{alias}.{member}" for alias in owner.former_aliases])
+        for name in (symbol.name, *symbol.aliases):
+            if name in public.deprecations and not is_gone:
+                symbol.deprecations[name] = public.deprecations[name]
 
 
 def _add_unread(
@@ -138,7 +165,7 @@ def match_symbols(typed: str, symbols: Iterable[Symbol]) -> list[Symbol]:
     for symbol in symbols:
         ranks = [
             (not f".{name}".endswith(f".{wanted}"), len(name) != len(wanted), symbol.is_gone, is_former)
-            for is_former, names in enumerate(([symbol.name, *symbol.aliases], symbol.former_names))
+            for is_former, names in enumerate(symbol.names)
             for name in names
             if f".{name.lower()}".endswith(folded)
         ]
@@ -153,7 +180,7 @@ def find_symbol(typed: str, symbols: Sequence[Symbol], package: str) -> Symbol:
         parts = dotted_name(typed).count(".") + 1
         names = {".".join(symbol.name.split(".")[-parts:]) for symbol in symbols}
         hint = did_you_mean(dotted_name(typed), names) or " For any other name, search with -S."
-        raise WheelogError(f"no release of {package} defines a function, method or class {typed}.{hint}")
+        raise WheelogError(f"no function, method or class {typed} was found in {package}.{hint}")
     if len(matches) > 1:
         listed = [f"  {symbol.name}" for symbol in matches[:CANDIDATES_SHOWN]]
         if len(matches) > len(listed):

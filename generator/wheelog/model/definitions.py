@@ -75,7 +75,7 @@ class Move(NamedTuple):
 
 
 class PublicNames(NamedTuple):
-    """What one release's API says of its definitions, each by its defining name."""
+    """What one release's API says of its definitions."""
 
-    aliases: dict[str, list[str]]
-    deprecations: dict[str, Deprecation]
+    aliases: dict[str, list[str]]  # by defining name
+    deprecations: dict[str, Deprecation]  # by public name: of two names, only one may warn

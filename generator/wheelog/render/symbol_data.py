@@ -25,19 +25,9 @@ def symbol_files(symbols: Iterable[Symbol]) -> dict[str, bytes]:
         for other in map(path_id, {side.path for side in sides if side}):
             if other != home and home not in by_file[other]["elsewhere"]:
                 by_file[other]["elsewhere"].append(home)
-        aliases = sorted(symbol.aliases)
-        row = [
-            symbol.name,
-            aliases,
-            symbol.former_names,
-            home,
-            len(symbol.events),
-            last.version,
-            symbol.is_gone,
-        ]
-        for key in {
-            name.rpartition(".")[2].lower() for name in (symbol.name, *aliases, *symbol.former_names)
-        }:
+        now, former = symbol.names
+        row = [now, former, home, len(symbol.events), last.version, symbol.is_gone]
+        for key in {name.rpartition(".")[2].lower() for name in (*now, *former)}:
             by_name[key].append(row)
     return sharded("symbols", by_name) | sharded("definitions", by_file)
 

@@ -8,6 +8,7 @@ from wheelog.render.wording.items import Part, code, first_few, say
 
 Phrase = tuple[Part, ...]
 NAMES_SHOWN = 4
+_OF_A_NAME = ("wrapped", "unlisted", "unsure")  # facts that say nothing of the definition itself
 
 
 def event_label(event: SymbolEvent) -> str:
@@ -22,10 +23,11 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     notes = [("", _former_place(change))] if change.status in ("moved", "renamed") else []
     if event.namesake:
         return [*notes, ("", say("another definition, which then had this name"))]
-    api = symbol.api.get(event.version)
-    facts = [fact for fact in api.facts if fact.kind != "wrapped"] if api and change.old else []
-    notes += [(fact.category, fact_parts(fact)) for fact in facts]
-    if change.signature and all(fact.kind == "deprecated" for fact in facts):
+    # One definition may have several public names, and only one of them may be deprecated.
+    named = {fact: api.symbol for api in symbol.api.get(event.version, ()) for fact in api.facts}
+    facts = [fact for fact in named if fact.kind not in _OF_A_NAME] if change.old else []
+    notes += [(fact.category, _said_of(named[fact], fact)) for fact in facts]
+    if change.signature and all(fact.kind.startswith("deprecated") for fact in facts):
         # The API tells nothing of a private function, or of one behind an unknown decorator.
         gained, lost = change.signature
         written = [Fact("gains", "minor", name) for name in gained]
@@ -38,11 +40,16 @@ def symbol_notes(symbol: Symbol) -> list[Phrase]:
     notes = []
     if symbol.is_gone:
         notes.append(say(f"Gone since {symbol.last.version}."))
-    if deprecation := deprecation_note(symbol):
-        notes.append(deprecation)
+    if symbol.deprecations:
+        notes.append(_deprecation(symbol))
+    short_name = symbol.last.change.short_name
     for lead, names in (
-        ("Known as", _shortest_first(symbol.aliases)),
-        ("Formerly", symbol.former_names[::-1]),
+        # Its own class goes before those that inherit it.
+        (
+            "Known as",
+            sorted(symbol.aliases, key=lambda name: (not name.endswith(short_name), _brevity(name))),
+        ),
+        ("Formerly", list(reversed(symbol.former_names))),
     ):
         if names:
             notes.append((Part(f"{lead} "), *first_few(list(map(code, names)), NAMES_SHOWN), Part(".")))
@@ -54,17 +61,23 @@ def symbol_notes(symbol: Symbol) -> list[Phrase]:
     return notes
 
 
-def deprecation_note(symbol: Symbol) -> Phrase:
+def _deprecation(symbol: Symbol) -> Phrase:
     """With the release that brought the warning, where the history shows it."""
-    if not symbol.deprecation:
-        return ()
+    name = min(symbol.deprecations, key=_brevity)
+    deprecation = symbol.deprecations[name]
     dated = (
-        version for version, api in symbol.api.items() for fact in api.facts if fact.kind == "deprecated"
+        version
+        for version, changes in symbol.api.items()
+        for change in changes
+        if name in (change.symbol, *change.aliases)
+        and any(fact.kind == "deprecated" for fact in change.facts)
     )
-    *_, since = symbol.deprecation.since, *dated
-    return Part("It "), *fact_parts(
-        Fact("deprecated", "deprecated", message=symbol.deprecation.message, since=since)
-    )
+    *_, since = deprecation.since, *dated
+    return _said_of(name, Fact("deprecated", "deprecated", message=deprecation.message, since=since))
+
+
+def _said_of(name: str, fact: Fact) -> Phrase:
+    return (*(say("{} ", name) if fact.kind == "deprecated" else ()), *fact_parts(fact))
 
 
 def _former_place(change: DefinitionChange) -> Phrase:
@@ -75,5 +88,5 @@ def _former_place(change: DefinitionChange) -> Phrase:
     return say("from {} to {}" + same, change.old.name, change.name)
 
 
-def _shortest_first(names: set[str]) -> list[str]:
-    return sorted(names, key=lambda name: (name.count("."), name))
+def _brevity(name: str) -> tuple[int, str]:
+    return name.count("."), name

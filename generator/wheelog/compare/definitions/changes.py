@@ -49,7 +49,7 @@ def compare_definitions(
             described = _describe(before, after)
             only_shipped = first or (one.file.one_sided and not one.partner)
             (listed if _is_own(described, before, after) and not only_shipped else implied).append(described)
-    return ChangedDefinitions(tuple(listed), tuple(implied), () if first else tuple(unread))
+    return ChangedDefinitions(tuple(listed), tuple(implied), tuple(unread))
 
 
 def module_name(path: str) -> str:
