@@ -1,0 +1,94 @@
+"""Ten times the input costs about ten times as much."""
+
+import ast
+import random
+import sys
+from contextlib import suppress
+
+import pytest
+
+from tests.support.archives import numbered_lines, wheel
+from tests.support.definitions import function
+from wheelog.changelog import compare_archives
+from wheelog.compare.definitions.changes import compare_definitions
+from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.moves import find_moves
+from wheelog.compare.definitions.source import read_definitions
+from wheelog.compare.definitions.statements import NotPython
+from wheelog.config.settings import Settings
+
+
+def functions(count, name, seed):
+    return "".join(function(f"{name}{at}", seed.format(at)) for at in range(count))
+
+
+def classes(count, name):
+    return "".join(f"class {name}{at}:\n{function('run', f'{name}{at}', indent='  ')}" for at in range(count))
+
+
+def shuffled(text):
+    lines = text.splitlines(True)
+    return "".join(random.Random(0).sample(lines, len(lines)))
+
+
+SHAPES = {
+    "all renamed": lambda n: ({"a": functions(n, "f", "s{}")}, {"a": functions(n, "g", "s{}")}),
+    "all alike": lambda n: ({"a": functions(n, "f", "s")}, {"a": functions(n, "g", "s")}),
+    "all replaced": lambda n: ({"a": functions(n, "f", "s{}")}, {"a": functions(n, "g", "t{}")}),
+    "one method name": lambda n: ({"a": classes(n, "A")}, {"a": classes(n, "B")}),
+    "one name defined again and again": lambda n: ({"a": "def f(): 1\n" * n}, {"a": "def f(): 2\n" * n}),
+    "indented in another order, and copied": lambda n: (
+        {"a": numbered_lines(n)},
+        {"a": shuffled(numbered_lines(n, " line")), "b": numbered_lines(n) + numbered_lines(3 * n, "more")},
+    ),
+}
+
+
+def calls_to_compare(folder, sides):
+    archives = [
+        wheel(folder, str(at), {f"demo/_{name}.py": text for name, text in side.items()})
+        for at, side in enumerate(sides)
+    ]
+    calls = 0
+
+    def tally(*_):
+        nonlocal calls
+        calls += 1
+
+    with compare_archives(*archives, Settings()) as (comparison, contents):
+        sys.setprofile(tally)
+        try:
+            compare_definitions(comparison.files, contents)
+            find_moves(comparison.files, contents.diff)
+        finally:
+            sys.setprofile(None)
+    return calls
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_pairing_and_moves(dist, shape):
+    assert calls_to_compare(dist, shape(250)) < 13 * calls_to_compare(dist, shape(25))
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["(", "()", "'", "'''", 'f"{', 'f"{a}', "f'{\"", "\\\n", " ", "\n", "\n\ndef f(", "@a\n", "'''\n\ndef '''", "#"],
+)
+def test_text_that_takes_minutes_in_quadratic_time(piece):
+    source = b"def f():\n    " + piece.encode() * (150_000 // len(piece))
+    with suppress(NotPython):
+        assert list(read_definitions(source)) == ["f"]
+    assert not same_code([source], [source.replace(b"f():", b"f(_):", 1)])
+
+
+def test_only_what_looks_reformatted_is_parsed(dist, monkeypatch):
+    text = functions(30, "f", "s{}")
+    edited = text.replace("return s1_0", "return other").replace("return s2_0", "return s2_0  # why")
+    sides = [{"demo/a.py": side} for side in (text, edited.replace("return s3_0", "return (s3_0)"))]
+    with compare_archives(wheel(dist, "1", sides[0]), wheel(dist, "2", sides[1]), Settings()) as (found, contents):
+        parsed, parse = [], ast.parse
+        with monkeypatch.context() as patched:
+            patched.setattr(ast, "parse", lambda source: parsed.append(source[:6]) or parse(source))
+            listed = compare_definitions(found.files, contents).listed
+    assert [change.cosmetic for change in listed] == [False, True, True]
+    assert parsed == [b"def f3"] * 2
