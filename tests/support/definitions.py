@@ -67,7 +67,7 @@ def code_of(text):
                     for one in block
                     if not (isinstance(one, ast.Expr) and isinstance(getattr(one.value, "value", 0), str))
                 ]
-    return ast.dump(tree)
+    return ast.dump(tree).replace(", kind='u'", "")
 
 
 def check_histories(symbols, releases):

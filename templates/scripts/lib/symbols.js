@@ -10,7 +10,7 @@ import { byText, count } from "./text.js";
  *   namesake: boolean}} Event
  */
 /** @typedef {{name: string, kind: string, depth: number, phrases: string[][], events: Event[]}} History */
-/** @typedef {{name: string, aliases: string[], former: string[], home: string, changes: number, last: string, gone: boolean}} Entry */
+/** @typedef {{name: string, home: string, changes: number, last: string, gone: boolean}} Entry */
 
 /** @param {Site} site @param {string} name */
 export const symbolUrl = (site, name) => site.url(`symbols/?${new URLSearchParams({ name })}`);
@@ -42,9 +42,10 @@ export async function matchSymbols(site, typed) {
   const rows = wanted && (await site.entry("symbols", folded.slice(folded.lastIndexOf(".") + 1)));
   /** @type {Record<string, Entry[]>} */
   const groups = {};
-  for (const [name, aliases, former, home, changes, last, gone] of rows || []) {
-    const ranks = [[name, ...aliases], former].flatMap((/** @type {string[]} */ names, isFormer) =>
-      names
+  for (const [names, former, home, changes, last, gone] of rows || []) {
+    const [name] = names;
+    const ranks = [names, former].flatMap((/** @type {string[]} */ some, isFormer) =>
+      some
         .filter((one) => `.${one.toLowerCase()}`.endsWith(folded))
         .map((one) => [!`.${one}`.endsWith(`.${wanted}`), one.length !== wanted.length, gone, isFormer])
         .map((flags) => flags.map(Number).join("")),
@@ -52,7 +53,7 @@ export async function matchSymbols(site, typed) {
     const rank = name === wanted ? "" : ranks.sort()[0];
     if (rank === undefined) continue;
     groups[rank] ??= [];
-    groups[rank].push({ name, aliases, former, home, changes, last, gone });
+    groups[rank].push({ name, home, changes, last, gone });
   }
   return Object.keys(groups)
     .sort()

@@ -38,11 +38,19 @@ CASES = {
     "renamed class": (
         CLASS,
         CLASS.replace("A:", "B:"),
-        ["renamed a.B from a.A", "moved a.B.one from a.A.one, follows", "moved a.B._close from a.A._close, follows"],
+        [
+            "renamed a.B from a.A",
+            "moved a.B.one from a.A.one, follows",
+            "moved a.B._close from a.A._close, follows",
+        ],
     ),
     "method to function": (CLASS, CLASS.replace(METHOD, "") + ONE, ["moved a.one from a.A.one"]),
     "to another file": ({"a": ONE + TWO, "b": ""}, {"a": TWO, "b": ONE}, ["moved b.one from a.one"]),
-    "moved and edited": ({"a": ONE + TWO, "b": ""}, {"a": TWO, "b": EDITED}, ["moved b.one from a.one, edited"]),
+    "moved and edited": (
+        {"a": ONE + TWO, "b": ""},
+        {"a": TWO, "b": EDITED},
+        ["moved b.one from a.one, edited"],
+    ),
     "namesake with other code": (
         {"a": ONE, "b": ""},
         {"a": "", "b": function("one", "second")},

@@ -72,7 +72,22 @@ def test_pairing_and_moves(dist, shape):
 
 @pytest.mark.parametrize(
     "piece",
-    ["(", "()", "'", "'''", 'f"{', 'f"{a}', "f'{\"", "\\\n", " ", "\n", "\n\ndef f(", "@a\n", "'''\n\ndef '''", "#"],
+    [
+        "(",
+        "()",
+        "'",
+        "'''",
+        'f"{',
+        'f"{a}',
+        "f'{\"",
+        "\\\n",
+        " ",
+        "\n",
+        "\n\ndef f(",
+        "@a\n",
+        "'''\n\ndef '''",
+        "#",
+    ],
 )
 def test_text_that_takes_minutes_in_quadratic_time(piece):
     source = b"def f():\n    " + piece.encode() * (150_000 // len(piece))
@@ -85,7 +100,10 @@ def test_only_what_looks_reformatted_is_parsed(dist, monkeypatch):
     text = functions(30, "f", "s{}")
     edited = text.replace("return s1_0", "return other").replace("return s2_0", "return s2_0  # why")
     sides = [{"demo/a.py": side} for side in (text, edited.replace("return s3_0", "return (s3_0)"))]
-    with compare_archives(wheel(dist, "1", sides[0]), wheel(dist, "2", sides[1]), Settings()) as (found, contents):
+    with compare_archives(wheel(dist, "1", sides[0]), wheel(dist, "2", sides[1]), Settings()) as (
+        found,
+        contents,
+    ):
         parsed, parse = [], ast.parse
         with monkeypatch.context() as patched:
             patched.setattr(ast, "parse", lambda source: parsed.append(source[:6]) or parse(source))

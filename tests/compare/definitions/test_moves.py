@@ -15,7 +15,11 @@ A, B = "demo/a.py", "demo/b.py"
 EDITED = BLOCK.replace("moving_2 =", "check()\n    changed =")
 CASES = {
     "within a file": ({A: BLOCK + STAYS}, {A: STAYS + BLOCK}, [Move(A, (1, 8), A, (21, 28))]),
-    "across files": ({A: STAYS + BLOCK, B: OTHER}, {A: STAYS, B: BLOCK + OTHER}, [Move(A, (21, 28), B, (1, 8))]),
+    "across files": (
+        {A: STAYS + BLOCK, B: OTHER},
+        {A: STAYS, B: BLOCK + OTHER},
+        [Move(A, (21, 28), B, (1, 8))],
+    ),
     "to a new file, indented": (
         {A: STAYS + BLOCK},
         {A: STAYS, B: "class B:\n" + textwrap.indent(BLOCK, "    ")},
@@ -24,7 +28,11 @@ CASES = {
     "with edits": ({A: BLOCK + STAYS}, {A: STAYS + EDITED}, [Move(A, (1, 8), A, (21, 29), (4,), (24, 25))]),
     "only indented": ({A: BLOCK + STAYS}, {A: "if x:\n" + textwrap.indent(BLOCK, "    ") + STAYS}, []),
     "copied": ({A: BLOCK}, {A: BLOCK, B: BLOCK}, []),
-    "too short": ({A: "try:\n  go()\nfinally:\n  end()\n" + STAYS}, {A: STAYS + "try:\n  go()\nfinally:\n  end()\n"}, []),
+    "too short": (
+        {A: "try:\n  go()\nfinally:\n  end()\n" + STAYS},
+        {A: STAYS + "try:\n  go()\nfinally:\n  end()\n"},
+        [],
+    ),
     "a renamed file": ({A: BLOCK}, {B: BLOCK}, []),
 }
 

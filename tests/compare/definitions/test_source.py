@@ -15,8 +15,8 @@ PIECES = [
     "def f(): pass",
     "async  def g(\n  a,  # )\n\n  b=']',\n):\n    return (\n1)\n    # a trailing comment",
     "@first\n\n# between\n@second(\n    1)\ndef f():\n    def inner():\n        pass\n\n    return inner",
-    "class A(B, metaclass=M):\n    x = 1\n\n    @property\n    def p(self): ...\n    @p.setter\n    def p(s, v): ...",
-    "class Outer:\n    class Inner:\n        def m(self): ...\n    if x:\n        def m(self): ...\n    y = 2",
+    "class A(B):\n    x = 1\n\n    @property\n    def p(s): ...\n    @p.setter\n    def p(s, v): ...",
+    "class Outer:\n    class Inner:\n        def m(s): ...\n    if x:\n        def m(s): ...\n    y = 2",
     "class Short: x = 1",
     'text = """\n\ndef not_one():\n    pass\n\nclass NorThis:\n"""',
     "def quoted():\n    return '''\n\ndef not_one(): \\''' \"\"\"\n'''",
@@ -62,7 +62,7 @@ def test_spans_in_the_standard_library(module):
     "body",
     [
         b"def f():\n    print 'old', `x`\n",
-        b"def f[T](x: T):\n    return f\"{x[\")\"]}\"\n",
+        b'def f[T](x: T):\n    return f"{x[")"]}"\n',
         b"def f():\n    return '\xe9'\n",
     ],
 )

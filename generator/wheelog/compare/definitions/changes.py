@@ -98,8 +98,7 @@ def _describe(old: Found | None, new: Found | None) -> DefinitionChange:
     if old and new:
         edited = _is_edited(old, new)
         signature = signature_change(old.definition, definition) if edited else None
-        carried = old.owner.partner is new.owner if old.owner and new.owner else old.file is new.file
-        follows = status == "moved" and carried and not edited
+        follows = status == "moved" and not edited and _is_carried(old, new)
         if status == "modified":
             place = _first_difference(old, new) or place
     depth = definition.name.count(".")
@@ -116,6 +115,13 @@ def _status(old: Found | None, new: Found | None) -> DefinitionStatus:
     if old.definition.bare_name != new.definition.bare_name:
         return "renamed"
     return "modified" if old.name == new.name and _is_one_file(old.path, new.path) else "moved"
+
+
+def _is_carried(old: Found, new: Found) -> bool:
+    """By its class, or else by its file."""
+    if old.owner and new.owner:
+        return old.owner.partner is new.owner
+    return not (old.owner or new.owner) and old.file is new.file
 
 
 def _is_one_file(old: str, new: str) -> bool:

@@ -48,9 +48,9 @@ def _signature(text: bytes) -> tuple[list[bytes], dict[str, None]]:
         token = match[0]
         if token == b":" and not brackets:
             break
-        if token in b"([{":
+        if token in (b"(", b"[", b"{", b"lambda"):  # a lambda has parameters of its own, up to its colon
             brackets.append(token)
-        elif token in b")]}":
+        elif token in b")]}" or (token == b":" and brackets[-1] == b"lambda"):
             del brackets[-1:]
         elif brackets == [b"("] and tokens[-1] in b"(," and _PARAMETER.fullmatch(token):
             names[decode(token)] = None

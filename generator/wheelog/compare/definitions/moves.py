@@ -105,15 +105,15 @@ def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_Run]:
     old = done = 0
     while old < len(removed):
         candidates = places.get(removed[old].text, ())
+        candidates = [new for new in candidates if free[new]] if len(candidates) <= COMMON_LINE else []
         runs = []
-        for new in candidates if len(candidates) <= COMMON_LINE else ():
-            if free[new]:
-                back, on = reach(old, new, -1, done - 1), reach(old, new, 1, len(removed))
-                runs.append(_Run(old - back, new - back, back + 1 + on))
+        for new in [new for new in candidates if _in_place(removed[old], added[new])] or candidates:
+            back, on = reach(old, new, -1, done - 1), reach(old, new, 1, len(removed))
+            runs.append(_Run(old - back, new - back, back + 1 + on))
         if not runs:
             old += 1
             continue
-        run = max(runs, key=lambda run: (_in_place(removed[run.old], added[run.new]), run.length))
+        run = max(runs, key=lambda run: run.length)
         free[run.new : run.new + run.length] = [False] * run.length
         old = done = run.old + run.length
         yield run
