@@ -1,5 +1,6 @@
 """The orchestrator: list a package's releases, bring them into the store, and compare them."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -27,17 +28,18 @@ if TYPE_CHECKING:
     from wheelog.sources.index import Index
 
 T = TypeVar("T")
+# From this size of an archive on, even two tasks are worth a process each.
+LARGE_ARCHIVE = 100_000
 
 
 class Changelog:
-    def __init__(self, package: str, settings: Settings, store: Path | None) -> None:
+    def __init__(self, package: str, settings: Settings, store: Path, temporary: bool = False) -> None:
         self.package = package
         self.settings = settings
-        self.cache = PackageCache(package, settings, store)
-        jobs = (settings.jobs or available_cores()) if store else 1
-        self.workers = Workers(
-            jobs, self.cache, partial(PackageCache, package, settings, store), PackageCache.commit
-        )
+        reopen = partial(PackageCache, package, settings, store, temporary)
+        self.cache = reopen()
+        jobs = settings.jobs or available_cores()
+        self.workers = Workers(jobs, self.cache, reopen, PackageCache.commit, self._hand_over_store)
 
     def close(self) -> None:
         self.workers.stop()
@@ -84,6 +86,8 @@ class Changelog:
         outcomes = dict(zip(missing, self.fetch([release.artifact for release in missing]), strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
         downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
+        if len(downloads) > 1:
+            self._engage_workers_for(missing)
         refusals = self.workers.map(PackageCache.ingest, downloads, f"{self.package}: reading", in_runs=True)
         gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
@@ -132,11 +136,24 @@ class Changelog:
         for release in stored:
             if release.gap:
                 raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
-        return self.cache.compare((stored[0] if old else None, stored[-1]))
+        pair = (stored[0] if old else None, stored[-1])
+        if self.cache.has_compared(pair):
+            return self.cache.compare(pair)
+        self._engage_workers_for(stored)
+        return self.cache.compare(pair, self.workers.begin(PackageCache.compare_all_but_api, [pair]).__next__)
 
     def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
         found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
         return [hit for hits in found for hit in hits]
+
+    def _engage_workers_for(self, releases: Sequence[Release]) -> None:
+        # An index that lists no sizes is no sign of small files.
+        if any((release.artifact.size or LARGE_ARCHIVE) >= LARGE_ARCHIVE for release in releases):
+            self.workers.engage(only_if_quick=True)
+
+    def _hand_over_store(self) -> None:
+        self.cache.commit()
+        self.cache.store.close()  # SQLite forbids carrying a connection into a fork
 
     @cached_property
     def _index(self) -> "Index":
@@ -170,7 +187,10 @@ def with_changelog(package: str, settings: Settings, work: Callable[[Changelog],
 def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, PackageCache]]:
     """Compare two local files, and leave nothing in the cache."""
     (_, before), (package, after) = _local_artifact(old), _local_artifact(new)
-    with _opened(package, settings, None) as changelog:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _opened(package, settings, Path(folder, "store"), temporary=True) as changelog,
+    ):
         yield (
             changelog.compare(_lone_release(before, settings), _lone_release(after, settings)),
             changelog.cache,
@@ -178,8 +198,8 @@ def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple
 
 
 @contextmanager
-def _opened(package: str, settings: Settings, store: Path | None) -> Iterator[Changelog]:
-    with closing(Changelog(package, settings, store)) as changelog:
+def _opened(package: str, settings: Settings, store: Path, temporary: bool = False) -> Iterator[Changelog]:
+    with closing(Changelog(package, settings, store, temporary)) as changelog:
         changelog.cache.store.prepare()
         yield changelog
         changelog.cache.commit()

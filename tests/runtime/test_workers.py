@@ -1,13 +1,21 @@
 import ast
 import multiprocessing
 import operator
+import random
+import threading
 import time
 
+import pytest
+
+from tests.support.archives import wheel
 from tests.support.running import REPOSITORY
+from wheelog.changelog import LARGE_ARCHIVE
 from wheelog.runtime.workers import Workers
 
 
-def test_stopping_ends_our_workers_and_no_other_child():
+@pytest.mark.parametrize("threads", [1, 2], ids=["forked where possible", "spawned"])
+def test_stopping_ends_our_workers_and_no_other_child(threads, monkeypatch):
+    monkeypatch.setattr(threading, "active_count", lambda: threads)
     bystander = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(600,))
     bystander.start()
     try:
@@ -33,3 +41,12 @@ def test_only_the_command_line_prints_or_exits():
     assert {layer for layer, name in used if name in loud} == {"cli", "__main__.py"}
     # A worker is a process of our own, and sets itself up.
     assert {layer for layer, name in used if name in ("signal.signal", "os._exit")} <= {"cli", "runtime"}
+
+
+def test_a_large_pair_is_compared_alike_by_one_process_and_by_two(dist, wheelog):
+    noise = random.Random(1).randbytes(LARGE_ARCHIVE)
+    sources = "def kept(a): ...\ndef gone(): ...\n", "import absent\ndef kept(a, b): ...\n"
+    pair = [wheel(dist, f"1.{n}", {"demo/__init__.py": sources[n], "demo/noise": noise}) for n in (0, 1)]
+    alone, shared = (wheelog.json("diff", *pair, "--jobs", jobs) for jobs in (1, 2))
+    assert alone == shared
+    assert all(shared[key] for key in ("api", "definitions", "findings"))

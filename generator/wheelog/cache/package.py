@@ -1,16 +1,16 @@
 """One package's stored releases, and every result derived from them, each computed once."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from wheelog.cache.stages import Stage, stage_of
 from wheelog.cache.store import Store
 from wheelog.compare.deltas import Delta, release_delta
-from wheelog.compare.facts import Facts, read_facts
+from wheelog.compare.facts import Facts
 from wheelog.compare.hunks import diff_body, parse_hunks
-from wheelog.compare.releases import Stored, as_of_today, compare_releases
+from wheelog.compare.releases import Stored, as_of_today, compare_all_but_api, compare_releases
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UnreadableArchive
@@ -25,13 +25,13 @@ ANALYSES_IN_MEMORY = 8192
 
 
 class PackageCache:
-    """Each worker process opens its own. Without a path, nothing outlives it."""
+    """Each worker process opens its own."""
 
-    def __init__(self, package: str, settings: Settings, path: Path | None) -> None:
+    def __init__(self, package: str, settings: Settings, path: Path, temporary: bool = False) -> None:
         self.package = package
         self.settings = settings
-        self.store = Store(path)
-        self._reading = stage_of(read_snapshot).version if path else ""
+        self.store = Store(path, temporary)
+        self._reading = "" if temporary else stage_of(read_snapshot).version
         self._entries: dict[bytes, Member] = {}
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
@@ -109,17 +109,25 @@ class PackageCache:
     def has_compared(self, pair: Pair) -> bool:
         return self.has_derived(compare_releases, self.pair_key(pair))
 
-    def compare(self, pair: Pair) -> Comparison:
+    def compare(self, pair: Pair, all_but_api: Callable[[], Comparison] | None = None) -> Comparison:
         def arguments() -> tuple[Any, ...]:
-            return self.package, *self._stored(pair), self, self.settings.max_rename_candidates
+            return *self._stored(pair), self, all_but_api or partial(self.compare_all_but_api, pair)
 
         return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
+
+    def compare_all_but_api(self, pair: Pair) -> Comparison:
+        return compare_all_but_api(
+            self.package, *self._stored(pair), self, self.settings.max_rename_candidates
+        )
 
     def delta(self, pair: Pair) -> Delta:
         return self.derive(release_delta, self.pair_key(pair), lambda: self._stored(pair))
 
-    def _stored(self, pair: Pair) -> tuple[Stored | None, ...]:
-        return tuple(side and Stored(side, self.snapshot(side), self.facts(side)) for side in pair)
+    def _stored(self, pair: Pair) -> tuple[Stored | None, Stored]:
+        def stored(release: Release) -> Stored:
+            return Stored(release, self.snapshot(release), self.facts(release))
+
+        return pair[0] and stored(pair[0]), stored(pair[1])
 
     def _snapshot(self, release: Release) -> Snapshot:
         snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))
@@ -127,7 +135,7 @@ class PackageCache:
 
     def _facts(self, release: Release) -> Facts:
         # Not stored: with each file's analyses at hand, putting them together is as quick as reading them.
-        return read_facts(self.snapshot(release), release.version, self)
+        return Facts(self.snapshot(release), release.version, self)
 
     def _analyse(self, analysis: Callable[[bytes], Any], digest: str | None) -> Any:
         return self.derive(analysis, digest, lambda: (self.read_blob(digest) if digest else b"",))

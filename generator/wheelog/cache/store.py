@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,17 +25,21 @@ class Store:
     Every value is compressed with a checksum, so damage cannot pass for content.
     """
 
-    def __init__(self, path: Path | None) -> None:
-        """Without a path, the store is temporary."""
+    def __init__(self, path: Path, temporary: bool = False) -> None:
+        """A temporary store ends with the run, so its results need no versions."""
         self._path = path
+        self._temporary = temporary
         self._pending: dict[tuple[str, str], bytes] = {}
         self._pending_bytes = 0
         self._prefixes: dict[Stage[Any], str] = {}
         self._compress = ZstdCompressor(level=1, write_checksum=True).compress
         self._decompress = ZstdDecompressor().decompress
-        with self._explained():
-            self._db = sqlite3.connect(path or "", timeout=600)
-            self._db.execute("PRAGMA synchronous = NORMAL")
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self._path, timeout=600)
+        db.execute(f"PRAGMA synchronous = {'OFF' if self._temporary else 'NORMAL'}")
+        return db
 
     def prepare(self) -> None:
         """Call once per run, before any worker opens the store."""
@@ -46,7 +51,9 @@ class Store:
                 self._db.execute(f"DROP TABLE IF EXISTS {table}")
 
     def close(self) -> None:
-        self._db.close()
+        """The next use opens it again."""
+        if db := vars(self).pop("_db", None):
+            db.close()
 
     def keep_blob(self, digest: str, data: bytes) -> None:
         if not self._has("blobs", digest):
@@ -92,7 +99,7 @@ class Store:
     def _prefix(self, stage: Stage[Any]) -> str:
         """What the stage's keys start with. Its first use drops the results of its other versions."""
         if stage not in self._prefixes:
-            name, version = stage.name, stage.version[:12] if self._path else ""
+            name, version = stage.name, "" if self._temporary else stage.version[:12]
             # "!" sorts right after the space, so these ranges hold every other version.
             others = (f"{name} ", f"{name} {version} ", f"{name} {version}!", f"{name}!")
             outdated = "FROM results WHERE key > ? AND key < ? OR key > ? AND key < ?"

@@ -28,7 +28,7 @@ class Delta(NamedTuple):
 
 
 def release_delta(old: Stored | None, new: Stored) -> Delta:
-    metadata, api, marks = new.facts
+    metadata, api, marks = new.facts.metadata, new.facts.api, new.facts.marks
     states = {name: api.states.get(name) for name in sorted(changed_names(old and old.facts.api, api))}
     places = {}
     for name, state in states.items():

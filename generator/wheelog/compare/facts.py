@@ -1,6 +1,7 @@
 """Everything that a summary compares, read from one release."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from wheelog.compare.api.public import Surface, read_surface
 from wheelog.compare.findings.marks import find_marks
@@ -9,13 +10,22 @@ from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
 
 
-class Facts(NamedTuple):
-    metadata: Metadata
-    api: Surface
-    marks: Marks
+@dataclass
+class Facts:
+    """Each part is read when it is first needed."""
 
+    snapshot: Snapshot
+    version: str
+    contents: Contents
 
-def read_facts(snapshot: Snapshot, version: str, contents: Contents) -> Facts:
-    metadata = read_metadata(snapshot, contents.read_blob)
-    marks = find_marks(snapshot, version, metadata, contents)
-    return Facts(metadata, read_surface(snapshot, contents, version), marks)
+    @cached_property
+    def metadata(self) -> Metadata:
+        return read_metadata(self.snapshot, self.contents.read_blob)
+
+    @cached_property
+    def api(self) -> Surface:
+        return read_surface(self.snapshot, self.contents, self.version)
+
+    @cached_property
+    def marks(self) -> Marks:
+        return find_marks(self.snapshot, self.version, self.metadata, self.contents)

@@ -1,6 +1,6 @@
 """The comparison of two releases: their files, and what the changes mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -10,12 +10,12 @@ from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import compare_files, first_files
 from wheelog.compare.findings.rules import first_findings, listing_findings
-from wheelog.compare.summary import summarize
+from wheelog.compare.summary import summarize, with_api
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison, Side
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.releases import Pair, Release
-from wheelog.model.summary import Remark, Summary
+from wheelog.model.summary import Summary
 
 
 class Stored(NamedTuple):
@@ -27,6 +27,17 @@ class Stored(NamedTuple):
 
 
 def compare_releases(
+    old: Stored | None, new: Stored, contents: Contents, all_but_api: Callable[[], Comparison]
+) -> Comparison:
+    """The API is half of the work. It comes first, while another process may be at the other half."""
+    if not old:
+        return all_but_api()
+    surfaces = old.facts.api, new.facts.api
+    comparison = all_but_api()
+    return replace(comparison, summary=with_api(comparison, *surfaces, contents.diff))
+
+
+def compare_all_but_api(
     package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
 ) -> Comparison:
     if not old:
@@ -38,16 +49,13 @@ def compare_releases(
     versions = old.release.version, new.release.version
     summary = summarize(old.facts, new.facts, files, contents, versions)
     definitions = compare_definitions(files.changes, contents, first=False)
-    unread = [
-        Remark("unread definitions", path) for path in definitions.unread if path not in summary.unanalysed
-    ]
     return Comparison(
         package,
         _side(old),
         _side(new),
         files.changes,
         files.unchanged,
-        replace(summary, remarks=(*summary.remarks, *unread)),
+        summary,
         definitions=definitions.listed,
         implied_definitions=definitions.implied,
         unread_modules=definitions.unread,

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wheelog.compare.api.comparison import compare_api
+from wheelog.compare.api.public import Surface
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.findings.native import unread_native_code
@@ -11,6 +13,7 @@ from wheelog.compare.findings.rules import new_findings
 from wheelog.compare.metadata import compare_metadata
 from wheelog.compare.notes import author_notes
 from wheelog.model.api import Span
+from wheelog.model.comparison import Comparison
 from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, lines_with
 from wheelog.model.summary import ModeChange, Remark, Summary
 
@@ -21,8 +24,8 @@ _COMMIT_STAMP = re.compile(r"""((__)?(commit_id|git_revision)(__)? = )+(None|['"
 def summarize(
     old: Facts, new: Facts, files: FileChanges, contents: Contents, versions: tuple[str, str]
 ) -> Summary:
+    """All but the API."""
     metadata = tuple(compare_metadata(old.metadata, new.metadata))
-    unparsed = old.api.unparsed | new.api.unparsed
     changes = [change for change in files.changes if not change.recompressed]
     modes = [ModeChange(path, True) for path in files.became_executable]
     modes += [ModeChange(path, False) for path in files.no_longer_executable]
@@ -34,18 +37,31 @@ def summarize(
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         metadata=metadata,
-        api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
         findings=new_findings(old.marks, new.marks, old.metadata.unstated),
         notes=author_notes(changes, contents),
-        unanalysed=tuple(
-            change.path
-            for change in changes
-            if any(side and side.path in unparsed for side in (change.old, change.new))
-        ),
         remarks=tuple(remarks),
         modes=tuple(modes),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
         only_bumped=only_bumped,
+    )
+
+
+def with_api(comparison: Comparison, old: Surface, new: Surface, diff: Diff) -> Summary:
+    changes = [change for change in comparison.files if not change.recompressed]
+    unparsed = old.unparsed | new.unparsed
+    unanalysed = tuple(
+        change.path
+        for change in changes
+        if any(side and side.path in unparsed for side in (change.old, change.new))
+    )
+    unread = [
+        Remark("unread definitions", path) for path in comparison.unread_modules if path not in unanalysed
+    ]
+    return replace(
+        comparison.summary,
+        api=tuple(compare_api(old, new, _Locator(changes, diff))),
+        unanalysed=unanalysed,
+        remarks=(*comparison.summary.remarks, *unread),
     )
 
 

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,14 +15,14 @@ from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from wheelog.model.errors import WheelogError
-from wheelog.runtime.progress import progress
+from wheelog.runtime.progress import display, log, progress
 from wheelog.runtime.time_limit import enable_time_limits
 
 Context = TypeVar("Context")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Starting processes costs more than this many tasks take.
+# Workers repeat each other's first steps, which costs more than this many usual tasks take.
 FEW_TASKS = 8
 RUNS_PER_WORKER = 10
 # Windows cannot wait for more processes at once.
@@ -39,7 +40,10 @@ def relax_garbage_collector() -> None:
 
 
 class Workers(Generic[Context]):
-    """Each process has its own context. `after_task` runs on it whenever a task ends."""
+    """Each process has its own context. `after_task` runs on it whenever a task ends.
+
+    `before_start` must close whatever in our own context a forked process may not inherit.
+    """
 
     def __init__(
         self,
@@ -47,11 +51,13 @@ class Workers(Generic[Context]):
         context: Context,
         reopen: Callable[[], Context],
         after_task: Callable[[Context], None],
+        before_start: Callable[[], None] = lambda: None,
     ) -> None:
         self._jobs = min(jobs, MOST_WORKERS)
         self._context = context
         self._reopen = reopen
         self._after_task = after_task
+        self._before_start = before_start
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
@@ -63,22 +69,34 @@ class Workers(Generic[Context]):
     ) -> Iterator[Result]:
         """Results come in the order of the items. `in_runs` keeps neighbours, which share work, together."""
         run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
-        try:
-            if self._jobs == 1 or (len(items) < FEW_TASKS and not self._pool):
-                results: Iterator[Result] = (
-                    _run(task, self._after_task, item, self._context) for item in items
-                )
-            else:
-                self._pool = self._pool or self._start()
-                with _interrupts_held():
-                    results = self._pool.map(
-                        partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run
-                    )
-            yield from progress(results, len(items), title)
-        except BrokenProcessPool:
-            raise WheelogError(
-                "a worker process was killed, perhaps for lack of memory. Run again, with fewer --jobs."
-            ) from None
+        if len(items) >= FEW_TASKS:
+            self.engage()
+        yield from progress(self.begin(task, items, run), len(items), title)
+
+    def begin(
+        self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1
+    ) -> Iterator[Result]:
+        """Engaged workers go ahead at once. Without them, each task runs when its result is asked for."""
+        if not self._pool:
+            return (_run(task, self._after_task, item, self._context) for item in items)
+        with _interrupts_held(), _deaths_explained():
+            results = self._pool.map(
+                partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run
+            )
+        return _explained(results)
+
+    def engage(self, only_if_quick: bool = False) -> None:
+        """Start the processes. A fork is there at once; a new interpreter takes most of a second."""
+        # Elsewhere, and beside other threads, a fork can inherit a lock that nobody will release.
+        forks = sys.platform == "linux" and threading.active_count() == 1
+        if self._pool or self._jobs == 1 or (only_if_quick and not forks):
+            return
+        self._before_start()
+        processes = multiprocessing.get_context("fork" if forks else "spawn")
+        theirs, self._lifeline = processes.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(self._jobs, processes, _start_worker, (theirs, self._lifeline))
+        with _interrupts_held():
+            self._pool.submit(bool)  # the first task forks them all, before the context opens anything again
 
     def stop(self) -> None:
         if self._pool:
@@ -86,10 +104,20 @@ class Workers(Generic[Context]):
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
 
-    def _start(self) -> ProcessPoolExecutor:
-        spawn = multiprocessing.get_context("spawn")
-        theirs, self._lifeline = spawn.Pipe(duplex=False)
-        return ProcessPoolExecutor(self._jobs, spawn, _start_worker, (theirs,))
+
+def _explained(results: Iterator[Result]) -> Iterator[Result]:
+    with _deaths_explained():
+        yield from results
+
+
+@contextmanager
+def _deaths_explained() -> Iterator[None]:
+    try:
+        yield
+    except BrokenProcessPool:
+        raise WheelogError(
+            "a worker process was killed, perhaps for lack of memory. Run again, with fewer --jobs."
+        ) from None
 
 
 def _run(
@@ -111,7 +139,10 @@ def _run_in_worker(
     return _run(task, after, item, _worker_context)
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection, parents_end: Connection) -> None:
+    parents_end.close()
+    log.disabled = True  # only the parent talks to the user
+    display.set(None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     enable_time_limits()
     relax_garbage_collector()
