@@ -2,8 +2,8 @@
 
 import contextlib
 import os
-import pty
 import re
+import subprocess
 
 import pytest
 import requests
@@ -58,7 +58,7 @@ def test_urls_and_anchors_stay(dist, index, wheelog):
 def test_markdown_for_a_pull_request_links_only_within_itself(dist, index, wheelog):
     small_history(dist)
     text = wheelog("diff", "demo", "1.0...2.0", "--format", "markdown").out
-    assert "- **breaking** [`demo.run`](#f-" in text
+    assert "- ***breaking*** [`demo.run`](#f-" in text
     assert {target[0] for target in re.findall(r"\]\((.*?)\)", text)} == {"#"}
 
 
@@ -73,7 +73,14 @@ def test_markdown_for_a_pull_request_links_only_within_itself(dist, index, wheel
         ("build demo>=2", "Write demo --versions '>=2'"),
         ("build", "no package to work on"),
         ("diff demo 1.0", "two versions"),
-        ("log demo", "give a PATH"),
+        ("diff demo", "two versions"),
+        ("diff demo x.whl", "PKG latest x.whl"),
+        ("diff demo 1 2 --fail-on braking", "Did you mean breaking?"),
+        ("diff demo 1 2 --max-chars 5", "from 500 up"),
+        ("diff demo 1 2 --max-chars 900 --format json", "--max-chars does not go with --format json"),
+        ("diff demo 1 2 --stat --name-only", "does not go with"),
+        ("log demo -p", "give a PATH"),
+        ("log demo a.py --symbol f", "takes no PATH"),
         ("log demo -S ==", "-S takes words"),
         ("releases demo --find-links a --index-url http://127.0.0.1:9/", "either"),
     ],
@@ -103,16 +110,36 @@ def test_a_release_cannot_drive_the_terminal(dist, index, wheelog, arguments):
     wheel(dist, "1.0", {})
     new = wheel(dist, "2.0", {f"{ESCAPES}.py": f"# {ESCAPES}\n"}, headers=f"License: {ESCAPES}")
     index.details = {new.name: {"yanked": ESCAPES}}
+    shown = on_a_terminal(wheelog, *arguments.split(), NO_COLOR="1")
+    assert SPELLED in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def on_a_terminal(wheelog, *arguments, **env):
+    pty = pytest.importorskip("pty")
     screen, terminal = pty.openpty()
-    run = wheelog.start(*arguments.split(), stdout=terminal, env={"NO_COLOR": "1"})
+    for name in ("PAGER", "WHEELOG_PAGER", "NO_COLOR", "TERM"):
+        wheelog.env.pop(name, None)
+    run = wheelog.start(*arguments, stdin=subprocess.DEVNULL, stdout=terminal, env=env)
     os.close(terminal)
     shown = b""
     with contextlib.suppress(OSError):  # how a closed terminal ends on Linux
         while chunk := os.read(screen, 4096):
             shown += chunk
-    assert run.wait() == 0
-    assert SPELLED in shown.decode()
-    assert shown.decode().replace("\r\n", "").isprintable()
+    os.close(screen)
+    run.communicate()
+    assert run.returncode == 0
+    return shown.decode().replace("\r\n", "\n")
+
+
+def test_a_terminal_gets_colours_and_the_pager(dist, wheelog):
+    diff = "diff", wheel(dist, "1.0", {}), wheel(dist, "2.0", {"a.txt": "new\n"})
+    pager = "sed 's/^/paged:/'"
+    assert "\npaged:\x1b[32m+new\x1b[0m\n" in on_a_terminal(wheelog, *diff, PAGER=pager)
+    assert "\n+new\n" in on_a_terminal(wheelog, *diff, "--no-pager", "--color=never", PAGER=pager)
+    assert "+new" in on_a_terminal(wheelog, *diff, PAGER="./no-such-pager")
+    assert "\n+new\n" in wheelog(*diff, env={"PAGER": pager}).out
+    assert "\n\x1b[32m+new\x1b[0m\n" in wheelog(*diff, "--color", "always", env={"NO_COLOR": "1"}).out
 
 
 def test_serve(dist, index, wheelog):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.archives import numbered_lines, wheel
+from tests.support.archives import gzipped, numbered_lines, small_history, wheel
 from wheelog.history.words import query_terms, words_in
 
 CASES = json.loads((Path(__file__).parents[1] / "history/word_cases.json").read_text("utf-8"))
@@ -69,10 +69,37 @@ def test_a_word_comes_and_goes_but_a_move_adds_nothing(log):
         ("always", "present since the first release shown, 1.0"),
         ("fleet", "never occurred"),
         ("sha256", "never occurred"),
-        ("minified", "never occurred"),
+        ("minified", "present since the first release shown, 1.0"),
         ("fleeting os", "holds them all is in 1.1"),
         ("fleeting always", "no change holds all"),
     ],
 )
 def test_answers(log, query, answer):
     assert answer in log("log", "demo", "-S", query).out.splitlines()[0]
+
+
+def test_headlines(dist, index, wheelog):
+    small_history(dist, ["1.0", "2.0"])
+    (dist / "demo-1.5-py3-none-any.whl").write_bytes(b"broken")
+    releases = wheelog.json("log", "demo")["releases"]
+    assert [list(release) for release in releases] == [["version", "headline"]] * 3
+    assert [release["version"] for release in releases] == ["1.0", "1.5", "2.0"]
+    assert releases[1]["headline"].startswith("Skipped: ")
+    assert releases[2]["headline"] == wheelog.json("diff", "demo", "1", "2")["headline"]
+    assert "`run` loses `since_1_0`" in wheelog("log", "demo").out.splitlines()[2]
+
+
+def test_a_word_inside_a_gzip_member(dist, index, wheelog):
+    for stamp, (version, text) in enumerate(
+        [("1", "a\n"), ("2", "a\n"), ("3", "a\nConflict\n"), ("4", "a\nConflict\n")]
+    ):
+        wheel(dist, version, {"demo/data.json.gz": gzipped(text, stamp)})
+    assert [event["version"] for event in wheelog.json("log", "demo", "-S", "conflict")["events"]] == ["3"]
+    assert "\n+Conflict\n" in wheelog("log", "demo", "-S", "conflict", "-p").out
+    assert [event["version"] for event in wheelog.json("log", "demo", "data.json.gz")["events"]] == ["1", "3"]
+
+
+def test_never_is_said_only_when_all_was_searched(dist, index, wheelog):
+    wheel(dist, "1.0", {"demo/a.bin": b"\0hidden"})
+    lines = wheelog("log", "demo", "-S", "hidden").out.splitlines()
+    assert lines == ["hidden is not found in these releases", "Not searched: binary content in 1 file."]

@@ -119,10 +119,9 @@ def _diff(parser: ArgumentParser) -> None:
         help="each side is a version, `latest` or a local archive; OLD..NEW works too; "
         "a PATH is a file, a folder, a pattern or any part of a path",
     )  # fmt: skip
-    view = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const", dest="view")
-    view("--summary", const="summary", help="only the summary")
-    view("--stat", const="stat", help="the summary, and a line for each file in place of its diff")
-    view("--name-only", const="names", help="only the paths of the changed files")
+    add("--summary", action="store_true", help="the summary, without the diffs")
+    add("--stat", action="store_true", help="a line for each changed file, without the diffs")
+    add("--name-only", action="store_true", help="only the paths of the changed files")
     add("-U", "--unified", type=_number(0), default=3, metavar="N", help="lines of context (default: 3)")
     add("-w", "--ignore-all-space", action="store_true", help="hide changes to white space")
     _output(parser, "text", "markdown", "patch", "json")

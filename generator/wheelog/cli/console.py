@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ from wheelog.model.text import visible_block
 from wheelog.runtime.progress import display, log
 
 T = TypeVar("T")
+_NO_SUCH_PROGRAM = (126, 127) if os.name == "posix" else (1, 9009)  # as the shell says it
 
 
 @contextmanager
@@ -41,7 +43,10 @@ def wants_colour(arguments: Namespace) -> bool:
 
 def show(output: bytes, arguments: Namespace) -> None:
     """Write a command's answer as it is: through the pager on a terminal, as git does."""
-    pager = os.getenv("WHEELOG_PAGER", os.getenv("PAGER", "less"))
+    # A CI job can have a terminal with nobody at it.
+    attended = os.isatty(0) and os.getenv("TERM") != "dumb" and not os.getenv("CI")
+    usual = "less" if attended and shutil.which("less") else ""
+    pager = os.getenv("WHEELOG_PAGER", os.getenv("PAGER", usual)).strip()
     if output and pager and sys.stdout.isatty() and not arguments.no_pager and _page(output, pager):
         return
     with reader_may_leave(sys.stdout):
@@ -49,21 +54,16 @@ def show(output: bytes, arguments: Namespace) -> None:
 
 
 def _page(output: bytes, pager: str) -> bool:
-    """False if the pager cannot be started."""
-    import shlex
+    """False if the pager cannot be started. As in git, it is a command for the shell."""
     import signal
     import subprocess
 
-    try:
-        command = shlex.split(pager) if os.name == "posix" else pager
-        # Less then shows colours, and leaves at once if the text fits the screen.
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, env={"LESS": "FRX", **os.environ})
-    except (OSError, ValueError, IndexError):
-        return False
+    # Less then shows colours, and leaves at once if the text fits the screen.
+    process = subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE, env={"LESS": "FRX", **os.environ})
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C now belongs to the pager
     process.communicate(output)
     signal.signal(signal.SIGINT, handler)
-    return True
+    return process.returncode not in _NO_SUCH_PROGRAM
 
 
 def listen_to_the_core() -> None:

@@ -1,30 +1,21 @@
 """The entry point, and the one place where a failure becomes a message and an exit status."""
 
-import errno
 import gc
 import sys
 from importlib import import_module
 
 from wheelog.cli.console import listen_to_the_core, say
-from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import UsageError, WheelogError
+from wheelog.runtime.failures import expected_failures
 
 
 def main() -> int:
     try:
-        return _run(sys.argv[1:])
+        with expected_failures():
+            return _run(sys.argv[1:])
     except WheelogError as error:
-        say(f"error: {without_credentials(str(error))}")
+        say(f"error: {error}")
         return 2 if isinstance(error, UsageError) else 1
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        fix = "Free some disk space" if full else "Check the path and its permissions"
-        where = f"{error.filename}: " if error.filename else ""
-        say(f"error: {where}{error.strerror or error}. {fix}, then run again.")
-        return 1
-    except MemoryError:
-        say("error: out of memory. Run again with fewer --jobs or a lower --max-text-size.")
-        return 1
     except KeyboardInterrupt:
         say("interrupted")
         return 130

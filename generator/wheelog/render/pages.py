@@ -17,10 +17,8 @@ from wheelog.render.charts import churn_chart
 from wheelog.render.diff_html import Colours, render_diffs
 from wheelog.render.finished import finished_file, pack
 from wheelog.render.moves import moves_data
-from wheelog.render.pasted import pair_markdown
 from wheelog.render.templating import Files, render_page
 
-__all__ = ["pair_markdown"]
 HOME_ENTRIES = 20
 
 

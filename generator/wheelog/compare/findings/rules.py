@@ -57,7 +57,8 @@ def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
     if new.artifact.yanked:
         reason = new.artifact.yank_reason
         yield Finding("yanked", None, f"{new.version} is yanked" + (f": {reason}" if reason else ""))
-    if old and old.artifact.provenance and not new.artifact.provenance:
+    # An archive that is not yet published can have none.
+    if old and old.artifact.provenance and not new.artifact.provenance and "://" in new.artifact.location:
         message = f"the index offers provenance for {old.version}, but none for {new.version}"
         yield Finding("provenance-lost", None, message)
     if old and old.flavor != new.flavor:

@@ -1,0 +1,127 @@
+"""The Python API: each function takes its command's arguments, with settings as keywords."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+import msgspec
+from packaging.version import Version
+
+from wheelog.config.keywords import parse_keywords
+from wheelog.model.answers import Answer, Diff, FileLog, ReleaseLog, Releases, WordLog
+from wheelog.model.errors import UsageError
+from wheelog.model.review import Review
+from wheelog.queries.diffs import with_comparison
+from wheelog.queries.logs import LogQuery
+from wheelog.queries.source import Source
+from wheelog.render import records
+from wheelog.render.symbol_log import SymbolLog
+from wheelog.runtime.failures import expected_failures
+
+A = TypeVar("A", bound=Answer)
+Operand = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefinitionLog(SymbolLog, Answer):
+    pass
+
+
+@expected_failures()
+def releases(package: str, **settings: object) -> Releases:
+    """The selected releases, oldest first, with the file chosen for each."""
+    return _source(settings).ask(
+        _text(package),
+        lambda changelog: _typed(Releases, changelog.package, records.releases_record(changelog.selected())),
+    )
+
+
+@expected_failures()
+def diff(
+    package: Operand,
+    old: Operand,
+    new: Operand | None = None,
+    *paths: Operand,
+    ignore_all_space: bool = False,
+    **settings: object,
+) -> Diff:
+    """Compare two releases: `diff("flyte", "2.0.0", "latest")`, or `diff("a.whl", "b.whl")`.
+
+    Either side may be a version, `latest` or a local archive. `paths` narrow the answer to some files.
+    """
+    return with_comparison(
+        [_text(operand) for operand in (package, old, new, *paths) if operand is not None],
+        _source(settings),
+        lambda view: _typed(Diff, view.shown.package, records.diff_record(view.shown, view.whole)),
+        ignore_space=ignore_all_space,
+    )
+
+
+@overload
+def log(package: str, *, symbol: str, patch: bool = ..., **settings: object) -> DefinitionLog: ...  # type: ignore[overload-overlap]
+@overload
+def log(  # type: ignore[overload-overlap]
+    package: str, path: str | None = ..., *, word: str, patch: bool = ..., **settings: object
+) -> WordLog: ...
+@overload
+def log(package: str, path: str, *, patch: bool = ..., **settings: object) -> FileLog: ...  # type: ignore[overload-overlap]
+@overload
+def log(package: str, **settings: object) -> ReleaseLog: ...
+@expected_failures()
+def log(
+    package: str,
+    path: str | None = None,
+    *,
+    word: str | None = None,
+    symbol: str | None = None,
+    patch: bool = False,
+    **settings: object,
+) -> Answer:
+    """A headline for each release; or the history of a file, a word (`-S`) or a definition."""
+    query = LogQuery(*(None if one is None else _text(one) for one in (path, word, symbol)), patch)
+    kind: type[Answer] = DefinitionLog if symbol else WordLog if word else FileLog if path else ReleaseLog
+    return _source(settings).ask(
+        _text(package), lambda changelog: _typed(kind, changelog.package, query.answer(changelog).record)
+    )
+
+
+@expected_failures()
+def review(
+    old: Operand | None = None,
+    new: Operand | None = None,
+    *,
+    base: str | None = None,
+    source: Operand | None = None,
+    out: Operand | None = None,
+    **settings: object,
+) -> Review:
+    """What a lock-file upgrade changes and breaks: `review(old, new)`, or `review(base="main")`."""
+    from wheelog.upgrades.review import examine
+
+    files = [Path(_text(file)) for file in (old, new) if file is not None]
+    examined = examine(files, base, None if source is None else Path(_text(source)), *_source(settings))
+    if out is not None:
+        from wheelog.site.review import build_review_site
+
+        build_review_site(examined, Path(_text(out)))
+    return examined.review
+
+
+def _source(settings: dict[str, object]) -> Source:
+    config_file = settings.pop("config_file", None)
+    # A worker process imports the caller's script again, which only a script with a main guard survives.
+    flags = {"jobs": 1} | parse_keywords(settings)
+    return Source(None if config_file is None else Path(_text(config_file)), flags)
+
+
+def _text(operand: object) -> str:
+    if isinstance(operand, str | os.PathLike):
+        return os.fsdecode(operand)
+    if isinstance(operand, Version):
+        return str(operand)
+    raise UsageError(f"expected text or a path, not {operand!r}. Put it in quotes.")
+
+
+def _typed(kind: type[A], package: str, record: dict[str, Any]) -> A:
+    return msgspec.convert(records.with_header(package, record), kind)

@@ -1,0 +1,161 @@
+"""What the Python API returns. The attributes are the keys of the command's JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wheelog.model.api import Category
+from wheelog.model.definitions import DefinitionStatus
+from wheelog.model.files import Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    format: int
+    package: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Release:
+    version: str
+    filename: str
+    yanked: bool
+    yank_reason: str | None
+    uploaded: str | None
+    prerelease: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedRelease(_Release):
+    skipped: str | None  # why it cannot be compared
+
+
+@dataclass(frozen=True, kw_only=True)
+class Releases(Answer):
+    releases: tuple[ListedRelease, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparedRelease(_Release):
+    file_count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangedFile:
+    path: str
+    status: Status
+    binary: bool
+    added: int
+    removed: int
+    old_path: str | None = None
+    old_size: int | None
+    old_sha256: str | None
+    new_size: int | None
+    new_sha256: str | None
+    too_large: bool
+    recompressed: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangedField:
+    field: str
+    old: str | None
+    new: str | None
+    name: str
+    scope: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangedSymbol:
+    symbol: str
+    kind: Literal["added", "removed", "changed"]
+    category: Category
+    breaking: bool
+    old: str | None  # signatures
+    new: str | None
+    what: str
+    details: tuple[str, ...]
+    aliases: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangedDefinition:
+    name: str
+    path: str
+    old_path: str | None
+    status: DefinitionStatus
+    cosmetic: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    kind: str
+    path: str | None
+    line: int  # 0 for the file as a whole
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    path: str
+    lines: tuple[str, ...]
+    omitted: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(Answer):
+    old: ComparedRelease
+    new: ComparedRelease
+    headline: str
+    version_bump_only: bool
+    files: tuple[ChangedFile, ...]
+    unchanged: int
+    metadata: tuple[ChangedField, ...]
+    api: tuple[ChangedSymbol, ...]
+    definitions: tuple[ChangedDefinition, ...]
+    not_analysed: tuple[str, ...]
+    not_compared: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Headline:
+    version: str
+    headline: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReleaseLog(Answer):
+    releases: tuple[Headline, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileEvent(ChangedFile):
+    version: str
+    patch: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileLog(Answer):
+    path: str
+    events: tuple[FileEvent, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordEvent:
+    version: str
+    path: str
+    status: Status
+    added: int  # lines that hold the word
+    removed: int
+    patch: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordLog(Answer):
+    query: str
+    first_added: str | None
+    since_first_release: bool
+    gone_since: str | None
+    not_searched: str | None  # where nothing is found: what the search could not see
+    events: tuple[WordEvent, ...]

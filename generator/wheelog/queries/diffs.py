@@ -1,0 +1,152 @@
+"""`diff`: find the two sides, compare them, and narrow the result to what was asked for."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from wheelog.cache.package import PackageCache
+from wheelog.changelog import Changelog, compare_archives
+from wheelog.compare.hunks import diff_body, parse_hunks
+from wheelog.config.settings import Settings
+from wheelog.model.comparison import Comparison
+from wheelog.model.files import FileChange, Hunk, Member, Place, lines_with
+from wheelog.model.releases import Release
+from wheelog.model.text import count
+from wheelog.queries.operands import Operands, parse_operands
+from wheelog.queries.paths import select_paths
+from wheelog.queries.source import Source
+from wheelog.render.patch import Body
+from wheelog.sources.filenames import wheel_tags
+from wheelog.sources.selection import choose_releases
+
+T = TypeVar("T")
+USUAL_CONTEXT = 3
+
+
+class View(NamedTuple):
+    """A comparison as it was asked for. Its diffs can be read for as long as the cache is open."""
+
+    whole: Comparison
+    shown: Comparison
+    body: Body
+    settings: Settings
+    notices: Sequence[str]  # what `shown` lacks
+
+    def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
+        return parse_hunks(self.body(old, new))
+
+
+def with_comparison(
+    words: Sequence[str],
+    source: Source,
+    work: Callable[[View], T],
+    context: int = USUAL_CONTEXT,
+    ignore_space: bool = False,
+) -> T:
+    operands = parse_operands(words)
+
+    def finish(comparison: Comparison, cache: PackageCache) -> T:
+        usual = (context, ignore_space) == (USUAL_CONTEXT, False)
+        body = cache.diff_body if usual else partial(_body, cache, context, ignore_space)
+        view = View(comparison, comparison, body, cache.settings, ())
+        if operands.paths:
+            known = {path for side in comparison.pair if side for path in cache.snapshot(side).members}
+            view = _within(view, select_paths(operands.paths, known, comparison.package))
+        return work(_without_space(view) if ignore_space else view)
+
+    if operands.package is None:
+        with compare_archives(Path(operands.old), Path(operands.new), source.without_index()) as compared:
+            return finish(*compared)
+    return source.ask(
+        operands.package,
+        lambda changelog: finish(changelog.compare(*_sides(changelog, operands)), changelog.cache),
+    )
+
+
+def _sides(changelog: Changelog, operands: Operands) -> list[Release]:
+    sides = operands.old, operands.new
+    local = {side: changelog.local(side) for side in sides if isinstance(side, Path)}
+    return [
+        local[side] if isinstance(side, Path) else _like(changelog, changelog.find(side), *local.values())
+        for side in sides
+    ]
+
+
+def _like(changelog: Changelog, release: Release, local: Release | None = None) -> Release:
+    """Of the release's files, the one that is most like the local archive, unless settings choose."""
+    settings = changelog.settings
+    if not local or (settings.artifact, settings.platform) != (Settings.artifact, Settings.platform):
+        return release
+    if local.artifact.kind == "sdist":
+        settings = replace(settings, artifact="sdist")
+    else:
+        _, *tags = wheel_tags(local.artifact.filename)
+        wheels = [artifact for artifact in changelog.artifacts if artifact.kind == "wheel"]
+        twins = [wheel for wheel in wheels if list(wheel_tags(wheel.filename)[1:]) == tags]
+        if tags[-1] != "any":
+            settings = replace(settings, platform=tags[-1].split(".")[0])
+        if found := _release_among(choose_releases(twins, settings), release.version):
+            return replace(found, flavor=local.flavor)
+    return _release_among(choose_releases(changelog.artifacts, settings), release.version) or release
+
+
+def _release_among(releases: Sequence[Release], version: str) -> Release | None:
+    return next((release for release in releases if release.version == version and not release.gap), None)
+
+
+def _body(
+    cache: PackageCache, context: int, ignore_space: bool, old: Member | None, new: Member | None
+) -> bytes:
+    return diff_body(cache.read(old), cache.read(new), context, ignore_space)
+
+
+def _within(view: View, wanted: Collection[str]) -> View:
+    """Only these files, under either of their names, and the items of the summary that lie in them."""
+    whole, summary = view.whole, view.whole.summary
+    files = tuple(change for change in whole.files if any(path in wanted for path in _paths(change)))
+    paths = {*wanted, *(path for change in files for path in _paths(change))}
+
+    def inside(place: Place | None) -> bool:
+        return not place or not place.path or place.path in paths
+
+    summary = replace(
+        summary,
+        metadata=tuple(change for change in summary.metadata if inside(change.place)),
+        api=tuple(change for change in summary.api if inside(change.place)),
+        findings=tuple(finding for finding in summary.findings if inside(Place(finding.path or ""))),
+        notes=tuple(note for note in summary.notes if inside(note.place)),
+        unanalysed=tuple(path for path in summary.unanalysed if path in paths),
+        remarks=tuple(remark for remark in summary.remarks if inside(Place(remark.path))),
+        modes=tuple(change for change in summary.modes if change.path in paths),
+    )
+    definitions = tuple(change for change in whole.definitions if paths & {change.path, change.old_path})
+    shown = replace(whole, files=files, summary=summary, definitions=definitions)
+    share = f"{len(files):,} of {count(len(whole.files), 'changed file')}"
+    notice = f"Only what lies in the given paths is shown: {share}."
+    return view._replace(shown=shown, notices=[notice])
+
+
+def _paths(change: FileChange) -> list[str]:
+    return [side.path for side in (change.old, change.new) if side]
+
+
+def _without_space(view: View) -> View:
+    """As `git diff -w` counts and lists. The summary stays, since white space can change what code does."""
+    files = []
+    for change in view.shown.files:
+        if change.old and change.new and change.added + change.removed:
+            hunks = view.diff(change.old, change.new)
+            if not hunks and change.status == "modified":
+                continue
+            if hunks:
+                change = replace(
+                    change, added=len(lines_with("+", hunks)), removed=len(lines_with("-", hunks))
+                )
+        files.append(change)
+    hidden = len(view.shown.files) - len(files)
+    notice = "Changes to white space are hidden" + f", and {count(hidden, 'file')} with no other" * bool(
+        hidden
+    )
+    return view._replace(shown=replace(view.shown, files=tuple(files)), notices=[*view.notices, f"{notice}."])

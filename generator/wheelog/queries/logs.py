@@ -1,0 +1,96 @@
+"""`log`: a package's headlines, or the history of one file, word or definition."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from wheelog.cache.symbols import load_symbols
+from wheelog.changelog import Changelog
+from wheelog.history.events import find_path, trace_files
+from wheelog.history.symbols import find_symbol
+from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms
+from wheelog.model.comparison import Comparison
+from wheelog.model.errors import UsageError
+from wheelog.model.releases import Release
+from wheelog.queries.paths import select_paths
+from wheelog.render import records
+from wheelog.render.symbol_log import symbol_log
+from wheelog.render.terminal import logs
+from wheelog.render.terminal.lines import Line
+from wheelog.render.wording import headline
+
+
+class Reply(NamedTuple):
+    record: records.Json
+    lines: Iterable[Line]  # read them while the changelog is open
+
+
+@dataclass(frozen=True)
+class LogQuery:
+    """Wrong usage is refused here, before anything is fetched."""
+
+    path: str | None
+    word: str | None
+    symbol: str | None
+    patch: bool
+
+    def __post_init__(self) -> None:
+        if self.symbol is not None and (self.path or self.word is not None):
+            raise UsageError("--symbol takes no PATH or -S. To choose among namesakes, give a dotted name.")
+        if self.symbol is not None and not self.symbol.strip():
+            raise UsageError("--symbol takes a name, such as Image.from_uv_script.")
+        if self.word is not None and not 0 < max(map(len, query_terms(self.word)), default=0) <= LONGEST_WORD:
+            raise UsageError(f"-S takes words of letters, digits and underscores, up to {LONGEST_WORD} long.")
+        if self.patch and not (self.path or self.word or self.symbol):
+            raise UsageError(
+                "with --patch, give a PATH, -S or --symbol. `wheelog diff` shows a whole release."
+            )
+
+    def answer(self, changelog: Changelog) -> Reply:
+        releases = changelog.history()
+        comparisons = changelog.compare_all(releases)
+        if self.symbol:
+            return self._of_symbol(self.symbol, changelog, comparisons)
+        if self.word:
+            return self._of_word(self.word, changelog, comparisons, len(releases) - len(comparisons))
+        if self.path:
+            return self._of_file(self.path, changelog, comparisons)
+        rows = _headlines(releases, comparisons)
+        return Reply(records.headlines_record(rows), logs.headlines_text(rows))
+
+    def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
+        groups = trace_files(comparisons)
+        histories = {path: events for group in groups for path, events in group.histories.items()}
+        path = find_path(typed, histories, changelog.package)
+        diff = changelog.cache.diff if self.patch else None
+        return Reply(
+            records.events_record(path, histories[path], diff), logs.events_text(histories[path], diff)
+        )
+
+    def _of_word(
+        self, word: str, changelog: Changelog, comparisons: Sequence[Comparison], skipped: int
+    ) -> Reply:
+        changes = [change for comparison in comparisons for change in comparison.files]
+        paths = {change.path for change in changes}
+        wanted = select_paths([self.path], paths, changelog.package) if self.path else paths
+        terms = query_terms(word)
+        hits = changelog.search(comparisons, terms)
+        # The answer is about the whole package; a path only narrows the list below it.
+        lead = answer(hits, comparisons[0].version) if len(terms) == 1 else None
+        unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
+        hits = [hit for hit in hits if hit.change.path in wanted]
+        diff = changelog.cache.diff if self.patch else None
+        return Reply(
+            records.hits_record(word, hits, lead, unseen, diff),
+            logs.hits_text(word, hits, lead, unseen, diff),
+        )
+
+    def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
+        symbol = find_symbol(typed, load_symbols(changelog.cache, comparisons), changelog.package)
+        history = symbol_log(symbol, changelog.cache, self.patch)
+        return Reply(asdict(history), logs.symbol_text(history, comparisons[0].version))
+
+
+def _headlines(releases: Sequence[Release], comparisons: Sequence[Comparison]) -> list[tuple[Release, str]]:
+    headlines = {comparison.version: headline(comparison) for comparison in comparisons}
+    return [(release, headlines.get(release.version) or f"Skipped: {release.gap}") for release in releases]
