@@ -59,6 +59,7 @@ def test_decoration_never_changes_the_names(lines):
     [
         (b"a\n\xe9\n", "Save it as UTF-8"),
         (b"a\nb = 1", "line 2"),
+        pytest.param(b"a" + b" \\\n --hash=a:b" * 20_000, "line 1 is longer than 200,000", id="long"),
         (
             b"a\n--index_url https://u:secret@example.org",
             "line 2: '--index_url https://example.org' is not an option",
@@ -116,6 +117,10 @@ def test_variables_need_their_braces(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_a_file_saved_on_windows(encoding):
     assert list(packages("\ufeffa==1 # é\r\nb\r\n", encoding=encoding)) == ["a", "b"]
+
+
+def test_a_comment_may_be_in_any_encoding():
+    assert list(packages("# café\na==1 # é\n", encoding="cp1252")) == ["a"]
 
 
 def test_hashes_and_comments_stay_with_their_requirement():

@@ -1,5 +1,6 @@
 """The lines of a pip requirements file, split by pip's own code."""
 
+import json
 import re
 import shlex
 from collections.abc import Mapping
@@ -13,10 +14,13 @@ from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import shorten
 
+# With its continuations: room for 2,000 hashes. pip's splitting is quadratic in a line's length.
+LONGEST_LINE = 200_000
 _VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 _PATH_OR_ADDRESS = re.compile(
-    r"[\w+.-]+://|file:|[./~\\]|[^\s;]*[/\\]|\S+\.(whl|zip|tar\.gz)(\[.*\])? *(;|$)"
+    r"[\w+.-]+://|file:|[./~\\]|[^\s;]*[/\\]|\S+\.(whl|zip|tar\.gz)(\[[^[\]]*\])? *(;|$)"
 )
+_UNDECODABLE = "\ufffd"
 # pip's search for a comment takes quadratic time in a run of blanks.
 _PADDING = re.compile(r"(?:[^\S\r\n]|\\\r?\n){200,}")
 
@@ -31,10 +35,8 @@ class RequirementLine(NamedTuple):
 
 def read_lines(data: bytes, name: str, variables: Mapping[str, str]) -> list[RequirementLine]:
     """`variables` fill in `${NAME}`. Give none for an untrusted file, which could else quote a secret."""
-    try:
-        content = pip.auto_decode(data)
-    except (UnicodeError, LookupError):
-        raise WheelogError(f"{name} is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    # Not pip's own decoding, which depends on the machine's locale.
+    content = data.decode(json.detect_encoding(data), "replace")
     lines: list[RequirementLine] = []
     for piece in pip.preprocess(_PADDING.sub(" ", content)):
         number, written = piece
@@ -42,6 +44,11 @@ def read_lines(data: bytes, name: str, variables: Mapping[str, str]) -> list[Req
             if lines:
                 lines[-1].comments.append(written)
             continue
+        if len(written) > LONGEST_LINE:
+            raise WheelogError(
+                f"{name}, line {number} is longer than {LONGEST_LINE:,} characters. "
+                "Write one requirement per line."
+            )
         try:
             lines.append(_parse(number, _VARIABLE.sub(lambda use: variables.get(use[1]) or use[0], written)))
         except (InvalidRequirement, pip.OptionParsingError, ValueError, RecursionError):
@@ -50,6 +57,8 @@ def read_lines(data: bytes, name: str, variables: Mapping[str, str]) -> list[Req
 
 
 def _parse(number: int, line: str) -> RequirementLine:
+    if _UNDECODABLE in line:
+        raise ValueError(line)
     text, flags = pip.break_args_options(line.replace("\t", " "))
     text = text.strip()
     options = vars(_option_parser().parse_args(shlex.split(flags))[0]) if flags else {}
@@ -71,6 +80,8 @@ def _option_parser() -> OptionParser:
 
 def _complaint(written: str, variables: Mapping[str, str]) -> str:
     quoted = repr(shorten(without_credentials(written), 100))
+    if _UNDECODABLE in written:
+        return "it is not UTF-8 or UTF-16 text. Save it as UTF-8."
     if unset := [name for name in _VARIABLE.findall(written) if not variables.get(name)]:
         return f"{quoted} needs the variable {unset[0]}. Set it, or write its value there."
     if written.startswith("-"):

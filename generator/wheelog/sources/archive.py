@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import re
 import stat
 import struct
 import tarfile
@@ -26,6 +27,9 @@ LARGEST_TAR_HEADER = 4 * CHUNK
 DIRECTORY_BYTES_PER_MEMBER = 1000
 # tarfile copies each into every entry.
 MOST_SHARED_TAR_FIELDS = 100
+_PAX_TYPES = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
+_PAX_RECORD = re.compile(rb"(\d{1,20}) [^=]+=")
+_LONG_NUMBER = re.compile(rb"(?<!\d)\d{256}")
 _BROKEN = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(EOFError, OSError, RuntimeError, ValueError, OverflowError, IndexError),
@@ -92,6 +96,11 @@ def check_totals(members: int, inflated: int, settings: Settings) -> None:
         )
 
 
+def _check_directory_size(size: int, settings: Settings) -> None:
+    """Names stay in memory, so very long ones count as several entries."""
+    check_totals(max(size - CHUNK, 0) // DIRECTORY_BYTES_PER_MEMBER, 0, settings)
+
+
 class _Wrapper:
     def __init__(self, file: IO[bytes], settings: Settings) -> None:
         self._file = file
@@ -105,7 +114,7 @@ class _CountingDirectory(_Wrapper):
     """Counts a zip's entries in the raw directory, before zipfile builds an object for each."""
 
     def read(self, size: int = -1) -> bytes:
-        check_totals(max(size - CHUNK, 0) // DIRECTORY_BYTES_PER_MEMBER, 0, self._settings)
+        _check_directory_size(size, self._settings)
         data = self._file.read(size)
         if size > CHUNK:
             check_totals(data.count(b"PK\x01\x02"), 0, self._settings)
@@ -114,13 +123,33 @@ class _CountingDirectory(_Wrapper):
 
 class _BoundedHeaders(_Wrapper):
     last_read = b""
+    in_header = True
 
     def read(self, size: int = -1) -> bytes:
         if not 0 <= size <= LARGEST_TAR_HEADER:
             raise BrokenArchive(f"a header claims {byte_size(size)}")
         check_totals(0, self._file.tell(), self._settings)
-        self.last_read = self._file.read(size)
-        return self.last_read
+        data = self._file.read(size)
+        if self.in_header and self.last_read[156:157] in _PAX_TYPES and _is_header(self.last_read):
+            _check_pax(data.rstrip(b"\0"))
+        self.last_read = data
+        return data
+
+
+def _is_header(block: bytes) -> bool:
+    try:
+        return bool(tarfile.TarInfo.frombuf(block, "utf-8", "surrogateescape"))
+    except tarfile.HeaderError:
+        return False
+
+
+def _check_pax(fields: bytes) -> None:
+    """Before Python 3.11.10 and 3.12.6, tarfile takes quadratic time and memory over what this refuses."""
+    start = 0
+    while (record := _PAX_RECORD.match(fields, start)) and record.end() < start + int(record[1]):
+        start += int(record[1])
+    if start != len(fields) or fields[-1:] not in b"\n" or _LONG_NUMBER.search(fields):
+        raise BrokenArchive("an extended header is damaged")
 
 
 def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
@@ -187,12 +216,16 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             bounded: Any = _BoundedHeaders(fileobj, settings)
             return super().taropen(name, mode, bounded, **options)
 
-    members = inflated = 0
+    members = inflated = names = 0
     with BoundedTar.open(fileobj=file, encoding="utf-8") as archive:
-        for info in archive:
+        unpacked = cast(_BoundedHeaders, archive.fileobj)
+        while info := archive.next():
+            cast(Any, archive).members.clear()  # or every header stays in memory
             members += 1
+            names += len(info.name)
             inflated += info.size + len(info.name) + len(info.linkname)
             check_totals(members, inflated, settings)
+            _check_directory_size(names, settings)
             if len(archive.pax_headers) > MOST_SHARED_TAR_FIELDS:
                 raise BrokenArchive(f"its global header has more than {MOST_SHARED_TAR_FIELDS} fields")
             if info.isdir():
@@ -205,8 +238,10 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
             stream = io.BytesIO(encode(target)) if is_link else archive.extractfile(info)
             executable = info.isreg() and bool(info.mode & 0o111)
             chunks = _refusing_damage(chunks_of(stream or io.BytesIO()))
+            unpacked.in_header = False
             yield Entry(info.name, is_link, executable, modified, chunks)
-        unpacked = cast(_BoundedHeaders, archive.fileobj)
+            unpacked.in_header, unpacked.last_read = True, b""
+        unpacked.in_header = False
         # tarfile takes a damaged header for the end, and the files behind it would look removed.
         if any(unpacked.last_read):
             raise BrokenArchive("a header is damaged")
