@@ -1,5 +1,6 @@
 """Hunks, patches and renames, with git as the oracle."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -30,18 +31,9 @@ PIECES = [
     b"\\ x\n",
 ]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join)
-NAMES = [
-    "a.py",
-    "A.py",
-    "d/b c.py",
-    'q"uo\\te',
-    "é/日本.txt",
-    "tab\there",
-    "new\nline",
-    "-x",
-    " sp ",
-    "raw\udcff",
-]
+NAMES = ["a.py", "d/b c.py", "é/日本.txt", "-x"]
+if sys.platform == "linux":  # git writes these files, and other systems cannot hold such names
+    NAMES += ["A.py", 'q"uo\\te', "tab\there", "new\nline", " sp ", "raw\udcff"]
 FILES = st.dictionaries(st.sampled_from(NAMES), TEXT | st.just(b"\0binary"), max_size=6)
 
 

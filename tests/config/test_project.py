@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.running import REPOSITORY
-from wheelog.config.project import load_project, parse_keywords
+from wheelog.config.keywords import parse_keywords
+from wheelog.config.project import load_project
 from wheelog.config.settings import OPTIONS
 from wheelog.model.errors import WheelogError
 

@@ -13,7 +13,7 @@ import pytest
 import requests
 from passlib.apache import HtpasswdFile
 
-from tests.support.archives import sdist, small_history
+from tests.support.archives import sdist, small_history, wheel
 from tests.support.index import Index, free_port, wait_until_served
 from tests.support.running import tree
 from wheelog.config.settings import Settings
@@ -218,9 +218,14 @@ def test_an_archive_past_the_limit_is_not_even_fetched(index, wheelog):
     assert SECOND not in index.downloads
 
 
+def test_latest_is_the_newest_selected_release(dist, index, wheelog):
+    wheel(dist, "3.0rc1", {})
+    for flags, version in {(): "3.0rc1", ("--no-pre",): "2.0", ("--versions", "<2"): "1.1"}.items():
+        assert wheelog.json("diff", "demo", "1.0", "latest", *flags)["new"]["version"] == version
+
+
 def test_unknown_names_get_the_nearest(index, wheelog):
     assert "Did you mean 1.1 or 2.0?" in wheelog.error("diff", "demo", "1.0", "1.2")
-    assert wheelog.json("diff", "demo", "1.0", "latest")["new"]["version"] == "2.0"
     assert "no package named deno. Did you mean demo?" in wheelog.error("generate", "deno")
     assert "Connection refused" in wheelog.error(
         "generate", "demo", "--index-url", "http://127.0.0.1:9/", *FAST

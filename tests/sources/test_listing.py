@@ -15,10 +15,11 @@ from wheelog.sources.listing import parse_listing
 
 PAGE = "https://example.org/simple/demo/"
 GOOD = {"filename": "demo-1.0.tar.gz", "url": "1"}
-ENTRY = {"filename": "demo-2.0.tar.gz", "url": "../2", "hashes": {"md5": "0", "sha256": "AB"}, "size": 7}
+HASH, CHECKSUM = "AB" * 32, f"sha256:{'ab' * 32}"
+ENTRY = {"filename": "demo-2.0.tar.gz", "url": "../2", "hashes": {"md5": "0", "sha256": HASH}, "size": 7}
 ENTRY["upload-time"] = "2025-03-01T13:00:00.123456+01:00"
 READ = Artifact(
-    "demo-2.0.tar.gz", "2.0", "sdist", "https://example.org/simple/2", "sha256:ab", 7, "2025-03-01T12:00:00Z"
+    "demo-2.0.tar.gz", "2.0", "sdist", "https://example.org/simple/2", CHECKSUM, 7, "2025-03-01T12:00:00Z"
 )
 
 
@@ -36,11 +37,15 @@ def linked(html):
     [
         ({}, READ, ""),
         ({"size": "7", "yanked": None, "provenance": None, "requires-python": 3}, READ, ""),
-        ({"yanked": "", "provenance": "relative"}, replace(READ, yanked=True, provenance=True), ""),
+        *(({"yanked": no, "provenance": no}, READ, "") for no in (False, 0, "")),
+        ({"yanked": 1, "provenance": "relative"}, replace(READ, yanked=True, provenance=True), ""),
         ({"upload-time": "yesterday"}, replace(READ, uploaded=None), "invalid upload-time of 1 file"),
         ({"upload-time": "0001-01-01T00:00+01:00"}, replace(READ, uploaded=None), "invalid upload-time"),
-        *(({"size": size}, replace(READ, size=None), "invalid size") for size in ("big", -1, 1.5, "HUGE")),
-        ({"hashes": {"sha256": [1]}}, replace(READ, checksum=None), "invalid hashes"),
+        *(({"size": size}, replace(READ, size=None), "invalid size") for size in ("big", -1, 0, 1.5, "HUGE")),
+        *(
+            ({"hashes": {"sha256": digest}}, replace(READ, checksum=None), "invalid hashes")
+            for digest in ([1], "ab", "x" * 64)
+        ),
         ({"filename": f"demo-2.0-py3-none-{'x' * 300}.whl"}, None, "1 file not named as releases"),
         ({"filename": f"demo-{'9' * 5000}.tar.gz"}, None, "1 file not named as releases"),
         *(({"url": url}, None, "valid HTTP address") for url in (None, "http://[bad", "file:archive.tar.gz")),
@@ -64,10 +69,10 @@ def test_no_entry_spoils_another(change, stray):
 
 
 def test_in_html_the_name_comes_from_the_address():
-    html = """<base href="/files/"><a href="demo-1.0%2Bx.tar.gz?token=a/b#sha256=AB">Download</a>
+    html = f"""<base href="/files/"><a href="demo-1.0%2Bx.tar.gz?token=a/b#sha256={HASH}">Download</a>
         <a href="demo-2.0.tar.gz" data-yanked>demo-9.0.tar.gz</a><a href="../">demo-8.0.tar.gz</a>"""
     assert [(one.filename, one.location, one.checksum, one.yanked) for one in linked(html)] == [
-        ("demo-1.0+x.tar.gz", "https://example.org/files/demo-1.0%2Bx.tar.gz?token=a/b", "sha256:ab", False),
+        ("demo-1.0+x.tar.gz", "https://example.org/files/demo-1.0%2Bx.tar.gz?token=a/b", CHECKSUM, False),
         ("demo-2.0.tar.gz", "https://example.org/files/demo-2.0.tar.gz", None, True),
     ]
     odd = '<meta name="pypi:project-status" content="new">'

@@ -29,7 +29,7 @@ def parse_keywords(keywords: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _parse(option: Option, value: object) -> object:
-    if isinstance(value, list | tuple) and isinstance(option.default, tuple):
+    if isinstance(value, list | tuple) and option.repeatable:
         texts = ["...".join(map(str, one)) if isinstance(one, list | tuple) else one for one in value]
         return tuple(parsed for text in texts for parsed in option.parse(_text(text)))
     return option.parse(_text(value))

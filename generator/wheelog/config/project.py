@@ -84,20 +84,6 @@ def load_project(
     return Project(_settings([shared, flags], main_index), packages, from_settings, path, mkdocs)
 
 
-def parse_keywords(keywords: Mapping[str, object]) -> Values:
-    """Settings given in Python, as text or as values, checked like those of mkdocs.yml."""
-
-    def text(value: object) -> str:
-        return "...".join(map(str, value)) if isinstance(value, list | tuple) else str(value)  # a pair
-
-    written = {
-        name: list(map(text, value)) if isinstance(value, list | tuple) else str(value)
-        for name, value in keywords.items()
-        if value is not None
-    }
-    return _parse_values(written, Path(), "wheelog")
-
-
 def _read_config(config_file: Path | None) -> tuple[Path | None, Values, Values]:
     path = config_file or next(filter(Path.is_file, map(Path, ("mkdocs.yml", "mkdocs.yaml"))), None)
     if not path:

@@ -86,7 +86,7 @@ def _path(text: str) -> Path:
 
 def _subfolder(text: str) -> str:
     parts = re.split(r"[/\\]", text.strip("/"))
-    if any(part.startswith(".") or not part for part in parts):
+    if re.match("[A-Za-z]:", text) or any(part.startswith(".") or not part for part in parts):
         raise ValueError(f"expected a folder inside docs_dir, such as changelog, not {text!r}")
     return "/".join(parts)
 

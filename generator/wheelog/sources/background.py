@@ -1,9 +1,11 @@
 """Calls that nobody has to wait for. Python joins an executor's threads at exit, even after Ctrl-C."""
 
+import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import TypeVar
 
@@ -31,3 +33,11 @@ def in_background(
     for _ in range(min(threads, len(items))):
         threading.Thread(target=run, daemon=True).start()
     return futures
+
+
+def result_of(future: Future[Result], timeout: float = math.inf) -> Result:
+    """It waits in short turns, since on Windows Ctrl-C interrupts no wait."""
+    deadline = time.monotonic() + timeout
+    while not future.done() and (left := deadline - time.monotonic()) > 0:
+        wait([future], min(left, 0.2))
+    return future.result(0)

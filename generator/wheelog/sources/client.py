@@ -18,7 +18,7 @@ from wheelog.config.settings import Settings
 from wheelog.model.addresses import origin, without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import byte_size
-from wheelog.sources.background import in_background
+from wheelog.sources.background import in_background, result_of
 
 T = TypeVar("T")
 LONGEST_WAIT = 300
@@ -101,7 +101,7 @@ class Client:
         self._check_cancelled()
         [request] = in_background(lambda url: self._get(url, headers), [url], threads=1)
         try:
-            with request.result(TIMEOUTS_FOR_HEADERS * self._settings.timeout) as response:
+            with result_of(request, TIMEOUTS_FOR_HEADERS * self._settings.timeout) as response:
                 self._check_cancelled()
                 _check_status(response)
                 return consume(response)

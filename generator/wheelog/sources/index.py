@@ -20,7 +20,7 @@ from wheelog.model.releases import Artifact
 from wheelog.model.text import byte_size
 from wheelog.runtime.progress import progress, warn
 from wheelog.sources.archive import check_archive_size, is_broken
-from wheelog.sources.background import in_background
+from wheelog.sources.background import in_background, result_of
 from wheelog.sources.client import Client, PassingFault, shown
 from wheelog.sources.filenames import LONGEST_NAME
 from wheelog.sources.folder import file_checksum
@@ -29,7 +29,7 @@ from wheelog.sources.listing import parse_listing
 PARALLEL_DOWNLOADS = 4
 LARGEST_LISTING = 200 * 10**6
 # Raise it when a page would be read differently, so that an unchanged page is fetched and read again.
-LISTING_READER = 2
+LISTING_READER = 3
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, text/html;q=0.01"
 
 
@@ -87,8 +87,7 @@ class Index:
         self._under_way.mkdir(parents=True, exist_ok=True)
         futures = in_background(self._obtain, list(distinct.values()), PARALLEL_DOWNLOADS)
         try:
-            results = (future.result() for future in futures)
-            counted = progress(results, len(futures), f"{self._package}: fetching")
+            counted = progress(map(result_of, futures), len(futures), f"{self._package}: fetching")
             outcomes = dict(zip(distinct, counted, strict=True))
         except BaseException:
             self._client.cancelled.set()

@@ -1,10 +1,12 @@
 """A project's page on a Simple API index, in JSON or HTML, as artifacts."""
 
+import hashlib
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
+from string import hexdigits
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urljoin
 
@@ -54,7 +56,7 @@ def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_
 
 def _json_page(body: bytes) -> _Page:
     # Python refuses to convert a number of thousands of digits, which would fail the whole page.
-    data = json.loads(body, parse_int=str)
+    data = json.loads(body, parse_int=lambda digits: int(digits[:30]))
     if int(str((data.get("meta") or {}).get("api-version") or 1).partition(".")[0]) > 1:
         return _Page([], None, too_new=True)
     status = data.get("project-status")
@@ -77,7 +79,7 @@ def _html_page(body: bytes) -> _Page:
             "filename": unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2]),
             "url": url,
             "hashes": {algorithm: digest},
-            "yanked": link.attrs.get("data-yanked"),
+            "yanked": "data-yanked" in link.attrs and (link.attrs["data-yanked"] or True),
             "provenance": link.attrs.get("data-provenance"),
         }
         entries.append(entry)
@@ -110,7 +112,7 @@ class _EntryReader:
             checksum=self._optional(entry, "hashes", _checksum),
             size=self._optional(entry, "size", _size),
             uploaded=self._optional(entry, "upload-time", _timestamp),
-            yanked=yanked not in (None, False),
+            yanked=bool(yanked),
             yank_reason=yanked if yanked and isinstance(yanked, str) else None,
             provenance=bool(entry.get("provenance")),
         )
@@ -132,13 +134,21 @@ def _address(page_url: str, link: str) -> str:
 
 def _checksum(hashes: Mapping[str, str]) -> str | None:
     algorithm = next(filter(hashes.get, _ALGORITHMS), None)
-    return algorithm and f"{algorithm}:{hashes[algorithm].lower()}"
+    if not algorithm:
+        return None
+    digest = hashes[algorithm].lower()
+    if len(digest) != 2 * hashlib.new(algorithm, usedforsecurity=False).digest_size or digest.strip(
+        hexdigits
+    ):
+        raise ValueError(digest)  # no download could ever match it
+    return f"{algorithm}:{digest}"
 
 
-def _size(value: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,18}", value):
+def _size(value: object) -> int:
+    """No archive is empty: a mirror that says 0 does not know."""
+    if not re.fullmatch(r"[1-9][0-9]{0,17}", str(value)):
         raise ValueError(value)
-    return int(value)
+    return int(str(value))
 
 
 def _timestamp(text: str) -> str:

@@ -64,8 +64,6 @@ def order_versions(spellings: Iterable[str]) -> list[OrderedVersion]:
 def find_version(package: str, typed: str, known: Sequence[str]) -> str:
     """The known version that `typed` spells; an error suggests the nearest."""
     typed = typed.strip()
-    if typed.lower() == "latest":
-        return known[-1]
     for version in sorted(known, key=lambda version: version != typed):
         if same_version(version, typed):
             return version
