@@ -82,7 +82,8 @@ def test_a_summary_is_ordered_by_what_a_reader_must_act_on(dist):
         "findings",
     ]
     assert (
-        wording.headline(comparison) == "new-pth in `hook.pth`; removes `gone`; deprecates `aged`; and 3 more"
+        wording.headline(comparison)
+        == "adds the start-up file `hook.pth`; removes `gone`; deprecates `aged`; 3 other changes"
     )
 
 
@@ -105,7 +106,7 @@ def test_a_page_counts_what_it_folds(dist):
         "`demo.f07` loses `own_7`",
         "22 more",
     ]
-    assert wording.headline(comparison).endswith("; and 27 more (27 breaking)")
+    assert wording.headline(comparison).endswith("; 27 other changes (27 breaking)")
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,7 @@ def test_test_helpers_come_last_and_many_are_folded(dist, number, last):
 
 
 CRON = "class Cron:\n    def __init__(self, expression{}): ...\n"
+FIELDS = "from dataclasses import dataclass\n@dataclass\nclass Cron:\n    expression: str\n{}"
 PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
 
 
@@ -127,6 +129,13 @@ PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
     ("old", "new", "headers", "expected"),
     [
         (CRON.format(""), CRON.format(", timezone=None"), PIN, "`Cron` gains `timezone`"),
+        (FIELDS.format(""), FIELDS.format("    timezone: str = ''"), PIN, "`Cron` gains `timezone`"),
+        (functions("f", "a"), functions("f", "b"), PIN, "`f` loses `a` and gains required `b`"),
+        (functions("f", "a"), functions("f", "*, a"), PIN, "`f` makes `a` keyword-only"),
+        ({"demo/aio.py": functions(["get"])}, {"demo/aio.py": ""}, PIN, "removes `aio.get`"),
+        ("", functions("a"), ("Requires-Dist: x>1", "Requires-Dist: x>2"), "adds `a`; requires `x>2`"),
+        ("", "", ("Requires-Dist: x", "Requires-Dist: x; os_name == 'nt'"), "changes when it requires `x`"),
+        ("__build__ = 0x0100", "__build__ = 0x0200", ("", ""), "version bump only"),
         ("", functions("abcd"), PIN, "adds `a`, `b` and 2 more"),
         ("def _run(): return 1", "def _run(): return 2", PIN, "changes `_run`"),
         ("def run(a): return 1", "def run(a: int): return 1", PIN, "changes `run`"),
@@ -138,7 +147,7 @@ PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
             "_A = 1",
             "_A = 2",
             ("", "Requires-Dist: idna>=3"),
-            "requires `idna>=3`; changes `demo/__init__.py`",
+            "adds a dependency on `idna`; changes `demo/__init__.py`",
         ),
         ("", "def broken(:", ("", ""), "changes `demo/__init__.py`; 1 module not analysed"),
     ],
@@ -195,26 +204,44 @@ def test_a_removal_says_since_when_it_was_deprecated(dist, tmp_path):
     ]
 
 
-PARTS = st.lists(st.sampled_from([f"{name}: dict[str, int] = f(1, 2)" for name in "abcdefgh"]), unique=True)
+NAMES = st.lists(st.sampled_from("abcdefgh"), unique=True)
 
 
-@given(PARTS, PARTS)
-def test_a_signature_is_cut_only_between_parameters_and_keeps_its_difference(old, new):
-    texts = shortened(Signature("run", tuple(old)), Signature("run", tuple(new)))
-    assert (texts[0] == texts[1]) == (old == new)
-    for text, own, other in zip(texts, (old, new), (new, old), strict=True):
-        assert all(part in text for part in own if part not in other)
+@given(NAMES, NAMES)
+def test_a_signature_is_cut_only_between_parameters_and_keeps_those_concerned(old, new):
+    sides = [tuple(f"{name}: dict[str, int] = f(1, 2)" for name in names) for names in (old, new)]
+    concerned = set(old) ^ set(new)
+    texts = shortened(*(Signature("run", side) for side in sides), concerned)
+    for text, own in zip(texts, sides, strict=True):
+        assert all(part in text for part in own if part[0] in concerned)
         for part in own:
             text = text.replace(part, "")
         assert re.fullmatch(r"run\([…, ]*\)", text)
 
 
-def test_shared_parameters_of_a_long_signature_are_left_out():
-    shared = tuple(f"parameter_{number}=None" for number in range(9))
-    assert shortened(Signature("run", (*shared, "*", "a")), Signature("run", (*shared, "*"))) == (
-        "run(…, *, a)",
-        "run(…, *)",
-    )
+def test_a_long_signature_shows_what_its_item_says(dist):
+    def side(kind, more=""):
+        shared = ", ".join(f"parameter_{number}: {kind} = None" for number in range(9))
+        return f"def run({shared}, *, a=({'1, ' * 99}){more}): ..."
+
+    [item] = wording.sections(compared(dist, side("int", ", b"), side("str")))[0].items
+    assert (item.before, item.after) == ("run(…, *, …, b)", "run(…, *, …)")
+    assert shortened(None, Signature("run", ("a", f"b=({'1, ' * 99})")), ()) == (None, "run(a, b…)")
+
+
+def test_groups_with_the_same_members_are_one_item(dist):
+    old, new = (functions("abc", "*, " + names) for names in ("method, url", "request"))
+    found = outline(compared(dist, old + functions("d", "*, x, y"), new + functions("d")))
+    assert found["Breaking changes"] == [
+        "3 signatures lose `method`, `url`, gain required `request`: demo.a, demo.b, demo.c",
+        "`demo.d` loses `x`, `y`",
+    ]
+
+
+def test_a_long_value_is_left_to_the_diff(dist):
+    comparison = compared(dist, *(f"PAGE = '{'x' * 500}{end}'" for end in "ab"))
+    assert outline(comparison)["Changed defaults and values"] == ["`demo.PAGE` changes its long value"]
+    assert wording.headline(comparison) == "`PAGE` has a new value"
 
 
 def test_feed_ids_are_a_sites_own_only_with_the_setting(dist, wheelog):

@@ -43,8 +43,9 @@ def compare_all_but_api(
     if not old:
         summary = Summary(findings=first_findings(new.facts.marks))
         added = first_files(new.snapshot)
-        implied = compare_definitions(added, contents, first=True).implied
-        return Comparison(package, None, _side(new), added, 0, summary, implied_definitions=implied)
+        found = compare_definitions(added, contents, first=True)
+        first = Comparison(package, None, _side(new), added, 0, summary)
+        return replace(first, implied_definitions=found.implied, unread_modules=found.unread)
     files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
     versions = old.release.version, new.release.version
     summary = summarize(old.facts, new.facts, files, contents, versions)

@@ -18,7 +18,9 @@ from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, li
 from wheelog.model.summary import ModeChange, Remark, Summary
 
 _MOST_BUMPED_LINES = 50
-_COMMIT_STAMP = re.compile(r"""((__)?(commit_id|git_revision)(__)? = )+(None|['"]g?[0-9a-f]+['"])\s*""")
+_BUILD_STAMP = re.compile(
+    r"""((__)?(commit_id|git_revision)(__)? = |__build__ = )+(None|['"]g?[0-9a-f]+['"]|0x\w+|\d+)\s*"""
+)
 
 
 def summarize(
@@ -37,7 +39,7 @@ def summarize(
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         metadata=metadata,
-        findings=new_findings(old.marks, new.marks, old.metadata.unstated),
+        findings=new_findings(old.marks, new.marks),
         notes=author_notes(changes, contents),
         remarks=tuple(remarks),
         modes=tuple(modes),
@@ -113,7 +115,7 @@ def _only_bumps(change: FileChange, diff: Diff, versions: tuple[str, str]) -> bo
 
 def _without_version(line: str, version: str) -> str | None:
     """The line with the version masked, as a string or a tuple; None if it does not state the version."""
-    if _COMMIT_STAMP.fullmatch(line):
+    if _BUILD_STAMP.fullmatch(line):
         return ""
     pattern = r"""[-._,'" ]*""".join(re.findall(r"\d+|[a-z]+", version))
     masked, found = re.subn(rf"""(?<![\d.])['"]?{pattern}['"]?(?![\w.])""", "\0", line)

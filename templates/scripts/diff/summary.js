@@ -12,10 +12,11 @@ import { byText, thousands, visible } from "../lib/text.js";
  *   fold?: [title: string, least: number], group?: Phrase, member?: string, aside?: string, before?: string, after?: string,
  *   quoted?: string[], symbol?: string, href?: string}} Row
  */
-/** @typedef {{rows?: Row[], ignored?: 1, same?: number, rank?: number, more?: string}} Verdict */
+/** @typedef {{rows?: Row[], ignored?: true, same?: string, rank?: string, more?: string}} Verdict */
 /** @typedef {[release: number, state: number, url: string | null, value?: string, shown?: string]} Step */
-/** @typedef {[Step[], Record<string, Verdict>]} Track */
-/** @typedef {{group: number, shown: number}} Limits */
+/** @typedef {[name: string, Step[], Record<string, Verdict>]} Track */
+/** @typedef {{group: number, shown: number, states: number}} Limits */
+/** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[]}} Data */
 /** @typedef {import("../lib/site.js").Site} Site */
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
@@ -31,35 +32,49 @@ const filled = (row, old, now) =>
     typeof text === "string" ? text.replace(/\0(old|new)\0/g, (_, end) => (end === "old" ? old : now)) : text,
   );
 
-/** @param {Site} site @param {Track} track @param {number} from @param {number} to @returns {Verdict[]} */
-function lookUp(site, [steps, verdicts], from, to) {
+/** A row holds only what differs from the one before. @param {Verdict | undefined} verdict @returns {Row[]} */
+function rowsOf(verdict) {
+  const last = {};
+  return (verdict?.rows ?? []).map((row) => Object.assign({}, Object.assign(last, row)));
+}
+
+/** @param {Site} site @param {Data} data @param {Track} track @param {number[]} ends @returns {Verdict[]} */
+function lookUp(site, data, [name, steps, verdicts], ends) {
   const judge = (/** @type {Step} */ old, /** @type {Step} */ now) =>
-    old[1] === now[1] && old[3] === now[3]
-      ? undefined
-      : (verdicts[`${old[1]} ${now[1]}${old[3] === now[3] ? "" : "!"}`] ?? verdicts.other);
-  const [first, last] = [from, to].map((end) => steps.findLastIndex(([release]) => release <= end));
-  const verdict = judge(steps[first], steps[last]);
-  const rows = verdict?.rows?.map((row) => {
+    verdicts[`${old[1]} ${now[1]}${old[3] === now[3] ? "" : "!"}`];
+  const [first, last] = ends.map((end) => steps.findLastIndex(([release]) => release <= end));
+  const [old, now] = [steps[first], steps[last]];
+  const verdict = judge(old, now);
+  const isJudged =
+    last - first < 2 ||
+    (old[1] === now[1] && old[3] === now[3]) ||
+    Math.max(old[1], now[1]) < data.limits.states;
+  if (!verdict) return isJudged ? [] : [{ rows: [filled(data.unjudged, "", name)] }];
+  const passed = steps.slice(first + 1, last + 1);
+  const made = passed.map((step, at) =>
+    rowsOf(judge(steps[first + at], step)).map(({ parts }) => `${parts}`),
+  );
+  const rows = rowsOf(verdict).map((row) => {
     // The link goes to the last release that made this very change, else to the last that made any.
-    const passed = steps.slice(first + 1, last + 1);
-    const madeIt = (/** @type {Step} */ step, /** @type {number} */ at) =>
-      judge(steps[first + at], step)?.rows?.some(({ parts }) => `${parts}` === `${row.parts}`);
-    const url = !row.unlinked && (passed.findLast(madeIt)?.[2] ?? passed.findLast((step) => step[2])?.[2]);
-    const [old, now] = [steps[first], steps[last]].map((step) => step[4] ?? step[3] ?? "");
-    return { ...filled(row, old, now), href: url ? site.url(url) : undefined };
+    const maker = passed.findLast((_, at) => made[at].includes(`${row.parts}`));
+    const url = !row.unlinked && (maker?.[2] ?? passed.findLast((step) => step[2])?.[2]);
+    return {
+      ...filled(row, old[4] ?? old[3] ?? "", now[4] ?? now[3] ?? ""),
+      href: url ? site.url(url) : undefined,
+    };
   });
-  return verdict ? [{ ...verdict, rows }] : [];
+  return [{ ...verdict, rows }];
 }
 
 /** @param {Site} site @param {string} older @param {string} newer */
 export async function rangeSummary(site, older, newer) {
-  /** @type {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, tracks: Track[]}} */
+  /** @type {Data} */
   const data = await site.data("summary");
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
-  const found = data.tracks.flatMap((track) => lookUp(site, track, from, to));
+  const found = data.tracks.flatMap((track) => lookUp(site, data, track, [from, to]));
   const verdicts = grouped(found, (verdict) => verdict.same ?? verdict).map((alike) => {
-    const [verdict] = alike.sort((one, other) => (one.rank ?? 0) - (other.rank ?? 0));
-    if (alike.length > 1 && verdict.more && verdict.rows) verdict.rows[0].parts[0] += verdict.more;
+    const [verdict] = alike.sort((one, other) => byText(one.rank ?? "", other.rank ?? ""));
+    if (alike.length > 1 && verdict.more && verdict.rows?.length) verdict.rows[0].parts[0] += verdict.more;
     return verdict;
   });
   const rows = verdicts.flatMap((verdict) => verdict.rows ?? []);
@@ -88,13 +103,14 @@ function lists(site, rows, limits) {
   const open = [];
   const folds = [];
   for (const listed of grouped(rows, (row) => row.fold?.[0])) {
-    const large = grouped(listed, (row) => `${row.group}`).filter(
-      (alike) => members(alike).length >= limits.group,
-    );
-    const groups = new Set(large.map(([row]) => `${row.group}`));
-    const items = grouped(listed, (row) =>
-      row.group && groups.has(`${row.group}`) ? `${row.group}` : row.order,
-    );
+    /** @type {Map<Row, string>} the members of each row's group, which make one item */
+    const sharing = new Map();
+    for (const alike of grouped(listed, (row) => `${row.group}`)) {
+      const orders = members(alike).map((row) => row.order);
+      const key = orders.join("\0");
+      if (alike[0].group && orders.length >= limits.group) for (const row of alike) sharing.set(row, key);
+    }
+    const items = grouped(listed, (row) => sharing.get(row) ?? row.order);
     const [title, least = 0] = listed[0].fold ?? [];
     if (title && items.length >= least)
       folds.push(fold(`${title} (${thousands(items.length)})`, list(items)));
@@ -114,7 +130,22 @@ const members = (rows) => grouped(rows, (row) => row.order).map(([row]) => row);
 const fold = (title, ...content) => el("details", { class: "wl-more" }, el("summary", {}, title), ...content);
 
 /** @param {Phrase} texts */
-const phrase = (texts = []) => texts.map((text, at) => (at % 2 ? el("code", {}, text) : text));
+const phrase = (texts = []) => texts.map((text, at) => (at % 2 && text ? el("code", {}, text) : text));
+
+/** Each phrase drops the prose that it starts with, where the last did too. @param {Row[][]} lists @param {"parts" | "group"} key */
+const inOneBreath = (lists, key) =>
+  lists.flatMap((rows, at) => {
+    const [texts, last] = [rows, lists[at - 1]].map((some) => some?.[0][key] ?? []);
+    const own = texts.findIndex((text, place) => text && (place % 2 || text !== last[place]));
+    if (at && own < 0) return [];
+    const asides = grouped(
+      rows.flatMap((row) => row.aside ?? []),
+      String,
+    ).map(({ 0: aside, length }) =>
+      length === rows.length ? ` (${aside})` : ` (${thousands(length)} of them ${aside})`,
+    );
+    return [at > 0 && ", ", ...phrase(texts.map((text, place) => (place < own ? "" : text))), ...asides];
+  });
 
 /** @param {Row} row */
 const subject = ({ subject, href }) =>
@@ -122,30 +153,36 @@ const subject = ({ subject, href }) =>
 
 /** @param {Site} site @param {Row[]} rows */
 function item(site, rows) {
-  const [{ tag, group, symbol, before, after, quoted }] = rows;
+  const [{ tag, symbol, before, after, quoted }] = rows;
   const line = (/** @type {import("../lib/dom.js").Child[]} */ ...parts) =>
     el("li", {}, tag && label(tag), " ", ...parts);
   const all = members(rows);
   if (all.length > 1) {
-    const asides = grouped(
-      rows.flatMap((row) => row.aside ?? []),
-      String,
-    ).map(({ 0: aside, length }) =>
-      length === rows.length ? ` (${aside})` : ` (${thousands(length)} of them ${aside})`,
-    );
     const names = all.flatMap((row, at) => [
       at ? ", " : " ",
       ...subject(row.member ? { ...row, subject: ["", row.member] } : row),
     ]);
     const shown = all.length > 12 ? [" ", fold(`all ${all.length}`, ...names)] : names;
-    return line(`${thousands(all.length)} `, ...phrase(group), ...asides, ":", ...shown);
+    return line(
+      `${thousands(all.length)} `,
+      ...inOneBreath(
+        grouped(rows, (row) => `${row.group}`),
+        "group",
+      ),
+      ":",
+      ...shown,
+    );
   }
   const quote = quoted && el("pre", { class: "wl-quote", tabindex: 0 });
   quote?.append((quoted ?? []).map((text) => text.split("\t").map(visible).join("\t")).join("\n"));
   const sides = [before && el("del", {}, before), after && el("ins", {}, after)];
   return line(
     ...subject(rows[0]),
-    ...rows.flatMap((row, at) => [at ? ", " : " ", ...phrase(row.parts), row.aside && ` (${row.aside})`]),
+    " ",
+    ...inOneBreath(
+      rows.map((row) => [row]),
+      "parts",
+    ),
     " ",
     symbol &&
       el(

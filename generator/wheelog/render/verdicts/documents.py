@@ -3,33 +3,48 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import starmap
 from typing import NamedTuple
 
 from wheelog.compare.deltas import Delta
 from wheelog.compare.metadata import Declared, Key
 from wheelog.model.comparison import Comparison
-from wheelog.render.verdicts import packaging, symbols
-from wheelog.render.verdicts.symbols import History
-from wheelog.render.verdicts.tracks import NEW, Json, Links, Track, row_as_data, tracks_as_data
+from wheelog.render.verdicts import packaging
+from wheelog.render.verdicts.symbols import SymbolNews
+from wheelog.render.verdicts.tracks import MOST_STATES, NEW, Json, Judged, Track, joined, links, row_as_data
 from wheelog.render.wording import rows
-from wheelog.render.wording.packaging import ignored_row
+from wheelog.render.wording.packaging import ignored_row, unjudged_row
+
+History = list[tuple[str, str | None, str | None]]  # version, text or None once it is gone, link
 
 
 class Documents(NamedTuple):
     summary: Json  # for `summary.js`
-    names: dict[str, dict[str, list[object]]]  # for the search: key → subject → [version, text, link]
+    names: dict[str, dict[str, History]]  # for the search, by key and subject
 
 
 def summary_documents(
-    comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str]
+    comparisons: Sequence[Comparison],
+    deltas: Sequence[Delta],
+    news: Sequence[SymbolNews],
+    ignore: Sequence[str],
 ) -> Documents:
-    """`comparisons` are a whole history, oldest first, and `deltas` are theirs."""
+    """`comparisons` are a whole history, oldest first. `deltas` and `news` are theirs."""
     versions = [comparison.version for comparison in comparisons]
-    link = Links(comparisons)
-    api = symbols.symbol_tracks(comparisons, deltas, link)
+    link = links(comparisons)
     metadata = packaging.metadata_tracks(comparisons, deltas, link)
+    stretches: dict[str, list[Judged]] = defaultdict(list)
+    names: dict[str, dict[str, History]] = defaultdict(lambda: defaultdict(list))
+    for version, (added, signatures) in zip(versions, news, strict=True):
+        for stretch in added:
+            stretches[stretch.name].append(stretch)
+        for name, text, url in signatures:
+            # Reversed, so that all symbols that end alike are neighbours.
+            names[".".join(name.lower().split(".")[::-1])][name].append((version, text, url))
+    for key, history in _pin_histories(metadata, versions):
+        names[f"{key.name}:pin"][key.scope] = history
     tracks = [
-        *symbols.judged_symbols(api, versions, ignore),
+        *starmap(joined, stretches.items()),
         *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
         *packaging.mark_tracks(deltas, link, ignore),
         *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
@@ -41,29 +56,22 @@ def summary_documents(
         "versions": versions,
         "bumpOnly": [int(comparison.summary.bump_only) for comparison in comparisons],
         "headings": [heading.value for heading in rows.Heading],
-        "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
+        "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE, "states": MOST_STATES},
         "ignored": row_as_data(ignored_row(NEW)),
-        "tracks": tracks_as_data(tracks),
+        "unjudged": row_as_data(unjudged_row(NEW)),
+        "tracks": [track for track in tracks if track.verdicts],
     }
-    names: dict[str, dict[str, list[object]]] = defaultdict(dict)
-    # Reversed, so that all symbols that end alike are neighbours.
-    histories = [
-        (".".join(name.lower().split(".")[::-1]), name, symbols.signature_history(name, api)) for name in api
-    ]
-    for key, subject, history in (*histories, *_pin_histories(metadata)):
-        if history:
-            names[key][subject] = [(versions[release], text, url) for release, text, url in history]
     return Documents(summary, names)
 
 
-def _pin_histories(tracks: Mapping[Key, Track[Declared | None]]) -> Iterator[tuple[str, str, History]]:
+def _pin_histories(
+    tracks: Mapping[Key, Track[Declared | None]], versions: Sequence[str]
+) -> Iterator[tuple[Key, History]]:
     """A dependency's main pin comes first, and those of extras last."""
     for key in sorted(tracks, key=lambda key: ("extra " in key.scope, key)):
-        if key.field == "Requires-Dist":
-            history: History = []
-            for step in tracks[key].steps:
-                if step.state != packaging.UNSTATED and (step.shown or None) != (
-                    history[-1][1] if history else None
-                ):
-                    history.append((step.release, step.shown or None, step.url))
-            yield f"{key.name}:pin", key.scope, history
+        history: History = []
+        for release, state, url, _, shown in tracks[key].steps if key.field == "Requires-Dist" else ():
+            if state != packaging.UNSTATED and (shown or None) != (history[-1][1] if history else None):
+                history.append((versions[release], shown or None, url))
+        if history:
+            yield key, history

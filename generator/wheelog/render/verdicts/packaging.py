@@ -15,14 +15,14 @@ from wheelog.model.files import Member, Place
 from wheelog.model.findings import Mark
 from wheelog.model.releases import Artifact, Release
 from wheelog.model.summary import ModeChange, Remark
-from wheelog.render.verdicts.tracks import NEW, OLD, SOMEWHERE, Judged, Links, Step, Track, Verdict
+from wheelog.render.verdicts.tracks import NEW, OLD, SOMEWHERE, Judged, Link, Step, Track, Verdict
 from wheelog.render.wording import packaging as wording
 
 UNSTATED = Declared("", "", Place("unstated"))
 
 
 def metadata_tracks(
-    comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Links
+    comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link
 ) -> dict[Key, Track[Declared | None]]:
     tracks: dict[Key, Track[Declared | None]] = {
         key: Track(key.name or key.field, None) for delta in deltas for key, _ in delta.declared
@@ -57,7 +57,7 @@ def judge_metadata(key: Key, old: Step[Declared | None], new: Step[Declared | No
 MarkState = tuple[Mark | None, frozenset[str]]  # with those of the keys it depends on that the release has
 
 
-def mark_tracks(deltas: Sequence[Delta], link: Links, ignore: Sequence[str]) -> Iterator[Judged]:
+def mark_tracks(deltas: Sequence[Delta], link: Link, ignore: Sequence[str]) -> Iterator[Judged]:
     conditions: dict[str, set[str]] = defaultdict(set)
     for key, mark in (entry for delta in deltas for entry in delta.marks.items()):
         if mark and mark.kind:
@@ -79,7 +79,7 @@ def mark_tracks(deltas: Sequence[Delta], link: Links, ignore: Sequence[str]) -> 
         if not (mark := new.state[0]) or not (finding := judge_mark(key, mark, old.state[1])):
             return None
         rows = [wording.finding_row(finding)]
-        return Verdict(rows, group_of(key, mark), mark.line, FURTHER_LINES, mark.kind in ignore)
+        return Verdict(rows, group_of(key, mark), (mark.line,), FURTHER_LINES, mark.kind in ignore)
 
     return (track.judged(partial(judge, key)) for key, track in tracks.items())
 
@@ -123,7 +123,7 @@ class FileState(NamedTuple):
     executable: bool
 
 
-def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Links) -> Iterator[Judged]:
+def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link) -> Iterator[Judged]:
     """Files that are at some time native code, executable, or not analysed. Their values are digests."""
     paths = {path for delta in deltas for path in (*delta.unparsed, *delta.executables)}
     paths |= {change.path for one in comparisons for change in one.files if is_native(change.member)}
@@ -155,7 +155,7 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
     return (track.judged(partial(judge, path)) for path, track in tracks.items())
 
 
-def note_tracks(comparisons: Sequence[Comparison], link: Links) -> Iterator[Judged]:
+def note_tracks(comparisons: Sequence[Comparison], link: Link) -> Iterator[Judged]:
     """A range quotes the notes of each release in it, since a description may hold only the latest."""
     for release, comparison in enumerate(comparisons):
         for note in comparison.summary.notes:

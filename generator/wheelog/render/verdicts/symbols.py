@@ -1,10 +1,11 @@
-"""The track of each public name, and the history of its signature."""
+"""What each release adds to the tracks of public names, and to the histories of their signatures."""
 
 import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,23 +15,64 @@ from wheelog.compare.deprecations import deprecated
 from wheelog.compare.releases import is_ignored
 from wheelog.model.api import State, Value
 from wheelog.model.comparison import Comparison
-from wheelog.render.verdicts.tracks import SOMEWHERE, Judged, Links, Step, Track, Verdict
+from wheelog.render.verdicts.tracks import SOMEWHERE, Judged, Step, Track, Verdict, links
 from wheelog.render.wording.api import api_rows
 
 SymbolTrack = Track[State | None]
-History = list[tuple[int, str | None, str | None]]  # release, signature or None once it is gone, link
-_SOME_VALUE = Value("")
+_CUT = "…"
 
 
-def symbol_tracks(
-    comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Links
+class SymbolNews(NamedTuple):
+    """It depends only on the history up to its release."""
+
+    tracks: list[Judged]
+    signatures: list[tuple[str, str | None, str | None]]  # name, signature or None once it is gone, link
+
+
+class Replay:
+    """The news of the releases from number `since` on. Only the names that they touch are followed."""
+
+    def __init__(
+        self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str], since: int
+    ) -> None:
+        self.news = {release: SymbolNews([], []) for release in range(since, len(deltas))}
+        published: dict[
+            str, int
+        ] = {}  # a track starts to be told with the first release that makes it public
+        for release, delta in enumerate(deltas):
+            for name, state in delta.states.items():
+                if state and state.public:
+                    published.setdefault(name, release)
+        touched = {name for delta in deltas[since:] for name in delta.states}
+        touched |= {name.removesuffix(".__init__") for name in touched}
+        names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
+        tracks = _tracks(names, comparisons, deltas)
+        versions = [comparison.version for comparison in comparisons]
+        for name, track in tracks.items():
+            for release, stretch in track.stretches(partial(_judge, track, versions, ignore), since):
+                if news := self.news.get(max(release, published[name])):
+                    news.tracks.append(stretch)
+            for release, text, url in _signatures(name, tracks, published):
+                if news := self.news.get(release):
+                    news.signatures.append((name, text, url))
+
+
+def symbol_news(replay: Replay, release: int) -> SymbolNews:
+    tracks, signatures = replay.news[release]
+    return SymbolNews(
+        sorted(tracks, key=lambda track: track.name), sorted(signatures, key=lambda one: one[0])
+    )
+
+
+def _tracks(
+    names: Sequence[str], comparisons: Sequence[Comparison], deltas: Sequence[Delta]
 ) -> dict[str, SymbolTrack]:
-    public = (name for delta in deltas for name, state in delta.states.items() if state and state.public)
-    tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in public}
+    tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in names}
     # What stands behind a name without an entry depends on its owner.
     below = defaultdict(list)
     for name in tracks:
         below[name.rpartition(".")[0]].append(name)
+    link = links(comparisons)
     entries: dict[str, State] = {}
     for release, (comparison, delta) in enumerate(zip(comparisons, deltas, strict=True)):
         for name, entry in delta.states.items():
@@ -38,48 +80,34 @@ def symbol_tracks(
                 entries[name] = entry
             else:
                 del entries[name]
-        places = delta.places | {
-            name: change.place
-            for change in comparison.summary.api
-            for name in (change.symbol, *change.aliases)
-            if change.place
-        }
         affected = {name for name in delta.states if name in tracks}
         affected.update(
             name for owner in delta.states for name in below.get(owner, ()) if name not in entries
         )
+        changes = comparison.summary.api if affected else ()
+        places = {name: change.place for change in changes for name in (change.symbol, *change.aliases)}
         for name in affected if release else tracks:
             state = state_of(entries, name)
-            value = state and state.value
-            url = link(release, places.get(name))
-            if state and value:
-                shown = value.text if value.digest else ""
-                tracks[name].move(
-                    release, replace(state, value=_SOME_VALUE), url, value.digest or value.text, shown
-                )
+            url = link(release, places.get(name) or delta.places.get(name))
+            if state and (value := state.value):
+                some_value = Value(_CUT if value.digest else "")
+                tracks[name].move(release, replace(state, value=some_value), url, value.digest or value.text)
             else:
                 tracks[name].move(release, state, url)
     return tracks
-
-
-def judged_symbols(
-    tracks: Mapping[str, SymbolTrack], versions: Sequence[str], ignore: Sequence[str]
-) -> Iterator[Judged]:
-    for name, track in tracks.items():
-        yield track.judged(partial(_judge, track, versions, ignore, name))
 
 
 def _judge(
     track: SymbolTrack,
     versions: Sequence[str],
     ignore: Sequence[str],
-    name: str,
     old: Step[State | None],
     new: Step[State | None],
 ) -> Verdict | None:
+    name = track.name
     before, after = (
-        replace(end.state, value=Value(end.value)) if end.state and end.state.value else end.state
-        for end in (old, new)
+        replace(state, value=Value(value + state.value.text)) if state and state.value else state
+        for _, state, _, value, _ in (old, new)
     )
     if not (change := judge(name, before, after)):
         return None
@@ -87,29 +115,29 @@ def _judge(
     rows = list(api_rows(dataclasses.replace(change, place=SOMEWHERE), dates))
     same = alias_key(name, before, after), change.kind, change.facts
     # An alias that `ignore` names in full speaks for all the others.
-    return Verdict(rows, same, (name not in ignore, name_rank(change)), ignored=is_ignored(name, (), ignore))
+    return Verdict(rows, same, (name not in ignore, *name_rank(change)), ignored=is_ignored(name, (), ignore))
 
 
 def _deprecation_dates(
     track: SymbolTrack, until: Step[State | None], versions: Sequence[str]
 ) -> dict[tuple[str, str], str]:
     dates = {}
-    for old, new in pairwise(step for step in track.steps if 0 <= step.release <= until.release):
+    for old, new in pairwise(step for step in track.steps if step.release <= until.release):
         if new.state and new.state.deprecations and (change := judge(track.name, old.state, new.state)):
             dates |= {(track.name, parameter): versions[new.release] for parameter in deprecated(change)}
     return dates
 
 
-def signature_history(name: str, tracks: Mapping[str, SymbolTrack]) -> History:
+def _signatures(
+    name: str, tracks: Mapping[str, SymbolTrack], published: Mapping[str, int]
+) -> Iterator[tuple[int, str | None, str | None]]:
     """A class shows its constructor's parameters. What a class only inherits has no history of its own."""
-    steps = [(step, False) for step in tracks[name].steps[1:]]
+    steps = [(step, False) for step in tracks[name].steps]
     if constructor := tracks.get(f"{name}.__init__"):
-        steps = sorted(
-            [*steps, *((step, True) for step in constructor.steps[1:])], key=lambda one: one[0].release
-        )
-    history: History = []
+        steps += [(step, True) for step in constructor.steps if step.release >= published[constructor.name]]
     now: list[State | None] = [None, None]
-    for release, together in groupby(steps, key=lambda one: one[0].release):
+    last, has_begun = None, False
+    for release, together in groupby(sorted(steps, key=_release_of), key=_release_of):
         url = None
         for step, is_constructor in together:
             now[is_constructor] = step.state
@@ -117,17 +145,15 @@ def signature_history(name: str, tracks: Mapping[str, SymbolTrack]) -> History:
         state, made = now
         if not state or state.what == "ownerless":
             text = None
-        elif (history or (state.public and not state.inherited)) and (signature := signature_of(name, state)):
-            if (
-                state.what == "class"
-                and made
-                and (called := signature_of(name, made))
-                and called.parts is not None
-            ):
-                signature = signature._replace(parts=called.parts)
-            text = str(signature)
+        elif (has_begun or (state.public and not state.inherited)) and (own := signature_of(name, state)):
+            called = signature_of(name, made) if made and state.what == "class" else None
+            text = str(own._replace(parts=called.parts) if called and called.parts is not None else own)
         else:
             continue
-        if text != (history[-1][1] if history else None):
-            history.append((release, text, url))
-    return history
+        if text != last:
+            yield release, text, url
+            last, has_begun = text, True
+
+
+def _release_of(entry: tuple[Step[State | None], bool]) -> int:
+    return entry[0].release

@@ -1,24 +1,24 @@
 """A track is one fact over a whole history: its states, and a verdict for each pair of them.
 
 A value can differ in every release, so it is no part of a state. Verdicts hold placeholders for it.
+What a step adds to a track depends only on the steps before it, so it can be stored.
 """
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import Place
+from wheelog.model.keys import key_of
 from wheelog.render import urls
 from wheelog.render.wording.items import Part
-from wheelog.render.wording.packaging import unjudged_row
 from wheelog.render.wording.rows import RANKS, Row
 
 S = TypeVar("S", bound=Hashable)
 Json = dict[str, Any]
-# The pairs grow with the square of this. Past it, only the changes of single releases are judged.
+Link = Callable[[int, Place | None], str | None]
+# The pairs grow with the square of this. Of later states, only the changes of single releases are judged.
 MOST_STATES = 40
 OLD, NEW = "\0old\0", "\0new\0"
 SOMEWHERE = Place("")  # for a row that has a link: the browser takes it from a step
@@ -26,8 +26,8 @@ SOMEWHERE = Place("")  # for a row that has a link: the browser takes it from a 
 
 class Verdict(NamedTuple):
     rows: Sequence[Row]
-    same: Hashable = None  # of the verdicts that share this, a range shows one
-    rank: Any = ()  # namely the least
+    same: object = None  # of the verdicts that share this, a range shows one
+    rank: tuple[int | str, ...] = ()  # namely the least
     more: str = ""  # and adds this, if there were others
     ignored: bool = False
 
@@ -40,6 +40,17 @@ class Step(NamedTuple, Generic[S]):
     shown: str = ""  # what fills a placeholder, if that is not the value
 
 
+class Judged(NamedTuple):
+    """A track, or a stretch of one, as the browser gets it."""
+
+    name: str
+    steps: list[list[Any]]
+    verdicts: dict[str, Json]
+
+
+Judge = Callable[[Step[S], Step[S]], Verdict | None]
+
+
 class Track(Generic[S]):
     def __init__(self, name: str, absent: S) -> None:
         self.name = name
@@ -48,81 +59,85 @@ class Track(Generic[S]):
     def move(self, release: int, state: S, url: str | None, value: str = "", shown: str = "") -> None:
         last = self.steps[-1]
         if (state, value, shown) != (last.state, last.value, last.shown):
+            if not release:  # no range starts before the first release
+                self.steps.clear()
             self.steps.append(Step(release, state, url, value, shown))
 
-    def judged(self, judge: Callable[[Step[S], Step[S]], Verdict | None]) -> "Judged":
-        """`judge` gets steps whose values are placeholders: the same one, unless the values differ."""
-        steps = self.steps[1:] if self.steps[1:] and self.steps[1].release == 0 else self.steps
-        firsts: dict[S, Step[S]] = {}
-        for step in steps:
-            firsts.setdefault(step.state, step)
-        numbers = {state: number for number, state in enumerate(firsts)}
-        verdicts = {}
-        for old, new, differ in _pairs(steps) if len(firsts) <= MOST_STATES else _neighbours(steps):
-            ends = firsts[old]._replace(value=OLD), firsts[new]._replace(value=NEW if differ else OLD)
-            verdict = judge(*ends)
-            if verdict or len(firsts) > MOST_STATES:
-                verdicts[f"{numbers[old]} {numbers[new]}{'!' * differ}"] = verdict or Verdict([])
-        if len(firsts) > MOST_STATES:
-            verdicts["other"] = Verdict([unjudged_row(self.name)])
-        listed = [
-            [step.release, numbers[step.state], *step[2 : 3 + bool(step.value) + bool(step.shown)]]
-            for step in steps
-        ]
-        return Judged(listed, verdicts)
+    def judged(self, judge: Judge[S]) -> Judged:
+        return joined(self.name, (added for _, added in self.stretches(judge)))
+
+    def stretches(self, judge: Judge[S], since: int = -1) -> Iterator[tuple[int, Judged]]:
+        """What each step from release `since` on adds. Those before it come without their verdicts.
+
+        `judge` gets steps whose values are placeholders: the same one, unless the values differ.
+        """
+        numbers: dict[S, int] = {}
+        firsts: list[Step[S]] = []
+        values: dict[int, set[str]] = {}  # that each state has had
+        seen = set()
+        last: dict[int, set[str]] = {}
+        for step in self.steps:
+            new = numbers.setdefault(step.state, len(numbers))
+            firsts += [step] * (new == len(firsts))
+            verdicts = {}
+            for old, differ in _ends(last | values if new < MOST_STATES else last, new, step.value):
+                if (old, new, differ) not in seen and step.release >= since:
+                    ends = firsts[old]._replace(value=OLD), firsts[new]._replace(value=NEW if differ else OLD)
+                    if verdict := judge(*ends):
+                        verdicts[f"{old} {new}{'!' * differ}"] = _verdict_as_data(verdict)
+                seen.add((old, new, differ))
+            last = {new: {step.value}}
+            if new < MOST_STATES:
+                values.setdefault(new, set()).add(step.value)
+            listed = [step.release, new, *step[2 : 3 + bool(step.value) + bool(step.shown)]]
+            yield step.release, Judged(self.name, [listed], verdicts)
 
 
-class Judged(NamedTuple):
-    steps: list[list[Any]]
-    verdicts: dict[str, Verdict]
+def joined(name: str, stretches: Iterable[Judged]) -> Judged:
+    whole = Judged(name, [], {})
+    for _, steps, verdicts in stretches:
+        whole.steps.extend(steps)
+        whole.verdicts.update(verdicts)
+    return whole
 
 
-class Links:
+def links(comparisons: Sequence[Comparison]) -> Link:
     """From a release's number and a place to an address below the package's folder."""
 
-    def __init__(self, comparisons: Sequence[Comparison]) -> None:
-        self._pages = [(urls.Places(one), urls.release_url(one.version)) for one in comparisons]
+    @cache
+    def page(release: int) -> tuple[urls.Places, str]:
+        return urls.Places(comparisons[release]), urls.release_url(comparisons[release].version)
 
-    def __call__(self, release: int, place: Place | None) -> str | None:
-        places, page = self._pages[release]
-        return places.url(place, page)
+    def link(release: int, place: Place | None) -> str | None:
+        places, url = page(release)
+        return places.url(place, url)
 
-
-def _pairs(steps: Sequence[Step[S]]) -> Iterator[tuple[S, S, bool]]:
-    """The two states of every range that changes anything, and whether its two values differ."""
-    found: dict[tuple[S, S, bool], None] = {}
-    values: dict[S, set[str]] = {}  # of each state so far
-    for step in steps:
-        for state, had in values.items():
-            if step.value in had and state != step.state:
-                found[state, step.state, False] = None
-            if len(had) > (step.value in had):
-                found[state, step.state, True] = None
-        values.setdefault(step.state, set()).add(step.value)
-    return iter(found)
+    return link
 
 
-def _neighbours(steps: Sequence[Step[S]]) -> Iterator[tuple[S, S, bool]]:
-    return ((old.state, new.state, old.value != new.value) for old, new in pairwise(steps))
+def _ends(earlier: dict[int, set[str]], new: int, value: str) -> Iterator[tuple[int, bool]]:
+    """The states from which a range to this one changes anything, and whether its two values differ."""
+    for old, had in earlier.items():
+        if value in had and old != new:
+            yield old, False
+        if len(had) > (value in had):
+            yield old, True
 
 
-def tracks_as_data(tracks: Iterable[Judged]) -> list[object]:
-    """`same` and `rank` become numbers."""
-    kept = [track for track in tracks if track.verdicts]
-    sharing = defaultdict(list)
-    for verdict in (verdict for track in kept for verdict in track.verdicts.values() if verdict.same):
-        sharing[verdict.same].append(verdict.rank)
-    numbers = {same: number for number, same in enumerate(sharing, 1)}
-
-    def as_data(verdict: Verdict) -> Json:
-        data: Json = {"ignored": 1} if verdict.ignored else {"rows": list(map(row_as_data, verdict.rows))}
-        if len(ranks := sharing.get(verdict.same, ())) > 1:
-            data |= {"same": numbers[verdict.same], "rank": bisect_left(ranks, verdict.rank)}
-        return data | {"more": verdict.more} if verdict.more else data
-
-    for ranks in sharing.values():
-        ranks.sort()
-    return [[steps, {key: as_data(one) for key, one in verdicts.items()}] for steps, verdicts in kept]
+def _verdict_as_data(verdict: Verdict) -> Json:
+    """A row holds only the keys in which it differs from the row before."""
+    rows = [] if verdict.ignored else list(map(row_as_data, verdict.rows))
+    data = {
+        "rows": [
+            {key: row.get(key) for key in last | row if row.get(key) != last.get(key)}
+            for last, row in zip([{}, *rows], rows, strict=False)
+        ],
+        "ignored": verdict.ignored,
+        "same": verdict.same and key_of(verdict.same)[:12],
+        "rank": " ".join(part if isinstance(part, str) else f"{part:08}" for part in verdict.rank),
+        "more": verdict.more,
+    }
+    return {key: value for key, value in data.items() if value}
 
 
 def row_as_data(row: Row) -> Json:
@@ -131,13 +146,13 @@ def row_as_data(row: Row) -> Json:
         "tag": item.tag,
         "subject": _alternating([item.subject]),
         "unlinked": not item.place,
-        "fold": row.folding.title and row.folding,
+        "fold": row.folding.title and list(row.folding),
         "group": _alternating(row.group),
         "member": row.member,
         "aside": row.aside,
         "before": item.before,
         "after": item.after,
-        "quoted": item.quoted,
+        "quoted": list(item.quoted),
         "symbol": item.symbol,
     }
     needed = {"heading": RANKS[row.heading], "order": row.order, "parts": _alternating(item.parts)}

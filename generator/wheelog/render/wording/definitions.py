@@ -30,7 +30,8 @@ def definition_rows(changes: Sequence[DefinitionChange], for_page: bool) -> Iter
         parts = joined(_phrases(listed[:most]), "; ")
         if left := len(listed[most:]):
             parts += say(f"; and {left:,} more, listed in the JSON")
-        item = Item("", code(path), parts, Place(path, 0, listed[0].place.side))
+        symbol = listed[0].name if len(listed) == 1 else ""
+        item = Item("", code(path), parts, Place(path, 0, listed[0].place.side), symbol=symbol)
         yield Row(Heading.DEFINITIONS, item, f"{number:06}", _COSMETIC if cosmetic else OPEN)
 
 

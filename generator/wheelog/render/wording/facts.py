@@ -13,8 +13,8 @@ _FACTS: dict[FactKind, str] = {
     "gains": "gain[s|] <subject>",
     "gains-required": "gain[s|] required <subject>",
     "inserts": "insert[s|] <subject> before <new>",
-    "moves": "move[s|] <subject>",
-    "requires": "require[s|] <subject>",
+    "moves": "change[s|] the position of <subject>",
+    "requires": "now require[s|] <subject>",
     "optional": "make[s|] <subject> optional",
     "keyword-only": "make[s|] <subject> keyword-only",
     "positional-only": "make[s|] <subject> positional-only",
@@ -52,12 +52,21 @@ _DOUBTS: dict[DoubtKind, tuple[str, str]] = {
     "limit": ("<subject> is past a limit on reading", "their owners are past a limit on reading"),
     "object": ("<subject> may hold it", "an object that is not read may hold them"),
 }
+# Where a headline needs other words than the first few of the above.
+_BRIEFLY: dict[FactKind, str] = {
+    "inserts": "gain[s|] <subject> mid-signature",
+    "moves": "move[s|] <subject>",
+    "default": "change[s|] the default of <subject>",
+    "abstract": "become[s|] abstract",
+}
 _LONGEST_MESSAGE = 400
+_LONGEST_DEFAULT = 120
+_LONGEST_IN_HEADLINE = 24
 
 
 def fact_parts(fact: Fact, plural: bool = False) -> tuple[Part, ...]:
     """What follows the name of the symbol, or of several that share the fact."""
-    pattern = inflected(_FACTS[fact.kind], plural)
+    pattern = inflected(_pattern(fact), plural)
     if fact.kind == "unsure":
         pattern += ", but " + _DOUBTS[cast(DoubtKind, fact.new)][plural]
     parts = _filled(pattern, fact)
@@ -71,16 +80,24 @@ def fact_parts(fact: Fact, plural: bool = False) -> tuple[Part, ...]:
 def verb_and_object(fact: Fact) -> tuple[str, str]:
     """The fact as briefly as a headline needs it. The verb is not yet inflected."""
     if fact.kind == "value":
-        return "[is|are] now", fact.new
-    verb, named, rest = _FACTS[fact.kind].format(old=fact.old, new=fact.new).partition(" <subject>")
-    if fact.kind in ("optional", "keyword-only", "positional-only"):
-        verb += rest
-    return verb, fact.subject if named else ""
+        is_short = len(fact.new) <= _LONGEST_IN_HEADLINE
+        return ("[is|are] now", fact.new) if is_short else ("[has a new value|have new values]", "")
+    verb = _BRIEFLY.get(fact.kind, _FACTS[fact.kind]).format(old=fact.old, new=fact.new)
+    return verb.removesuffix(" <subject>").replace("<subject>", "{}"), fact.subject
 
 
 def details(change: ApiChange) -> tuple[str, ...]:
     """For the JSON."""
     return tuple(plain(fact_parts(fact)) for fact in change.facts)
+
+
+def _pattern(fact: Fact) -> str:
+    """Long values are left to the diff: cut short, the two would often read the same."""
+    if fact.kind == "value" and "…" in (fact.old[-1:], fact.new[-1:]):
+        return "change[s its| their] long value[|s]"
+    if fact.kind == "default" and max(len(fact.old), len(fact.new)) > _LONGEST_DEFAULT:
+        return "change[s|] the long default of <subject>"
+    return _FACTS[fact.kind]
 
 
 def _filled(pattern: str, fact: Fact) -> tuple[Part, ...]:

@@ -3,17 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from posixpath import basename
 from typing import NamedTuple
 
 from wheelog.model.comparison import Comparison
 from wheelog.model.text import count
-from wheelog.render.wording.items import Part, code, first_few, inflected, joined, plain
-from wheelog.render.wording.rows import RANKS, Heading, Row
+from wheelog.render.wording.items import Part, code, first_few, inflected, joined, plain, say
+from wheelog.render.wording.rows import RANKS, Brief, Heading, Row
 from wheelog.render.wording.summary import summary_rows
 
 MOST_PHRASES = 3
-USUAL_LENGTH = 130
+USUAL_LENGTH = 140
 LONGEST_NAME = 50
 NAMES_IN_PHRASE = 2
 # A heading's second phrase competes with the first of a heading this much further down.
@@ -24,9 +25,24 @@ _OF_THE_API = (Heading.BREAKING, Heading.UNSURE, Heading.DEPRECATED, Heading.BEH
 
 
 class Phrase(NamedTuple):
+    """Subjects that all make the same changes."""
+
     heading: Heading
-    parts: tuple[Part, ...]
-    changes: int  # how many it stands for
+    subjects: tuple[str, ...]
+    verb: str
+    objects: tuple[str, ...]
+    rank: float
+    weight: float
+    most_names: int = NAMES_IN_PHRASE
+
+    @property
+    def changes(self) -> int:
+        return len(self.subjects) * len(self.objects)
+
+    def parts(self, with_subjects: bool = True) -> tuple[Part, ...]:
+        before, _, after = inflected(self.verb, len(self.subjects) > 1).partition(" {} ")
+        subjects, objects = (_named(names, self.most_names) for names in (self.subjects, self.objects))
+        return joined(filter(None, [subjects * with_subjects, say(before), objects, say(after)]), " ")
 
 
 def headline(comparison: Comparison) -> str:
@@ -38,19 +54,22 @@ def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
     if not comparison.old:
         return (Part(f"First release shown: {count(comparison.new.file_count, 'file')}"),)
     rows = sorted(summary_rows(summary), key=lambda row: (RANKS[row.heading], row.order))
-    phrases = list(_phrases(rows))
-    pins = [phrase.parts for phrase in phrases if phrase.heading is Heading.MINOR]
+    phrases = sorted(_phrases(rows), key=lambda phrase: (phrase.rank, -phrase.weight))
+    pins = [phrase.parts() for phrase in phrases if phrase.heading is Heading.MINOR]
     news = [phrase for phrase in phrases if phrase.heading is not Heading.MINOR]
     code_changes = () if any(phrase.heading in _OF_THE_API for phrase in news) else _code_changes(comparison)
     chosen, left = _choose(news, len(plain(code_changes)))
-    said = [phrase.parts for phrase in chosen]
+    said = [
+        joined((phrase.parts(with_subjects=not at) for at, phrase in enumerate(alike)), " and ")
+        for _, alike in groupby(chosen, key=lambda phrase: phrase.subjects if phrase.subjects[0] else phrase)
+    ]
     if summary.bump_only:
         said.insert(0, (Part("version bump only"),))
     elif code_changes:
         said.append(code_changes)
     if left:
         breaking = sum(phrase.changes for phrase in left if phrase.heading is Heading.BREAKING)
-        more = f"and {sum(phrase.changes for phrase in left):,} more"
+        more = count(sum(phrase.changes for phrase in left), "other change")
         said.append((Part(more + f" ({breaking:,} breaking)" * bool(breaking)),))
     if summary.unanalysed:
         said.append((Part(f"{count(len(summary.unanalysed), 'module')} not analysed"),))
@@ -61,32 +80,43 @@ def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
 
 def _phrases(rows: Sequence[Row]) -> Iterator[Phrase]:
     """First the subjects that share a change are gathered, then the changes that they share."""
-    subjects: dict[tuple[Heading, str, str], dict[str, None]] = defaultdict(dict)
-    for row in rows:
-        if row.brief:
-            subjects[row.heading, row.brief.verb, row.brief.object][row.brief.subject] = None
-    objects = defaultdict(list)
-    for (heading, verb, name), sharing in subjects.items():
-        objects[heading, verb, tuple(sharing)].append(name)
-    for (heading, verb, owners), names in objects.items():
-        words = [_named(owners), (Part(inflected(verb, len(owners) > 1)),), _named(names)]
-        yield Phrase(heading, joined(filter(None, words), " "), len(owners) * len(names))
+    subjects: dict[tuple[Heading, bool, str, str], dict[str, float]] = defaultdict(dict)
+    for heading, brief in _briefs(rows):
+        subjects[heading, brief.routine, brief.verb, brief.object].setdefault(brief.subject, brief.weight)
+    objects: dict[tuple[Heading, bool, str, tuple[str, ...]], dict[str, float]] = defaultdict(dict)
+    for (heading, routine, verb, name), sharing in subjects.items():
+        objects[heading, routine, verb, tuple(sharing)][name] = sum(sharing.values())
+    for (heading, routine, verb, owners), names in objects.items():
+        rank = RANKS[Heading.ADDED] + 0.5 if routine else RANKS[heading]
+        yield Phrase(heading, owners, verb, tuple(names), rank, sum(names.values()))
+
+
+def _briefs(rows: Sequence[Row]) -> Iterator[tuple[Heading, Brief]]:
+    """Once `Cron` gains `timezone`, the attribute `Cron.timezone` is no further news."""
+    briefs = [(row.heading, row.brief) for row in rows if row.brief]
+    parameters = {f"{one.subject}.{one.object}": RANKS[heading] for heading, one in reversed(briefs)}
+    for heading, brief in briefs:
+        if brief.subject or parameters.get(brief.object, len(RANKS)) > RANKS[heading]:
+            yield heading, brief
 
 
 def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[Phrase]]:
     """Those that fit on the line, in their own order, and the others."""
-    seen: Counter[Heading] = Counter()
-    weights = []
+    seen: Counter[float] = Counter()
+    turns = []
     for phrase in phrases:
-        weights.append(RANKS[phrase.heading] + _STEP * seen[phrase.heading])
-        seen[phrase.heading] += 1
-    chosen: set[int] = set()
-    for at in sorted(range(len(phrases)), key=weights.__getitem__)[: MOST_PHRASES - bool(taken)]:
-        taken += len(plain(phrases[at].parts))
-        if chosen and taken > USUAL_LENGTH:
-            break
-        chosen.add(at)
-    return [phrases[at] for at in sorted(chosen)], [one for at, one in enumerate(phrases) if at not in chosen]
+        turns.append(phrase.rank + _STEP * seen[phrase.rank])
+        seen[phrase.rank] += 1
+    chosen: dict[int, Phrase] = {}
+    most = MOST_PHRASES - bool(taken)
+    for at in sorted(range(len(phrases)), key=turns.__getitem__)[: most + 1]:
+        forms = [phrases[at], phrases[at]._replace(most_names=1)]
+        fitting = [form for form in forms if taken + len(plain(form.parts())) <= USUAL_LENGTH]
+        is_needed = not chosen or turns[at] == RANKS[Heading.BREAKING]
+        if len(chosen) < most and (fitting or is_needed):
+            chosen[at] = (fitting or forms[1:])[0]
+            taken += len(plain(chosen[at].parts()))
+    return [chosen[at] for at in sorted(chosen)], [one for at, one in enumerate(phrases) if at not in chosen]
 
 
 def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
@@ -104,12 +134,12 @@ def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
     if names := list(dict.fromkeys(change.short_name for change in changes)):
         verb = {"added": "adds", "removed": "removes", "moved": "moves"}.get(changes[0].status)
         alike = verb and all(change.status == changes[0].status for change in changes)
-        return (Part(f"{verb if alike else 'changes'} "), *_named(names, "definition"))
+        return (Part(f"{verb if alike else 'changes'} "), *_named(names, noun="definition"))
     paths = [
         change.path for change in comparison.counted if change.path not in comparison.summary.only_bumped
     ]
     paths = sorted((path for path in paths if not _PACKAGING.search(path)), key=lambda path: -churn[path])
-    return (Part("changes "), *_named(paths, "file")) if paths else ()
+    return (Part("changes "), *_named(paths, noun="file")) if paths else ()
 
 
 def _other_files(comparison: Comparison) -> tuple[Part, ...]:
@@ -117,10 +147,18 @@ def _other_files(comparison: Comparison) -> tuple[Part, ...]:
         change.path for change in comparison.counted if change.path not in comparison.summary.only_bumped
     ]
     if paths:
-        return (Part("changes only "), *_named([basename(path) for path in paths], "file"))
+        return (Part("changes only "), *_named([basename(path) for path in paths], noun="file"))
     return (Part("the same content in other archives" if comparison.files else "no file changed"),)
 
 
-def _named(names: Sequence[str], noun: str = "") -> tuple[Part, ...]:
-    cut = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names if name]
-    return first_few(list(map(code, cut)), NAMES_IN_PHRASE, noun)
+def _named(names: Sequence[str], most: int = NAMES_IN_PHRASE, noun: str = "") -> tuple[Part, ...]:
+    return first_few([code(_cut(name)) for name in names if name], most, noun)
+
+
+def _cut(name: str) -> str:
+    """The end of a name or path says more than its start."""
+    if len(name) <= LONGEST_NAME:
+        return name
+    if re.fullmatch(r"[\w./-]+", name):
+        return "…" + re.sub(r"^[^./]*[./]", "", name[-LONGEST_NAME:])
+    return name[: LONGEST_NAME - 1] + "…"

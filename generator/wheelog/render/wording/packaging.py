@@ -1,5 +1,7 @@
 """Rows for all that is not the API: findings, metadata, modes, notes, and what was not compared."""
 
+import math
+
 from wheelog.model.files import Place
 from wheelog.model.findings import KINDS, Finding
 from wheelog.model.summary import AuthorNote, MetadataChange, ModeChange, Remark
@@ -27,6 +29,25 @@ _GROUPED_REMARKS = {
     "native code": "files of native code changed, and are not read",
     "unread definitions": "modules could not be read for changed definitions",
 }
+# How a headline says a finding. A new entry point is named by its line of metadata instead.
+_FINDINGS = {
+    "record-mismatch": "has a RECORD that does not match",
+    "duplicate-member": "ships more than one",
+    "import-time-effect": "has a new import-time effect in",
+    "padded-line": "has code pushed out of sight in",
+    "hidden-characters": "has hidden characters in",
+    "new-pth": "adds the start-up file",
+    "changed-pth": "changes the start-up file",
+    "missing-module": "imports a missing module in",
+    "undeclared-import": "imports an undeclared package in",
+    "lost-py-typed": "drops",
+    "new-binary": "adds the binary",
+    "new-script": "adds the script",
+    "new-top-level": "takes a new top-level name with",
+    "yanked": "yanked",
+    "provenance-lost": "has no provenance any more",
+    "artifact-changed": "comes in another kind of archive",
+}
 _UNPARSED = "not parse under the Python that built this"
 _NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
 
@@ -35,12 +56,13 @@ def finding_row(finding: Finding) -> Row:
     kind, path = finding.kind, finding.path
     place = Place(path, finding.line) if path and kind not in _NO_SUCH_FILE else None
     item = Item(kind, code(path or ""), (Part(finding.message),), place)
-    brief = Brief("", f"{kind} in", path) if path else Brief("", kind)
+    brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS else None
     order = f"{KINDS.index(kind):02} {path} {finding.message}"
     return Row(Heading.FINDINGS, item, order, brief=brief)
 
 
-def metadata_row(change: MetadataChange) -> Row:
+def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
+    """A dependency is `rescoped` if it goes under one marker or extra, and comes under another."""
     field, old, new = _FIELD_NAMES[change.field], change.old, change.new
     tag = "changed" if old and new else "added" if new else "removed"
     parts = say("{} → {}", old, new) if old and new else (code(new or old or ""),)
@@ -51,21 +73,35 @@ def metadata_row(change: MetadataChange) -> Row:
     if change.lockstep:
         item = Item(tag, Part(field), (*parts, Part(", which follows the version")), change.place)
         return Row(Heading.MINOR, item, f"~{order}", brief=Brief("", "moves its pin of", change.name))
-    if field == "dependency" and new:
-        brief = Brief("", "an extra requires" if optional else "requires", new)
-    elif field == "dependency":
-        brief = Brief("", "drops a requirement on" if change.scope else "no longer requires", change.name)
+    if field == "dependency":
+        brief = _dependency_brief(change, optional, rescoped)
     elif change.name or not new:
-        brief = Brief("", f"{_VERBS[tag]} the {field}", change.name)
+        brief = Brief("", f"{_VERBS[tag]} the {field}", change.name, routine=optional)
+    elif field == "Python range":
+        brief = Brief("", "requires Python", new, weight=math.inf)
     else:
-        brief = Brief("", "requires Python" if field == "Python range" else f"states its {field} as", new)
+        brief = Brief("", f"states its {field} as", new, routine=field == "wheel tags")
     return Row(Heading.METADATA, Item(tag, Part(field), parts, change.place), order, brief=brief)
+
+
+def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) -> Brief:
+    name, new = change.name, change.new
+    if rescoped:
+        return Brief("", "changes when it requires", name, routine=True)
+    if not new:
+        verb = "drops a requirement on" if change.scope else "no longer requires"
+        return Brief("", verb, name, routine=optional)
+    if optional:
+        return Brief("", "an extra requires", new, weight=0.01, routine=True)
+    if change.old:
+        return Brief("", "unpins" if new == name else "requires", new, routine=True)
+    return Brief("", "adds a conditional dependency on" if change.scope else "adds a dependency on", name)
 
 
 def mode_row(change: ModeChange) -> Row:
     state = "now executable" if change.executable else "no longer executable"
     item = Item("changed", code(change.path), say(f"is {state}"), Place(change.path))
-    brief = Brief(change.path, f"[is|are] {state}")
+    brief = Brief(change.path, f"[is|are] {state}", routine=True)
     return Row(Heading.METADATA, item, f"2 {change.path}", group=say(f"files are {state}"), brief=brief)
 
 
@@ -102,4 +138,4 @@ def unjudged_row(name: str) -> Row:
     parts = say(
         "changed too often for every range to be judged ahead: {} compares the two ends", "wheelog diff"
     )
-    return Row(Heading.UNCOMPARED, Item("", code(name), parts, Place("")), f"often {name}")
+    return Row(Heading.UNCOMPARED, Item("", code(name), parts, None), f"often {name}")

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from wheelog.render.wording.items import Fold, Item, Part, Section, code, joined
@@ -47,8 +47,10 @@ class Brief(NamedTuple):
     """How a headline says a row. Those that share two of the three are said together."""
 
     subject: str  # code; empty where the release itself is meant
-    verb: str  # may hold `[is|are]`
+    verb: str  # may hold `[is|are]`, and `{}` where the object does not come last
     object: str = ""  # code
+    weight: float = 1  # roughly, the share of users that it concerns
+    routine: bool = False  # it yields to news of the API
 
 
 class Row(NamedTuple):
@@ -63,41 +65,56 @@ class Row(NamedTuple):
 
 
 def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[Row]]]]:
-    """The rows behind each item of each list. A group stands where its first row would."""
+    """The rows behind each item of each list. Groups with the same members are one item."""
     lists = defaultdict(list)
     for row in sorted(rows, key=lambda row: (RANKS[row.heading], row.folding.title, row.order)):
         lists[row.heading, row.folding].append(row)
     for (heading, folding), listed in lists.items():
-        groups = defaultdict(set)
-        for row in listed:
-            groups[row.group].add(row.order)
+        groups = {
+            group: frozenset(row.order for row in alike)
+            for group, alike in _by_group(listed).items()
+            if group
+        }
         items = defaultdict(list)
         for row in listed:
-            items[row.group if row.group and len(groups[row.group]) >= SMALLEST_GROUP else row.order].append(
-                row
-            )
+            members = groups.get(row.group, frozenset())
+            items[members if len(members) >= SMALLEST_GROUP else row.order].append(row)
         yield heading, folding, list(items.values())
-
-
-def is_group(rows: list[Row]) -> bool:
-    return rows[0].order != rows[-1].order
 
 
 def as_item(rows: list[Row]) -> Item:
     first = rows[0]
     importance = RANKS[first.heading] + len(RANKS) * (first.folding != OPEN)
-    if not is_group(rows):
-        parts = joined(
-            ((*row.item.parts, *[Part(f" ({row.aside})")] * bool(row.aside)) for row in rows), ", "
-        )
-        return replace(first.item, parts=parts, importance=importance)
     members = {row.order: code(row.member or row.item.subject.text, row.item.place) for row in rows}
-    asides = tuple(
-        Part(f" ({aside})" if number == len(rows) else f" ({number:,} of them {aside})")
-        for aside, number in Counter(row.aside for row in rows if row.aside).items()
-    )
+    if len(members) == 1:
+        parts = _in_one_breath((*row.item.parts, *_asides([row])) for row in rows)
+        return replace(first.item, parts=parts, importance=importance)
+    parts = _in_one_breath((*group, *_asides(alike)) for group, alike in _by_group(rows).items())
     subject, names = Part(f"{len(members):,}"), tuple(members.values())
-    return Item(first.item.tag, subject, first.group + asides, None, members=names, importance=importance)
+    return Item(first.item.tag, subject, parts, None, members=names, importance=importance)
+
+
+def _by_group(rows: Iterable[Row]) -> dict[tuple[Part, ...], list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.group].append(row)
+    return groups
+
+
+def _asides(rows: list[Row]) -> Iterator[Part]:
+    for aside, number in Counter(row.aside for row in rows if row.aside).items():
+        yield Part(f" ({aside})" if number == len(rows) else f" ({number:,} of them {aside})")
+
+
+def _in_one_breath(phrases: Iterable[tuple[Part, ...]]) -> tuple[Part, ...]:
+    """A phrase drops the prose that it starts with, where the last did too: "loses `a`, `b`"."""
+    said = []
+    for last, parts in pairwise([(), *phrases]):
+        shared = takewhile(
+            lambda two: two[0] == two[1] and not two[0].is_code, zip(last, parts, strict=False)
+        )
+        said.append(parts[len(list(shared)) :])
+    return joined(filter(None, said), ", ")
 
 
 def as_sections(rows: Iterable[Row], for_page: bool) -> Iterator[Section]:

@@ -32,7 +32,9 @@ def summary_rows(summary: Summary) -> Iterator[Row]:
     dates = {(date.symbol, date.parameter): date.version for date in summary.deprecation_dates}
     yield from map(packaging.finding_row, summary.findings)
     yield from (row for change in summary.api for row in api_rows(change, dates))
-    yield from map(packaging.metadata_row, summary.metadata)
+    pins = [change for change in summary.metadata if change.field == "Requires-Dist"]
+    rescoped = {pin.name for pin in pins if not pin.old} & {pin.name for pin in pins if not pin.new}
+    yield from (packaging.metadata_row(change, change.name in rescoped) for change in summary.metadata)
     yield from map(packaging.mode_row, summary.modes)
     yield from map(packaging.note_row, summary.notes)
     yield from map(packaging.remark_row, summary.remarks)
