@@ -9,11 +9,11 @@
 <link rel="alternate" type="text/html" href="{{ base_url or './' }}"/>
 {% for entry in entries %}
 <entry>
-<id>{{ urn }}:{{ entry.comparison.version }}</id>
-<title>{{ package }} {{ entry.comparison.version }}</title>
+<id>{{ urn }}:{{ entry.version }}</id>
+<title>{{ package }} {{ entry.version }}</title>
 <updated>{{ entry.updated }}</updated>
 <link rel="alternate" type="text/html" href="{{ entry.url }}"/>
-<summary type="text">{{ wording.headline(entry.comparison) }}</summary>
+<summary type="text">{{ entry.headline }}</summary>
 <content type="html">{{ entry.content|forceescape }}</content>
 </entry>
 {% endfor %}

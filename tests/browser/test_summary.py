@@ -155,6 +155,7 @@ def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, vis
         assert [quote.strip() for quote in summary.locator(".wl-quote").all_text_contents()] == [
             f"- news of {number}" for number in (3, 2, 1)
         ]
+        summary = visit(f"{url}demo/compare/?from=1.0&to=1.{MOST_STATES}").locator("#summary")
         assert "demo.restless changed too often" in summary.inner_text()
         summary = visit(f"{url}demo/compare/?from=1.2&to=1.3").locator("#summary")
         assert "loses proxies (deprecated since 1.2)" in summary.inner_text()

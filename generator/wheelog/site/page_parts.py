@@ -17,6 +17,7 @@ from wheelog.render.templating import Files
 from wheelog.site.colours import coloured
 from wheelog.site.notes import read_notes
 from wheelog.site.parts import History, PartWriter, describe
+from wheelog.site.summary_parts import feed_entries
 
 OVERVIEW = "data/overview.json"
 
@@ -36,11 +37,12 @@ def write_pages(history: History, writer: PartWriter) -> None:
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
     writer.write([FixedFiles()], "scripts")
+    latest, feed_id = feed_entries(history, changelog.cache, templates), changelog.settings.feed_id
     writer.write_files(
         "overview",
         pages.overview_pages(templates, releases, comparisons, histories, versions, history.left_out)
-        | {"feed.xml": feed.render_feed(comparisons, history.base_url, changelog.settings.feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(releases, comparisons)).encode()},
+        | {"feed.xml": feed.render_feed(comparisons, latest, history.base_url, feed_id, templates)}
+        | {OVERVIEW: compact(feed.overview(releases, comparisons, latest)).encode()},
     )
 
 

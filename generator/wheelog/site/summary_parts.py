@@ -1,4 +1,4 @@
-"""The data behind the summary of a range, and behind the search's histories of symbols and pins."""
+"""The data behind the summary of a range, behind the search's histories and the feed."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,10 +8,12 @@ from wheelog.cache.package import PackageCache
 from wheelog.compare.deltas import Delta
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
+from wheelog.render.assets import Templates
 from wheelog.render.documents import document, sharded
+from wheelog.render.feed import FeedEntry, feed_entry, in_feed
 from wheelog.render.verdicts.documents import summary_documents
 from wheelog.render.verdicts.symbols import Replay, SymbolNews, symbol_news
-from wheelog.site.parts import History, PartWriter
+from wheelog.site.parts import History, PartWriter, describe
 
 
 def write_summaries(history: History, writer: PartWriter) -> list[str]:
@@ -23,6 +25,17 @@ def write_summaries(history: History, writer: PartWriter) -> list[str]:
     files = document("summary", summary) | sharded("names", names)
     writer.write_files("summaries", files)
     return list(files)
+
+
+def feed_entries(history: History, cache: PackageCache, templates: Templates) -> list[FeedEntry]:
+    shared = history.base_url, cache.settings.values("summary"), templates.version
+
+    def entry(comparison: Comparison) -> FeedEntry:
+        listed = [release and describe(release) for release in comparison.pair]
+        identity = cache.pair_key(comparison.pair), listed, comparison.summary.deprecation_dates, shared
+        return cache.derive(feed_entry, identity, lambda: (comparison, history.base_url, templates))
+
+    return list(map(entry, in_feed(history.comparisons)))
 
 
 def _symbol_news(

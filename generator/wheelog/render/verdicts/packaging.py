@@ -89,11 +89,9 @@ def listing_tracks(releases: Sequence[Release], ignore: Sequence[str]) -> Iterat
     track: Track[Release | None] = Track("the listing", None)
     for number, release in enumerate(releases):
         listed = release.artifact
-        artifact = Artifact(
-            "",
-            "",
-            "other",
-            "",
+        # Only what the rules read, so that there are few states.
+        artifact = replace(
+            Artifact("", "", "other", "://" * ("://" in listed.location)),
             yanked=listed.yanked,
             yank_reason=listed.yank_reason,
             provenance=listed.provenance,
