@@ -138,7 +138,7 @@ PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
         ("__build__ = 0x0100", "__build__ = 0x0200", ("", ""), "version bump only"),
         ("", functions("abcd"), PIN, "adds `a`, `b` and 2 more"),
         ("def _run(): return 1", "def _run(): return 2", PIN, "changes `_run`"),
-        ("def run(a): return 1", "def run(a: int): return 1", PIN, "changes `run`"),
+        ("def run(a): return 1", "def run(a: int): return 1", PIN, "changes the annotations of `run`"),
         ("_LIMIT = 1", "_LIMIT = 2", PIN, "changes `demo/__init__.py`"),
         ("__version__ = '1.0'", "__version__ = '2.0'", PIN, "moves its pin of `demo-core`"),
         ("__version__ = '1.0'", "__version__ = '2.0'", ("", ""), "version bump only"),
@@ -159,14 +159,14 @@ def test_headlines(dist, old, new, headers, expected):
 def test_definitions_are_folded_when_cosmetic_and_limited_on_a_page(dist):
     def side(result, note):
         many = "".join(f"def _f{number}(): return {result}\n" for number in range(NAMES_ON_PAGE + 50))
-        few = f"def _one(): return {result}\ndef _two():\n    '{note}'\n"
+        few = f"def _typed(a: T{result}): ...\ndef _one(): return {result}\ndef _two():\n    '{note}'\n"
         return {"demo/few.py": few, "demo/many.py": many}
 
     comparison = compared(dist, side(1, "old"), side(2, "new"))
-    few, many, fold = outline(comparison, for_page=True)["Changed definitions"]
+    few, many, *folds = outline(comparison, for_page=True)["Changed definitions"]
     assert few == "`demo/few.py` changes `_one`"
-    assert many.endswith(f"`_f{NAMES_ON_PAGE - 3}`; and 52 more, listed in the JSON")
-    assert fold == "Only docstrings, comments or formatting, by file (1)"
+    assert many.endswith(f"`_f{NAMES_ON_PAGE - 4}`; and 53 more, listed in the JSON")
+    assert folds == ["Only annotations, by file (1)", "Only docstrings, comments or formatting, by file (1)"]
     assert outline(comparison)["Changed definitions"][1].endswith(f"`_f{NAMES_ON_PAGE + 49}`")
 
 

@@ -10,6 +10,7 @@ from wheelog.render.wording.rows import OPEN, Folding, Heading, Row
 
 NAMES_ON_PAGE = 600
 _COSMETIC = Folding("Only docstrings, comments or formatting, by file")
+_ANNOTATIONS = Folding("Only annotations, by file")
 _VERBS = {
     "modified": "changes",
     "added": "adds",
@@ -24,15 +25,21 @@ def definition_rows(changes: Sequence[DefinitionChange], for_page: bool) -> Iter
     files = defaultdict(list)
     for change in changes:
         if not change.follows:
-            files[change.path, change.cosmetic and change.status == "modified"].append(change)
+            files[change.path, _folding(change)].append(change)
     most = _most_per_file([len(listed) for listed in files.values()]) if for_page else len(changes)
-    for number, ((path, cosmetic), listed) in enumerate(files.items()):
+    for number, ((path, folding), listed) in enumerate(files.items()):
         parts = joined(_phrases(listed[:most]), "; ")
         if left := len(listed[most:]):
             parts += say(f"; and {left:,} more, listed in the JSON")
         symbol = listed[0].name if len(listed) == 1 else ""
         item = Item("", code(path), parts, Place(path, 0, listed[0].place.side), symbol=symbol)
-        yield Row(Heading.DEFINITIONS, item, f"{number:06}", _COSMETIC if cosmetic else OPEN)
+        yield Row(Heading.DEFINITIONS, item, f"{number:06}", folding)
+
+
+def _folding(change: DefinitionChange) -> Folding:
+    if change.status != "modified":
+        return OPEN
+    return _COSMETIC if change.cosmetic else _ANNOTATIONS if change.annotations_only else OPEN
 
 
 def _most_per_file(sizes: list[int]) -> int:

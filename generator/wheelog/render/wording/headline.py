@@ -126,6 +126,7 @@ def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
     changes.sort(
         key=lambda change: (
             bool(_TESTS.search(change.path)),
+            change.annotations_only,
             change.status != "modified",
             bool(re.search(r"(^|\.)_(?!_)", change.short_name)),
             -churn.get(change.path, 0),
@@ -134,7 +135,10 @@ def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
     if names := list(dict.fromkeys(change.short_name for change in changes)):
         verb = {"added": "adds", "removed": "removes", "moved": "moves"}.get(changes[0].status)
         alike = verb and all(change.status == changes[0].status for change in changes)
-        return (Part(f"{verb if alike else 'changes'} "), *_named(names, noun="definition"))
+        verb = verb if alike else "changes"
+        if all(change.annotations_only for change in changes):
+            verb = "changes the annotations of"
+        return (Part(f"{verb} "), *_named(names, noun="definition"))
     paths = [
         change.path for change in comparison.counted if change.path not in comparison.summary.only_bumped
     ]
