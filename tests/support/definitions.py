@@ -99,7 +99,7 @@ def check_histories(symbols, releases):
                 assert old.text != new.text, where
                 assert change.cosmetic == (code_of(old.text) == code_of(new.text)), where
             elif old and new:
-                assert change.old[:2] != change.new[:2], where
+                assert change.old.name != change.name or change.old_path, where
             else:
                 assert change.name not in (before if new else after), where
             counts["cosmetic" if change.cosmetic else change.status] += 1

@@ -1,7 +1,8 @@
 """Changes below the file: functions, methods, classes and moved code."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from wheelog.model.api import Deprecation
 from wheelog.model.files import Place
@@ -10,7 +11,8 @@ Lines = tuple[int, int]  # first and last
 DefinitionStatus = Literal["added", "removed", "modified", "moved", "renamed"]
 
 
-class Location(NamedTuple):
+# A history holds tens of thousands of these two, so they are quick to load and small to store.
+class Location(Struct, frozen=True, array_like=True, gc=False):
     """Where one release defines something."""
 
     name: str  # the dotted defining path: flyte._image.Image.clone
@@ -25,8 +27,7 @@ class SignatureChange(NamedTuple):
     lost: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class DefinitionChange:
+class DefinitionChange(Struct, frozen=True, array_like=True, gc=False):
     old: Location | None
     new: Location | None
     status: DefinitionStatus

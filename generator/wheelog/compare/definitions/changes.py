@@ -1,7 +1,8 @@
 """The functions, methods and classes that differ between two releases."""
 
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from wheelog.compare.definitions.cosmetic import same_code
@@ -130,21 +131,26 @@ def _is_one_file(old: str, new: str) -> bool:
 
 
 def _is_edited(old: Found, new: Found) -> bool:
-    # A class is long, so first see whether a member settles it.
-    for name in old.members.keys() | new.members.keys():
-        before, after = old.members.get(name), new.members.get(name)
-        if not (before and after) or _is_edited(before, after):
-            return True
-    return not same_code(parts_named(old.definition, new.definition.bare_name), new.definition.parts())
+    if new.edited is None:
+        # A class is long, so first see whether a member settles it.
+        new.edited = (
+            old.members.keys() != new.members.keys()
+            or any(
+                member.partner is not new.members[name] or _is_edited(member, new.members[name])
+                for name, member in old.members.items()
+            )
+            or not same_code(parts_named(old.definition, new.definition.bare_name), new.definition.parts())
+        )
+    return new.edited
 
 
 def _is_own(change: DefinitionChange, old: Found | None, new: Found | None) -> bool:
     """False for a class whose change its members' changes tell."""
     if not (old and new and change.status == "modified" and (old.members or new.members)):
         return True
-    if not _first_difference(old, new):
+    if old.own_lines[1] == new.own_lines[1]:
         return False
-    return change.cosmetic or not same_code(old.definition.own_parts(), new.definition.own_parts())
+    return change.cosmetic or not same_code(*([b"\n".join(one.own_lines[1])] for one in (old, new)))
 
 
 def _location(one: Found | None) -> Location | None:
@@ -153,11 +159,10 @@ def _location(one: Found | None) -> Location | None:
 
 def _first_difference(old: Found, new: Found) -> Place | None:
     """Outside a class's members. It is a new line, unless lines were only removed there."""
-    was, now = old.own_lines, new.own_lines
-    for (old_number, old_text), (new_number, new_text) in zip_longest(was, now, fillvalue=(0, None)):
-        if old_text != new_text:
-            later = (text for number, text in was if number > old_number)
-            if new_text is None or (len(was) > len(now) and new_text in later):
-                return Place(old.path, old_number, "L")
-            return Place(new.path, new_number)
-    return None
+    (old_numbers, was), (new_numbers, now) = old.own_lines, new.own_lines
+    if was == now:
+        return None
+    at = next(compress(count(), map(ne, was, now)), min(len(was), len(now)))
+    if len(was) > len(now) and (at == len(now) or now[at] in was[at + 1 :]):
+        return Place(old.path, old_numbers[at], "L")
+    return Place(new.path, new_numbers[at])

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from wheelog.model.definitions import Move
 from wheelog.model.files import Diff, FileChange
 
@@ -17,7 +19,7 @@ LONGEST_EDIT = 8  # lines on either side, inside a move
 _NOT_LETTERS = re.compile(r"\W+")
 
 
-class _Line(NamedTuple):
+class _Line(Struct, gc=False):
     """A removed or an added line that is not blank."""
 
     text: str  # without its indentation

@@ -34,13 +34,14 @@ class Found:
     owner: "Found | None"
     partner: "Found | None" = None
     members: dict[str, "Found"] = field(default_factory=dict)
+    edited: bool | None = None  # from its partner, once that is known
 
     @property
     def name(self) -> str:
         return f"{self.module}.{self.definition.name}" if self.module else self.definition.name
 
     @cached_property
-    def own_lines(self) -> list[tuple[int, bytes]]:
+    def own_lines(self) -> tuple[list[int], list[bytes]]:
         return self.definition.own_lines()
 
     @cached_property

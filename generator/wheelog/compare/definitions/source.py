@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 from typing import Literal
 
 from wheelog.compare.definitions.statements import NotPython, read_statements
@@ -40,18 +41,16 @@ class Definition:
             return self.source[first - 1 : last] == other.source[start - 1 : end]
         return self.parts() == other.parts()
 
-    def own_lines(self) -> list[tuple[int, bytes]]:
-        """Numbered. Of a class, those that are neither blank nor a member's."""
-        return [
-            (number, text)
-            for first, last in self._between_members()
-            for number, text in enumerate(self.source[first - 1 : last], first)
-            if self.kind != "class" or text.strip()
-        ]
-
-    def own_parts(self) -> list[bytes]:
-        """Of a class, its text without its members."""
-        return [b"\n".join(text for _, text in self.own_lines())]
+    def own_lines(self) -> tuple[list[int], list[bytes]]:
+        """Their numbers and their texts. Of a class, those that are neither blank nor a member's."""
+        numbers: list[int] = []
+        texts: list[bytes] = []
+        for first, last in self._between_members():
+            numbers += range(first, last + 1)
+            texts += self.source[first - 1 : last]
+        if self.kind != "class":
+            return numbers, texts
+        return list(compress(numbers, map(bytes.strip, texts))), list(filter(bytes.strip, texts))
 
     def _between_members(self) -> Iterator[Lines]:
         inner = [lines for member in self.members for lines in member.lines]
