@@ -3,8 +3,9 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from wheelog.history.events import CANDIDATES_SHOWN
 from wheelog.model.api import ApiChange, Deprecation
@@ -13,20 +14,17 @@ from wheelog.model.definitions import DefinitionChange, PublicNames
 from wheelog.model.errors import WheelogError, did_you_mean
 
 
-class SymbolEvent(NamedTuple):
+class SymbolEvent(Struct, frozen=True, gc=False):
+    version: str
     comparison: Comparison
     change: DefinitionChange
     namesake: bool = False  # of another definition, which then had the name and went on under another
 
-    @property
-    def version(self) -> str:
-        return self.comparison.version
 
-
-@dataclass(eq=False)
-class Symbol:
+class Symbol(Struct, eq=False):
     """One definition, under whatever names and in whatever files it has been."""
 
+    last: SymbolEvent  # the newest that is its own
     name: str  # its latest defining name
     events: list[SymbolEvent] = field(default_factory=list)  # oldest first
     api: dict[str, list[ApiChange]] = field(default_factory=dict)  # by version
@@ -37,10 +35,6 @@ class Symbol:
     unread: list[str] = field(default_factory=list)  # releases that changed its file, which was not read
 
     @property
-    def last(self) -> SymbolEvent:
-        return next(event for event in reversed(self.events) if not event.namesake)
-
-    @property
     def is_gone(self) -> bool:
         return not self.last.change.new
 
@@ -48,34 +42,41 @@ class Symbol:
     def names(self) -> tuple[list[str], list[str]]:
         """All that it is called, and all else that it was called."""
         now = [self.name, *sorted(self.aliases)]
-        return now, sorted({*self.former_names, *self.former_aliases}.difference(now))
+        return now, sorted(self.former_aliases.union(self.former_names).difference(now))
 
 
 def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> list[Symbol]:
     """`comparisons` are a whole history, oldest first, and `public` is of the newest release."""
     position = {comparison.version: index for index, comparison in enumerate(comparisons)}
-    symbols: dict[str, Symbol] = {}
-    tracks = _tracks(comparisons)
+    # The last to leave a name has it. A definition that was renamed to that of a removed one follows on it.
+    tracks = sorted(_tracks(comparisons), key=lambda track: (not track.is_gone, position[track.last.version]))
+    symbols = {track.name: track for track in tracks}
+    joining = []
     for track in tracks:
-        # Several end under one name if a definition was renamed to that of a removed one.
-        symbol = symbols.setdefault(track.name, Symbol(track.name))
-        symbol.events += track.events
-        symbol.api |= track.api
-        symbol.former_names |= track.former_names
-        symbol.former_aliases |= track.former_aliases
+        track.former_names.pop(track.name, None)
+        joining += [(symbols[name], _as(name, track)) for name in track.former_names if name in symbols]
     for track in tracks:
-        for name in track.former_names.keys() & symbols.keys() - {track.name}:
-            symbols[name].events += [
-                event._replace(namesake=True)
-                for event in track.events
-                if name in (event.change.name, event.change.old and event.change.old.name)
-            ]
-    for symbol in symbols.values():
-        symbol.former_names.pop(symbol.name, None)
+        if (symbol := symbols[track.name]) is not track:
+            joining.append((symbol, track.events))
+            symbol.api = track.api | symbol.api
+            symbol.former_names = track.former_names | symbol.former_names
+            symbol.former_aliases |= track.former_aliases
+    for symbol, events in joining:
+        symbol.events += events
+    for symbol in {symbol for symbol, _ in joining}:
         symbol.events.sort(key=lambda event: (position[event.version], not event.namesake))
     _add_public_names(symbols, public)
     _add_unread(symbols.values(), comparisons, position)
     return list(symbols.values())
+
+
+def _as(name: str, track: Symbol) -> list[SymbolEvent]:
+    """The track's events while it had this name."""
+    return [
+        replace(event, namesake=True)
+        for event in track.events
+        if name in (event.change.name, event.change.old and event.change.old.name)
+    ]
 
 
 def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
@@ -83,25 +84,26 @@ def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
     # A removed definition keeps its name, so that a restored one continues its track.
     holder: dict[str, Symbol] = {}
     for comparison in comparisons:
-        changes = (*comparison.definitions, *comparison.implied_definitions)
+        version, changes = comparison.version, (*comparison.definitions, *comparison.implied_definitions)
         # All leave their names before any takes one, as one may take the name that another leaves.
         left = {
             one.old.name: holder.pop(one.old.name) for one in changes if one.old and one.old.name in holder
         }
         for change in changes:
-            name = change.name
+            name, event = change.name, SymbolEvent(version, comparison, change)
             track = left.get(change.old.name) if change.old else holder.get(name)
             if not track:
-                tracks.append(track := Symbol(change.old.name if change.old else name))
+                tracks.append(track := Symbol(event, change.old.name if change.old else name))
             if track.name != name:
                 track.former_names[track.name] = None
                 track.name = name
-            track.events.append(SymbolEvent(comparison, change))
+            track.events.append(event)
+            track.last = event
             if change.new or name not in holder:
                 holder[name] = track
         for api in comparison.summary.api:
             is_of_old = api.kind == "removed" or api.category == "unsure"
-            _add_api_change(api, comparison.version, ChainMap(*(holder, left)[:: -1 if is_of_old else 1]))
+            _add_api_change(api, version, ChainMap(*(holder, left)[:: -1 if is_of_old else 1]))
     return tracks
 
 

@@ -38,6 +38,7 @@ class DefinitionChange(Struct, frozen=True, array_like=True, gc=False):
     edited: bool = False  # its code differs, besides its name and where it stands
     follows: bool = False  # it only came, went or moved with its class or its renamed file
     signature: SignatureChange | None = None
+    annotations_only: bool = False  # modified, but only in those and cosmetically; a class's members aside
 
     @property
     def location(self) -> Location:

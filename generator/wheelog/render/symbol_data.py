@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import Any
 
-from wheelog.history.symbols import Symbol
-from wheelog.model.definitions import Location
+from wheelog.history.symbols import Symbol, SymbolEvent
 from wheelog.render.documents import sharded
 from wheelog.render.symbol_wording import Phrase, event_label, event_notes, symbol_notes
 from wheelog.render.urls import path_id
@@ -18,41 +16,35 @@ def symbol_files(symbols: Iterable[Symbol]) -> dict[str, bytes]:
     # A history is kept with its last file. The other files that it has been in point there.
     by_file: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"here": [], "elsewhere": []})
     for symbol in symbols:
-        last = symbol.last
-        home = path_id(last.change.path)
-        by_file[home]["here"].append(_history(symbol))
-        sides = (side for event in symbol.events for side in (event.change.old, event.change.new))
-        for other in map(path_id, {side.path for side in sides if side}):
+        change = symbol.last.change
+        homes = {(change.path, symbol.name): 0}
+        events = [_event(symbol, event, homes) for event in symbol.events]
+        places = [(path_id(path), name) for path, name in homes]
+        home = places[0][0]
+        notes = list(map(_texts, symbol_notes(symbol)))
+        by_file[home]["here"].append((places, change.kind, change.depth, notes, events))
+        for other, _ in places:
             if other != home and home not in by_file[other]["elsewhere"]:
                 by_file[other]["elsewhere"].append(home)
         now, former = symbol.names
-        row = [now, former, home, len(symbol.events), last.version, symbol.is_gone]
-        for key in {name.rpartition(".")[2].lower() for name in (*now, *former)}:
+        row = now, former, home, len(events), symbol.last.version, symbol.is_gone
+        for key in {name.rpartition(".")[2].lower() for name in now + former}:
             by_name[key].append(row)
     return sharded("symbols", by_name) | sharded("definitions", by_file)
 
 
-def _history(symbol: Symbol) -> Sequence[object]:
-    names = {symbol.name: 0}
-
-    def side(location: Location | None) -> list[object] | None:
-        if not location:
-            return None
-        return [path_id(location.path), names.setdefault(location.name, len(names)), *chain(*location.lines)]
-
-    events = [
-        [
-            event.version,
-            event_label(event),
-            side(event.change.old),
-            side(event.change.new),
-            [[category, *_texts(phrase)] for category, phrase in event_notes(symbol, event)],
-            int(event.namesake),
-        ]
-        for event in symbol.events
-    ]
-    change = symbol.last.change
-    return list(names), change.kind, change.depth, list(map(_texts, symbol_notes(symbol))), events
+def _event(symbol: Symbol, event: SymbolEvent, homes: dict[tuple[str, str], int]) -> Sequence[object]:
+    """A side is the number of its path and name in `homes`, which this fills, and then its lines."""
+    old, new = event.change.old, event.change.new
+    row = (
+        event.version,
+        event_label(event),
+        old and (homes.setdefault((old.path, old.name), len(homes)), *old.lines),
+        new and (homes.setdefault((new.path, new.name), len(homes)), *new.lines),
+    )
+    if notes := event_notes(symbol, event):
+        return *row, [[category, *_texts(phrase)] for category, phrase in notes], event.namesake
+    return row
 
 
 def _texts(phrase: Phrase) -> list[str]:

@@ -46,7 +46,7 @@ def symbol_log(symbol: Symbol, contents: Contents, patch: bool) -> SymbolLog:
 
 
 def _event(symbol: Symbol, event: SymbolEvent, contents: Contents, patch: bool) -> DefinitionEvent:
-    comparison, change, _ = event
+    comparison, change = event.comparison, event.change
     old = next(
         (f.old for f in comparison.files if f.old and change.old and f.old.path == change.old.path), None
     )

@@ -1,5 +1,7 @@
 """What a definition's history says, in the terminal and on the site alike."""
 
+from collections.abc import Iterable
+
 from wheelog.history.symbols import Symbol, SymbolEvent
 from wheelog.model.api import Fact
 from wheelog.model.definitions import DefinitionChange
@@ -23,9 +25,11 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     notes = [("", _former_place(change))] if change.status in ("moved", "renamed") else []
     if event.namesake:
         return [*notes, ("", say("another definition, which then had this name"))]
+    if not change.old or not (change.signature or event.version in symbol.api):
+        return notes
     # One definition may have several public names, and only one of them may be deprecated.
     named = {fact: api.symbol for api in symbol.api.get(event.version, ()) for fact in api.facts}
-    facts = [fact for fact in named if fact.kind not in _OF_A_NAME] if change.old else []
+    facts = [fact for fact in named if fact.kind not in _OF_A_NAME]
     notes += [(fact.category, _said_of(named[fact], fact)) for fact in facts]
     if change.signature and all(fact.kind.startswith("deprecated") for fact in facts):
         # The API tells nothing of a private function, or of one behind an unknown decorator.
@@ -39,26 +43,23 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
 def symbol_notes(symbol: Symbol) -> list[Phrase]:
     notes = []
     if symbol.is_gone:
-        notes.append(say(f"Gone since {symbol.last.version}."))
+        notes.append((Part(f"Gone since {symbol.last.version}."),))
     if symbol.deprecations:
         notes.append(_deprecation(symbol))
-    short_name = symbol.last.change.short_name
-    for lead, names in (
-        # Its own class goes before those that inherit it.
-        (
-            "Known as",
-            sorted(symbol.aliases, key=lambda name: (not name.endswith(short_name), _brevity(name))),
-        ),
-        ("Formerly", list(reversed(symbol.former_names))),
-    ):
-        if names:
-            notes.append((Part(f"{lead} "), *first_few(list(map(code, names)), NAMES_SHOWN), Part(".")))
+    if symbol.aliases:
+        own = symbol.last.change.short_name  # its own class goes before those that inherit it
+        aliases = sorted(symbol.aliases, key=lambda name: (not name.endswith(own), _brevity(name)))
+        notes.append(_listing("Known as ", map(code, aliases), "."))
+    if symbol.former_names:
+        notes.append(_listing("Formerly ", map(code, reversed(symbol.former_names)), "."))
     if symbol.unread:
-        versions = first_few(list(map(Part, symbol.unread)), NAMES_SHOWN)
-        notes.append(
-            (Part("Its file could not be read in "), *versions, Part(", so changes may be missing."))
-        )
+        versions = map(Part, symbol.unread)
+        notes.append(_listing("Its file could not be read in ", versions, ", so changes may be missing."))
     return notes
+
+
+def _listing(lead: str, names: Iterable[Part], end: str) -> Phrase:
+    return Part(lead), *first_few(list(names), NAMES_SHOWN), Part(end)
 
 
 def _deprecation(symbol: Symbol) -> Phrase:

@@ -84,16 +84,12 @@ export async function historiesThrough(site, ids) {
   return (await Promise.all([...homes].map((id) => historiesEndingIn(site, id)))).flat();
 }
 
-/** @param {[string[], string, number, string[][], any[][]]} row @returns {History} */
-function readHistory([names, kind, depth, phrases, rows]) {
-  /** @param {[string, number, ...number[]] | null} side @returns {Location | null} */
-  const location = (side) => {
-    if (!side) return null;
-    const [id, name, ...ends] = side;
-    return { id, name: names[name], spans: ends.flatMap((end, at) => (at % 2 ? [[ends[at - 1], end]] : [])) };
-  };
-  const events = rows.map(([version, label, old, now, notes, namesake]) => {
-    return { version, label, old: location(old), new: location(now), notes, namesake };
+/** @param {[[id: string, name: string][], string, number, string[][], any[][]]} row @returns {History} */
+function readHistory([homes, kind, depth, phrases, rows]) {
+  /** @param {[number, ...Location["spans"]]} side @returns {Location} */
+  const location = ([home, ...spans]) => ({ id: homes[home][0], name: homes[home][1], spans });
+  const events = rows.map(([version, label, old, now, notes = [], namesake]) => {
+    return { version, label, old: old && location(old), new: now && location(now), notes, namesake };
   });
-  return { name: names[0], kind, depth, phrases, events };
+  return { name: homes[0][1], kind, depth, phrases, events };
 }

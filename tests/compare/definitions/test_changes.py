@@ -23,6 +23,12 @@ CASES = {
     "class, not its methods": (CLASS, CLASS.replace("size = 1", "size = 2"), ["modified a.A"]),
     "bases": (CLASS, CLASS.replace("A:", "A(B):"), ["modified a.A"]),
     "comment in a class": (CLASS, CLASS.replace("= 1", "= 1  # why"), ["cosmetic a.A"]),
+    "annotations": (ONE, ONE.replace("(value)", "(value: int)"), ["modified a.one, annotations"]),
+    "a class's annotations": (
+        CLASS,
+        CLASS.replace("size =", "size: int =", 1).replace("False", "None"),
+        ["modified a.A, annotations", "modified a.A._close"],
+    ),
     "new method": (CLASS, CLASS + "\n    def more(self): ...\n", ["added a.A.more"]),
     "setter": (
         "class A:\n  @property\n  def p(s): 1\n  x = 1\n  @p.setter\n  def p(s, v): 1",
@@ -76,7 +82,7 @@ def told(change):
     text = f"{'cosmetic' if change.cosmetic else change.status} {change.name}"
     if change.status in ("moved", "renamed"):
         text += f" from {change.old.name}" + ", edited" * change.edited + ", follows" * change.follows
-    return text.replace("demo.", "")
+    return text.replace("demo.", "") + ", annotations" * change.annotations_only
 
 
 @pytest.mark.parametrize(("old", "new", "expected"), CASES.values(), ids=CASES)

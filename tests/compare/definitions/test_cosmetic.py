@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.definitions import code_of
-from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.cosmetic import difference
 
 COSMETIC = [
     ('"""One."""\nreturn 1', '"""Two.\n\nMore."""\nreturn 1'),
@@ -17,7 +17,17 @@ COSMETIC = [
     ("x = 1\n'''Of x.'''", "x = 1"),
     ("return 1\r", "return 1"),
 ]
+ANNOTATIONS = [
+    ("def g(a: Optional[int], b: 'A' = 1): ...", "def g(\n  a: int | None,\n  b: A = 1,\n) -> None: ..."),
+    ("x = {}", "x: dict[\n  str, tuple[int, ...]\n] = {}"),
+    ("self.x: List[int]", "self.x: list[int]  # why"),
+]
 REAL = [
+    ("def g(a: int = 1): ...", "def g(a: str = 2): ..."),
+    ("return {1: one}", "return {1: two}"),
+    ("return x[:one]", "return x[:two]"),
+    ("if a: one", "if a: two"),
+    ("class A:\n  x: int", "class A:\n  x: int\n  y: int"),
     ("return 1", "return 2"),
     ("return 1", "return 1.0"),
     ("return 1", "return True"),
@@ -41,18 +51,24 @@ def defined(*bodies):
     return ("def f():\n    " + "\n".join(bodies).replace("\n", "\n    ")).encode()
 
 
-@pytest.mark.parametrize(("old", "new"), COSMETIC + REAL)
-def test_what_counts_as_the_same_code(old, new):
-    assert same_code([defined(old)], [defined(new)]) == ((old, new) in COSMETIC)
+@pytest.mark.parametrize(
+    ("pairs", "expected"), [(COSMETIC, "cosmetic"), (ANNOTATIONS, "annotations"), (REAL, "code")]
+)
+def test_how_two_texts_differ(pairs, expected):
+    assert [(old, new) for old, new in pairs if difference([defined(old)], [defined(new)]) != expected] == []
 
 
 @settings(max_examples=150)
-@given(st.lists(st.tuples(st.sampled_from(COSMETIC * 5 + REAL), st.booleans()), min_size=1, max_size=5))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(COSMETIC * 5 + ANNOTATIONS + REAL), st.booleans()), min_size=1, max_size=5
+    )
+)
 def test_it_agrees_with_the_parser(edits):
     old, new = defined(*(pair[0] for pair, _ in edits)), defined(*(pair[made] for pair, made in edits))
-    assert same_code([old], [new]) == (code_of(old) == code_of(new))
+    assert (difference([old], [new]) == "cosmetic") == (code_of(old) == code_of(new))
 
 
 def test_what_does_not_parse_is_the_same_only_line_for_line():
-    assert same_code([defined("print 'a'  # one")], [defined("print 'a'  # two")])
-    assert not same_code([defined("print 'a'")], [defined('print "a"')])
+    assert difference([defined("print 'a'  # one")], [defined("print 'a'  # two")]) == "cosmetic"
+    assert difference([defined("print 'a'")], [defined('print "a"')]) == "code"

@@ -11,7 +11,7 @@ from tests.support.archives import numbered_lines, wheel
 from tests.support.definitions import function
 from wheelog.changelog import compare_archives
 from wheelog.compare.definitions.changes import compare_definitions
-from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.cosmetic import difference
 from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.definitions.source import read_definitions
 from wheelog.compare.definitions.statements import NotPython
@@ -87,13 +87,14 @@ def test_pairing_and_moves(dist, shape):
         "@a\n",
         "'''\n\ndef '''",
         "#",
+        ":[",
     ],
 )
 def test_text_that_takes_minutes_in_quadratic_time(piece):
     source = b"def f():\n    " + piece.encode() * (150_000 // len(piece))
     with suppress(NotPython):
         assert list(read_definitions(source)) == ["f"]
-    assert not same_code([source], [source.replace(b"f():", b"f(_):", 1)])
+    assert difference([source], [source.replace(b"f():", b"f(x):", 1)]) == "code"
 
 
 def test_only_what_looks_reformatted_is_parsed(dist, monkeypatch):

@@ -1,11 +1,12 @@
 """The functions, methods and classes that differ between two releases."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
-from wheelog.compare.definitions.cosmetic import same_code
+from wheelog.compare.definitions.cosmetic import Difference, difference
 from wheelog.compare.definitions.headers import parts_named, signature_change
 from wheelog.compare.definitions.pairing import Found, pair_leftovers
 from wheelog.compare.definitions.source import Definition, read_definitions
@@ -47,9 +48,9 @@ def compare_definitions(
     for one in loose:
         if one not in gone or not one.partner:
             before, after = (one, None) if one in gone else (one.partner, one)
-            described = _describe(before, after)
+            described, is_own = _describe(before, after)
             only_shipped = first or (one.file.one_sided and not one.partner)
-            (listed if _is_own(described, before, after) and not only_shipped else implied).append(described)
+            (listed if is_own and not only_shipped else implied).append(described)
     return ChangedDefinitions(tuple(listed), tuple(implied), tuple(unread))
 
 
@@ -88,26 +89,35 @@ def _found(
     return found
 
 
-def _describe(old: Found | None, new: Found | None) -> DefinitionChange:
+def _describe(old: Found | None, new: Found | None) -> tuple[DefinitionChange, bool]:
+    """Also whether the change is its own: that of a class may all be told by its members' changes."""
     one = new or old
     assert one
-    definition = one.definition
-    status = _status(old, new)
+    definition, status = one.definition, _status(old, new)
     place = Place(one.path, definition.lines[0][0], "R" if new else "L")
-    edited, signature = False, None
-    follows = bool(one.owner and not one.owner.partner)
-    if old and new:
-        edited = _is_edited(old, new)
-        signature = signature_change(old.definition, definition) if edited else None
-        follows = status == "moved" and not edited and _is_carried(old, new)
-        if status == "modified":
-            place = _first_difference(old, new) or place
-    depth = definition.name.count(".")
-    cosmetic = status == "modified" and not edited
-    sides = _location(old), _location(new)
-    return DefinitionChange(
-        *sides, status, definition.kind, depth, place, cosmetic, edited, follows, signature
+    change = partial(
+        DefinitionChange, _location(old), _location(new), status, definition.kind, definition.name.count(".")
     )
+    if not (old and new):
+        return change(place, follows=bool(one.owner and not one.owner.partner)), True
+    own = _difference(old, new)
+    edited = own != "cosmetic"
+    signature = signature_change(old.definition, definition) if edited else None
+    if status != "modified":
+        follows = status == "moved" and not edited and _is_carried(old, new)
+        return change(place, edited=edited, follows=follows, signature=signature), True
+    first = _first_difference(old, new)
+    is_own = True
+    if old.members or new.members:
+        own = difference(*([b"\n".join(side.own_lines[1])] for side in (old, new)))
+        is_own = bool(first) and (own != "cosmetic" or not edited)
+    return change(
+        first or place,
+        cosmetic=not edited,
+        edited=edited,
+        signature=signature,
+        annotations_only=edited and own == "annotations",
+    ), is_own
 
 
 def _status(old: Found | None, new: Found | None) -> DefinitionStatus:
@@ -130,27 +140,18 @@ def _is_one_file(old: str, new: str) -> bool:
     return old == new or installed_path(old) == installed_path(new)
 
 
-def _is_edited(old: Found, new: Found) -> bool:
-    if new.edited is None:
+def _difference(old: Found, new: Found) -> Difference:
+    if not new.difference:
         # A class is long, so first see whether a member settles it.
-        new.edited = (
-            old.members.keys() != new.members.keys()
-            or any(
-                member.partner is not new.members[name] or _is_edited(member, new.members[name])
-                for name, member in old.members.items()
-            )
-            or not same_code(parts_named(old.definition, new.definition.bare_name), new.definition.parts())
+        is_settled = old.members.keys() != new.members.keys() or any(
+            member.partner is not new.members[name] or _difference(member, new.members[name]) != "cosmetic"
+            for name, member in old.members.items()
         )
-    return new.edited
-
-
-def _is_own(change: DefinitionChange, old: Found | None, new: Found | None) -> bool:
-    """False for a class whose change its members' changes tell."""
-    if not (old and new and change.status == "modified" and (old.members or new.members)):
-        return True
-    if old.own_lines[1] == new.own_lines[1]:
-        return False
-    return change.cosmetic or not same_code(*([b"\n".join(one.own_lines[1])] for one in (old, new)))
+        name = new.definition.bare_name
+        new.difference = (
+            "code" if is_settled else difference(parts_named(old.definition, name), new.definition.parts())
+        )
+    return new.difference
 
 
 def _location(one: Found | None) -> Location | None:

@@ -1,35 +1,41 @@
-"""Whether two texts of a definition differ only in docstrings, comments or formatting."""
+"""Whether two texts of a definition differ only in docstrings, comments or formatting, or annotations."""
 
 import ast
 import re
 import string
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import Literal
 
 from wheelog.compare.definitions.statements import STRING_OR_COMMENT
 
+Difference = Literal["cosmetic", "annotations", "code"]
 LONGEST_PARSED = 500_000  # bytes; a syntax tree takes about a hundred times as many
 # No reformatting adds, drops or reorders a letter, but for those that prefix a string or spell a number.
 _NOT_TELLING = bytes(set(range(256)) - set(string.ascii_letters.encode()) | set(b"bfruBFRUxXoOjJeE"))
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
 _LINE_START = re.compile(rb"(?<!\\)\n[ \t]*+[rRuU]?")
 _LINE_END = re.compile(rb"[ \t]*+[#\n]")
+_BRACKETS = reduce(lambda inner, _: rb"[(\[](?:[^()\[\]]++|%b)*+[)\]]" % inner, range(5), b"(?!)")
+_PERHAPS_ANNOTATION = re.compile(rb"(?::|->)(?:[^=,\n()\[\]]++|%b)*+" % _BRACKETS)
 
 
-def same_code(old: Sequence[bytes], new: Sequence[bytes]) -> bool:
-    """Each is a definition's parts. Parsing is slow, so it is left for what looks reformatted."""
+def difference(old: Sequence[bytes], new: Sequence[bytes]) -> Difference:
+    """Each is a definition's parts. Parsing is slow, so it only confirms what the letters suggest."""
     if old == new:
-        return True
+        return "cosmetic"
     texts = [b"\n".join([*parts, b""]).replace(b"\r\n", b"\n") for parts in (old, new)]
-    if _letters_differ(STRING_OR_COMMENT.sub(b"", text) for text in texts):
-        return False
-    before, after = map(_essence, texts)
-    if before == after:
-        return True
-    if _letters_differ(b"".join(strings) for _, strings in (before, after)):
-        return False
-    trees = _trees(old)
-    return trees is not None and trees == _trees(new)
+    codes = [STRING_OR_COMMENT.sub(b"", text) for text in texts]
+    if not _letters_differ(codes):
+        before, after = map(_essence, texts)
+        if _letters_differ(b"".join(strings) for _, strings in (before, after)):
+            return "code"
+        if before == after or _same_trees(old, new):
+            return "cosmetic"
+    elif _letters_differ(_PERHAPS_ANNOTATION.sub(b"", code) for code in codes):
+        return "code"
+    return "annotations" if _same_trees(old, new, ignored=("annotation", "returns")) else "code"
 
 
 def _essence(text: bytes) -> tuple[list[bytes], list[bytes]]:
@@ -58,15 +64,16 @@ def _letters_differ(texts: Iterable[bytes]) -> bool:
     return len({text.translate(None, _NOT_TELLING).lower() for text in texts}) > 1
 
 
-def _trees(parts: Sequence[bytes]) -> list[object] | None:
-    """None for text that cannot be parsed, which is then not said to be the same."""
-    if sum(map(len, parts)) > LONGEST_PARSED:
-        return None
+def _same_trees(old: Sequence[bytes], new: Sequence[bytes], ignored: tuple[str, ...] = ()) -> bool:
+    """Text that cannot be parsed is not said to be the same."""
+    if max(sum(map(len, parts)) for parts in (old, new)) > LONGEST_PARSED:
+        return False
     try:
         with warnings.catch_warnings(action="ignore"):
-            return [_plain(_parse(part)) for part in parts]
+            before, after = (_plain(list(map(_parse, parts)), ignored) for parts in (old, new))
+            return before == after
     except (SyntaxError, ValueError, RecursionError):
-        return None
+        return False
 
 
 def _parse(part: bytes) -> list[ast.stmt]:
@@ -77,14 +84,17 @@ def _parse(part: bytes) -> list[ast.stmt]:
     return block.body
 
 
-def _plain(node: object) -> object:
-    """The tree as values, without positions, and without strings that stand alone."""
+def _plain(node: object, ignored: tuple[str, ...]) -> object:
+    """The tree as values, without positions, the ignored fields, and strings that stand alone."""
     if isinstance(node, list):
-        return [_plain(item) for item in node if not _is_docstring(item)]
+        return [_plain(item, ignored) for item in node if not _is_docstring(item)]
     if isinstance(node, ast.Constant):
         return type(node.value), node.value
+    if isinstance(node, ast.AnnAssign) and node.value and ignored:
+        node = ast.Assign([node.target], node.value)
     if isinstance(node, ast.AST):
-        return type(node), *(_plain(getattr(node, name, None)) for name in node._fields)
+        fields = (getattr(node, name, None) for name in node._fields if name not in ignored)
+        return type(node), *[_plain(field, ignored) for field in fields]
     return node
 
 

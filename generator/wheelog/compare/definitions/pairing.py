@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from wheelog.compare.definitions.cosmetic import Difference
 from wheelog.compare.definitions.source import Definition
 from wheelog.compare.definitions.statements import without_text
 from wheelog.model.files import FileChange
@@ -34,7 +35,7 @@ class Found:
     owner: "Found | None"
     partner: "Found | None" = None
     members: dict[str, "Found"] = field(default_factory=dict)
-    edited: bool | None = None  # from its partner, once that is known
+    difference: Difference | None = None  # from its partner, once that is known
 
     @property
     def name(self) -> str:
