@@ -1,7 +1,10 @@
 """Published releases that break naive readers."""
 
+from collections import Counter
+
 import pytest
 
+from tests.support.oracles import applied, text_files, wheel_files
 from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
@@ -84,6 +87,27 @@ def test_a_change_of_line_endings_is_labelled_and_folded(wheelog):
     assert (wheelog.folder / "out/pip/releases/21.1/index.md").read_text().count(
         "Folded: line endings only"
     ) > 100
+
+
+def test_gzip_members_are_compared_and_searched_by_content(wheelog):
+    files = wheelog.json("diff", "botocore", "1.45.7", "1.45.8")["files"]
+    assert Counter(file["recompressed"] for file in files if file["path"].endswith(".gz")) == {
+        False: 8,
+        True: 977,
+    }
+    found = wheelog.json(
+        "log", "botocore", "-S", "ConditionalRequestConflict", "--versions", ">=1.35.0,<=1.35.3"
+    )
+    assert [event["version"] for event in found["events"]] == ["1.35.2"]
+
+
+def test_a_patch_with_gzip_members_applies(wheelog):
+    def files(changelog):
+        paths = changelog.fetch([changelog.find(version).artifact for version in ("1.45.7", "1.45.8")])
+        return [text_files(wheel_files(path)) for path in paths]
+
+    old, new = with_changelog("botocore", Settings(), files)
+    assert applied(wheelog("diff", "botocore", "1.45.7", "1.45.8", "--format", "patch").raw, old) == new
 
 
 def test_a_very_long_line_keeps_the_page_small(wheelog):
