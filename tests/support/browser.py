@@ -78,10 +78,8 @@ def in_modules(page, modules, body, argument=None):
     return page.evaluate(
         f"""async ([modules, x]) => {{
           const root = new URL(document.querySelector("wheelog-page").dataset.root, location.href);
-          const main = document.querySelector("script[src$='/main.js']").src;
-          const load = (name) => import(new URL(`${{name}}.js`, main));
-          const loaded = await Promise.all([...modules, "lib/site"].map(load));
-          const m = Object.assign({{}}, ...loaded);
+          const {{load}} = await import(document.querySelector("script[src$='/main.js']").src);
+          const m = Object.assign({{}}, ...[...modules, "lib/site"].map((name) => load(`${{name}}.js`)));
           const site = (window.testSite ??= new m.Site(root));
           {body}
         }}""",

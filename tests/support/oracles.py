@@ -75,7 +75,7 @@ def scan_words(releases, renames, words):
             counts = Counter()
             for line in git_changed_lines(old, new) if old and new else whole:
                 text = line[1:].decode(errors="surrogateescape")
-                if len(text) <= 500:
+                if len(text) <= 20_000:
                     counts.update(
                         (word, line[:1]) for word in found.keys() & re.findall(r"\w+", text.lower())
                     )

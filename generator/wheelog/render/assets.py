@@ -1,7 +1,5 @@
 """The files of `templates/`, each of which a site can replace, and the scripts and styles among them."""
 
-import posixpath
-import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +8,8 @@ from pathlib import Path
 
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
-from wheelog.model.text import decode
+from wheelog.model.text import decode, encode
+from wheelog.render.bundle import bundle
 
 TEMPLATES = Path(str(files("wheelog.templates")))
 
@@ -43,30 +42,18 @@ class Templates:
         return key_of(self.below("."))
 
     @cached_property
+    def scripts(self) -> dict[str, bytes]:
+        return self.below("scripts")
+
+    @cached_property
     def assets(self) -> dict[str, bytes]:
         styles = (style.removeprefix(BOM_UTF8) for style in self.below("styles").values())
-        assets = self.below("scripts") | {"wheelog.css": b"\n".join(styles)}
-        for name in assets if self.own else ():
-            for missing in sorted(set(_imports(name, assets[name])) - assets.keys()):
-                raise WheelogError(
-                    f"scripts/{name} imports scripts/{missing}, which is neither in {self.own} nor "
-                    "one of wheelog's. Add it, or correct the import."
-                )
-        return assets
+        names = [name for name in self.scripts if name.endswith(".js")]
+        script = bundle({name: decode(self.scripts[name].removeprefix(BOM_UTF8)) for name in names})
+        others = {name: data for name, data in self.scripts.items() if name not in names}
+        return others | {"main.js": encode(script), "wheelog.css": b"\n".join(styles)}
 
     @cached_property
     def assets_folder(self) -> str:
         """Named by its content, so that a browser never mixes the scripts of two builds."""
         return f"assets/{key_of(self.assets)[:10]}/"
-
-    def modules_for(self, *scripts: str) -> list[str]:
-        """The scripts, and all that they import statically."""
-        found = list(scripts)
-        for name in found:
-            found += [other for other in _imports(name, self.assets[name]) if other not in found]
-        return found
-
-
-def _imports(name: str, script: bytes) -> list[str]:
-    targets = re.findall(r"""(?m)^(?:import|export|\}).* from ["'](\..+?)["']""", decode(script))
-    return [posixpath.normpath(posixpath.join(name, "..", target)) for target in dict.fromkeys(targets)]

@@ -3,13 +3,14 @@
 They name a release by its version and a path by its id, and carry Python's verdicts on each.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from wheelog.compare.files import VERY_LARGE_DIFF, fold_reason, reading_order, top_folder
 from wheelog.compare.renames import role_of
 from wheelog.config.settings import Settings
 from wheelog.history.events import FileGroup, Track
-from wheelog.history.words import Postings
+from wheelog.history.words import Postings, words_in
 from wheelog.model.comparison import Comparison, Event
 from wheelog.model.files import FileChange, Member
 from wheelog.model.releases import Release
@@ -19,13 +20,18 @@ from wheelog.render.documents import document, sharded
 
 
 def releases_documents(
-    releases: Sequence[Release], comparisons: Sequence[Comparison], settings: Settings
+    releases: Sequence[Release],
+    comparisons: Sequence[Comparison],
+    segments: Iterable[Sequence[str]],
+    settings: Settings,
 ) -> dict[str, bytes]:
+    """`segments` are the versions in each segment of the word index."""
     recompressing = {one.version for one in comparisons if any(change.recompressed for change in one.files)}
     index = {
         "package": comparisons[0].package,
         "versions": [release.version for release in releases],
         "gaps": [position for position, release in enumerate(releases) if release.gap],
+        "segments": {_segment_name(versions[0]): versions for versions in segments},
         "lineLimit": settings.max_line_length,
         "veryLargeDiff": VERY_LARGE_DIFF,
     }
@@ -51,39 +57,63 @@ def paths_document(package: str, groups: Sequence[FileGroup]) -> dict[str, bytes
     return document("paths", [_path(path, histories[path]) for path in paths])
 
 
-def tracks_document(tracks: Iterable[tuple[Track, Sequence[str]]]) -> dict[str, bytes]:
-    """Each file's changes, with the ids of its weave's chapters."""
+def tracks_documents(tracks: Sequence[Track], weaves: Iterable[Sequence[str]]) -> dict[str, bytes]:
+    """Each file's steps, with the ids of its weave's chapters. Only a comparison needs the steps' details."""
     # Contents are numbered, because a short hash could be forged to hide a change.
     contents: dict[tuple[str, str], int] = {}
 
-    def step(event: Event) -> list[object]:
+    def step(event: Event) -> object:
+        return event.version, urls.path_id(event.change.path), int(bool(event.change.new))
+
+    def details(event: Event) -> object:
         change, member = event.change, event.change.new
-        found: list[object] = [
-            event.version,
-            urls.path_id(change.path),
-            change.added,
-            change.removed,
-            change.fold,
-        ]
+        counted = change.added, change.removed, change.fold
         if not member:
-            return found
+            return counted
         content = contents.setdefault((member.digest, member.content), len(contents))
-        return [*found, content, member.sha256[:8], member.size, member.lines, _verdicts(member)]
+        return *counted, content, member.sha256[:8], member.size, member.lines, _verdicts(member)
 
-    return document("tracks", [{"weave": weave, "steps": list(map(step, track))} for track, weave in tracks])
+    steps = [(weave, list(map(step, track))) for track, weave in zip(tracks, weaves, strict=True)]
+    return document("tracks", steps) | document("details", [list(map(details, track)) for track in tracks])
 
 
-def words_documents(releases: Iterable[tuple[str, Sequence[FileChange], Postings]]) -> dict[str, bytes]:
-    """One segment of the word index. Its numbers refer to its own table, which has the same name."""
+def indexed_changes(changes: Iterable[FileChange]) -> list[FileChange]:
+    """A release's steps, in the order by which the word index numbers them."""
+    steps = (change for change in changes if not change.recompressed)
+    return sorted(steps, key=lambda change: urls.path_id(change.path))
+
+
+def words_documents(
+    first_version: str, releases: Iterable[tuple[Sequence[FileChange], Postings]]
+) -> dict[str, bytes]:
+    """One segment of the word index and, under the same name, what it leaves out, if anything."""
     words: dict[str, str] = {}
-    table = []
-    for number, (version, changes, found) in enumerate(releases):
-        ids = [urls.path_id(change.path) for change in changes]
-        table.append({"version": version, "paths": ids, "unindexed": found.unindexed})
+    paths: set[str] = set()
+    unindexed: dict[str, set[str]] = defaultdict(set)
+    for number, (changes, found) in enumerate(releases):
+        paths.update(change.path for change in changes)
+        for reason, left_out in found.unindexed.items():
+            unindexed[reason].update(map(urls.path_id, left_out))
         for word, entries in found.words.items():
             words[word] = f"{words[word]} {number}:{entries}" if word in words else f"{number}:{entries}"
-    name = f"words-{urls.path_id(str(table[0]['version']))}"
-    return document(name, table) | sharded(name, words)
+    # With the words of paths, the index alone tells the home page whether a package is worth a closer look.
+    for path in paths:
+        for word in words_in(path):
+            words.setdefault(word, "")
+    name = _segment_name(first_version)
+    left = {reason: sorted(ids) for reason, ids in sorted(unindexed.items())}
+    return sharded(name, words) | (document(name, left) if left else {})
+
+
+def remark_on(member: Member | None) -> str | None:
+    """What its lines would not tell of this version of a file."""
+    if not member or (member.content == "text" and not (member.gzip_digest and member.lines)):
+        return None
+    return wording.file_remark(FileChange(None, member, added=member.lines))
+
+
+def _segment_name(first_version: str) -> str:
+    return f"words-{urls.path_id(first_version)}"
 
 
 def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
@@ -112,7 +142,6 @@ def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
 def _verdicts(member: Member) -> Mapping[str, object]:
     """What holds for this version of a file, whichever other it is compared with."""
     found: dict[str, object] = {"fold": fold_reason(member), "gzip": bool(member.gzip_digest)}
-    if member.content != "text" or not member.lines:
-        alone = FileChange(None, member, added=member.lines)
-        found |= {"remark": wording.file_remark(alone), "undiffed": wording.undiffed(alone)}
+    if not member.readable:
+        found["undiffed"] = wording.undiffed(FileChange(None, member))
     return {name: verdict for name, verdict in found.items() if verdict}

@@ -74,7 +74,7 @@ def render_page(
         "kind": kind,
         "root": root or "./",
         "assets": templates.assets_folder,
-        "script": kind if f"pages/{kind}.js" in templates.assets else script,
+        "script": kind if f"pages/{kind}.js" in templates.scripts else script,
         **(data or {}),
     }
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in frame.items() if value)

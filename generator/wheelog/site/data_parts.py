@@ -20,7 +20,7 @@ from wheelog.site.summary_parts import write_summaries
 from wheelog.site.symbol_parts import write_symbols
 from wheelog.site.weaves import Chapter
 
-SEGMENT_RARITIES = (16, 64, 256, 1024)
+SEGMENT_RARITIES = (8, 64, 512)
 
 
 def write_data(history: History, writer: PartWriter) -> None:
@@ -31,13 +31,15 @@ def write_data(history: History, writer: PartWriter) -> None:
     by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.versions))
     written = writer.write(by_size, "file histories")
     ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, written, strict=True)}
-    names = list(chain(*writer.write(_segments(comparisons), "indexing")))
+    segments = _segments(comparisons, sliding=bool(changelog.settings.last))
+    names = list(chain(*writer.write(segments, "indexing")))
     names += [*write_symbols(history, writer), *write_summaries(history, writer)]
 
+    spans = [[new.version for (_, new), _ in segment.releases] for segment in segments]
     files = (
-        data.releases_documents(history.releases, comparisons, changelog.settings)
+        data.releases_documents(history.releases, comparisons, spans, changelog.settings)
         | data.paths_document(changelog.package, history.groups)
-        | data.tracks_document(zip(tracks, ([ids[part] for part in weave] for weave in weaves), strict=True))
+        | data.tracks_documents(tracks, ([ids[part] for part in weave] for weave in weaves))
     )
     assets = Templates(changelog.settings.templates_dir).assets_folder
     writer.write_files("data", files | manifest([*names, *files], assets))
@@ -54,25 +56,26 @@ class Segment:
         return [side and (side.version, side.artifact.filename, side.artifact.identity) for side in sides]
 
     def files(self, cache: PackageCache) -> Files:
-        def indexed(pair: Pair, files: Sequence[FileChange]) -> tuple[str, Sequence[FileChange], Postings]:
-            changes = [change for change in files if not change.recompressed]
-            found = cache.derive(postings, cache.pair_key(pair), lambda: (changes, cache.diff))
-            return pair[1].version, changes, found
+        def indexed(pair: Pair, files: Sequence[FileChange]) -> tuple[Sequence[FileChange], Postings]:
+            changes = data.indexed_changes(files)
+            identity = cache.pair_key(pair), [change.path for change in changes]
+            return changes, cache.derive(postings, identity, lambda: (changes, cache.diff))
 
-        return data.words_documents(starmap(indexed, self.releases))
+        (_, first), _ = self.releases[0]
+        return data.words_documents(first.version, starmap(indexed, self.releases))
 
 
-def _segments(comparisons: Sequence[Comparison]) -> list[Segment]:
-    """A search asks every segment, so there are few: short at both ends of the history, and long between.
+def _segments(comparisons: Sequence[Comparison], sliding: bool) -> list[Segment]:
+    """A search asks every segment, so there are few: short where the history changes, and long elsewhere.
 
-    A segment ends at the first and at the last version of each rarity, which the version's own hash
-    decides. So a new release, or one that `last` drops, seldom changes more than a short one.
+    A segment ends at the last version of each rarity, which the version's own hash decides, and in a
+    sliding window at the first too. So a new or a dropped release seldom changes more than a short one.
     """
     hashes = [zlib.crc32(comparison.version.encode()) for comparison in comparisons]
     ends = {0, len(comparisons)}
     for rarity in SEGMENT_RARITIES:
         rare = [position + 1 for position, value in enumerate(hashes) if value % rarity == 0]
-        ends.update(rare[:1], rare[-1:])
+        ends.update(rare[:1] if sliding else (), rare[-1:])
     return [
         Segment(tuple((comparison.pair, comparison.files) for comparison in comparisons[start:end]))
         for start, end in pairwise(sorted(ends))

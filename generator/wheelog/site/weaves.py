@@ -9,6 +9,7 @@ from wheelog.cache.package import PackageCache
 from wheelog.history.weave import Step, step_between
 from wheelog.model.files import Diff, Member
 from wheelog.model.keys import key_of
+from wheelog.render.data import remark_on
 from wheelog.render.documents import unlisted
 from wheelog.render.highlight import Coloured
 from wheelog.site.colours import coloured
@@ -29,8 +30,9 @@ class Chapter:
         colours = lru_cache(maxsize=2)(partial(coloured, cache))
         limits = cache.settings.max_highlight_size, cache.settings.max_highlight_seconds
 
-        def step(old: Member | None, new: Member | None) -> Step:
-            return cache.derive(_step, (old, new, limits), lambda: (old, new, cache.diff, colours))
+        def step(old: Member | None, new: Member | None) -> object:
+            found = cache.derive(_step, (old, new, limits), lambda: (old, new, cache.diff, colours))
+            return *found, remark_on(new)
 
         return unlisted(key_of(self.versions), [step(*pair) for pair in pairwise(self.versions)])
 

@@ -23,7 +23,7 @@ export async function showBlame(page, version) {
   followQuery(page);
   const release = index.versions.indexOf(version);
   // The file under this path or, failing that, one that had this path in another release.
-  const held = tracks.filter((track) => track.steps[stepAt(track, release)]?.file);
+  const held = tracks.filter((track) => track.steps[stepAt(track, release)]?.held);
   const track = held.find((one) => one.steps[stepAt(one, release)].id === id) ?? held.at(-1);
   if (!track || releases[version].gap) {
     const why =
@@ -60,7 +60,7 @@ export async function showBlame(page, version) {
     : `This file became ${pathOf(id)} in ${steps.find((step) => step.id === id)?.version}.`;
   const title = el("span", { class: "wl-file-name" }, `${name} at ${version}`);
   const summary = el("summary", {}, title, " with the release that last changed each line");
-  const [remark] = describe([file]);
+  const remark = describe([file], file.lines.length > 0);
   const details = el(
     "details",
     { open: true },

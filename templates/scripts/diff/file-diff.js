@@ -137,11 +137,12 @@ export class FileDiff {
     const split = preferences.split && Boolean(this.element.dataset.old && this.element.dataset.new);
     this.code.innerHTML = hunksHtml(rows, hunks, total, { split, lineLimit, site: this.site });
     const changes = (/** @type {Row[]} */ some) => some.some((row) => row.sign !== " ");
-    const remarks = [
-      changes(this.#rows) && !changes(rows) && "Only white space changed, and that is hidden.",
-      ...(this.element.querySelector("details > .wl-remark") ? [] : describe(this.#versions ?? [])),
-    ];
-    this.code.prepend(...remarks.flatMap((text) => (text ? [el("p", { class: "wl-remark" }, text)] : [])));
+    const remark =
+      changes(this.#rows) && !changes(rows)
+        ? "Only white space changed, and that is hidden."
+        : !this.element.querySelector("details > .wl-remark") &&
+          describe(this.#versions ?? [], changes(rows));
+    if (remark) this.code.prepend(el("p", { class: "wl-remark" }, remark));
     delete this.element.dataset.deferred;
     this.#stale = false;
     markDefinitions(this);
@@ -155,16 +156,13 @@ function isIn([before, after], row) {
   return line && textOf(line.html).startsWith(textOf(row.html).replace(/\n$/, ""));
 }
 
-/** What the lines alone would not tell, from the generator's remark on each side. @param {(FileVersion | null)[]} versions */
-export function describe(versions) {
-  const files = versions.flatMap((version) => version?.track.steps[version.step].file ?? []);
-  if (files.length === 2 && files[0].content === files[1].content) return ["Same content under a new name."];
-  const remarks = files.flatMap((file) => (file.remark && (file.size || !files[1]) ? [file.remark] : []));
-  const [first, second] = new Set(remarks);
-  const lead = first?.match(/^.*?: /)?.[0] ?? "";
-  return [
-    second
-      ? `${first} → ${second.replace(lead, "")}`
-      : (first ?? versions.findLast((one) => one?.note)?.note),
-  ];
+/** What the lines alone would not tell. @param {(FileVersion | null)[]} versions @param {boolean} hasLines */
+export function describe(versions, hasLines) {
+  const files = versions.flatMap((version) => version ?? []);
+  const [first, second] = new Set(files.flatMap((file) => file.remark ?? []));
+  if (second) return `${first} → ${second.replace(`${first.split(": ")[0]}: `, "")}`;
+  if (hasLines || !files.length) return first ?? files.at(-1)?.note;
+  return files[1] && (!first || files[0].remark === files[1].remark)
+    ? "Same content under a new name."
+    : (first ?? "Empty file.");
 }

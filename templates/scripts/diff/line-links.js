@@ -1,37 +1,13 @@
 /** Links to a line or a range of lines: `#f-ID-R12`, `#f-ID-L3-L9`, and `#L12` in the view of one file. */
 
 import { findAll } from "../lib/dom.js";
+import { keepAiming } from "../lib/place.js";
 
 /**
  * @typedef {{element: HTMLElement, onDrawn: () => void,
  *   reveal: (side: "L" | "R", first: number, last: number) => Promise<void>,
  *   lines: (side: "L" | "R", first: number, last: number) => HTMLElement[]}} Linkable
  */
-
-const SETTLING_MS = 2000;
-let stopAiming = () => {};
-
-/**
- * Files nearby take their real height only once they are on screen, so aim again whenever the page
- * changes size, until it has settled or the reader takes over.
- * @param {HTMLElement} page @param {() => Element} target
- */
-function keepInView(page, target) {
-  stopAiming();
-  const aim = () => target().scrollIntoView({ block: target().matches(".wl-chosen") ? "center" : "start" });
-  const observer = new ResizeObserver(aim);
-  const done = new AbortController();
-  const stop = () => {
-    observer.disconnect();
-    done.abort();
-  };
-  for (const type of ["wheel", "pointerdown", "keydown"])
-    addEventListener(type, stop, { capture: true, signal: done.signal });
-  setTimeout(stop, SETTLING_MS);
-  stopAiming = stop;
-  observer.observe(page);
-  aim();
-}
 
 /** A range that starts on one side and ends on the other has two spans, of one line each. */
 function parseHash() {
@@ -67,12 +43,15 @@ export async function startLineLinks({ element, signal }, files, onFollow) {
     if (!file || !(id || spans[0][1])) {
       // The browser has aimed at a heading before it was there, or before all above it had its height.
       const heading = document.getElementById(location.hash.slice(1));
-      return heading && keepInView(element, () => heading);
+      return heading && keepAiming(element, () => heading.scrollIntoView());
     }
     onFollow?.(file.element);
     for (const span of spans) await file.reveal(...span);
     highlight();
-    keepInView(element, () => element.querySelector(".wl-chosen") ?? file.element);
+    keepAiming(element, () => {
+      const line = element.querySelector(".wl-chosen");
+      (line ?? file.element).scrollIntoView({ block: line ? "center" : "start" });
+    });
   };
 
   for (const file of files) {

@@ -117,6 +117,7 @@ export function recordSummary(page, entries, unchanged) {
       thousands(counted.reduce((total, entry) => total + (part(entry.change) ?? 0), 0));
     const least = pending().length ? "≥ " : "";
     const cells = [
+      el("td", {}, el("strong", {}, "Total")),
       el("td", {}, `${count(counted.length, "file")} changed, ${thousands(unchanged)} unchanged`),
       el(
         "td",
@@ -131,7 +132,7 @@ export function recordSummary(page, entries, unchanged) {
       el("td", { class: "wl-plus" }, `${least}+${sum((change) => change.counts?.added)}`),
       el("td", { class: "wl-minus" }, `${least}−${sum((change) => change.counts?.removed)}`),
     ];
-    footer.replaceChildren(el("tr", {}, el("th", { scope: "row" }, "Total"), ...cells, el("td"), el("td")));
+    footer.replaceChildren(el("tr", {}, ...cells, el("td"), el("td")));
     if (!least) status.replaceChildren();
   };
   for (const entry of counted) entry.onCounted = showTotals;

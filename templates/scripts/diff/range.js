@@ -3,7 +3,10 @@
 import { loadTracks, stepAt } from "./weave.js";
 
 /** @typedef {import("./weave.js").Track} Track */
-/** @typedef {import("../lib/site.js").Path & import("./weave.js").Facts & {order: number, track: Track, step: number}} Member */
+/**
+ * @typedef {import("../lib/site.js").Path & {order: number, track: Track, step: number, content: number,
+ *   hash: string, size: number, lines: number, fold?: string, undiffed?: string, lastStep: Partial<Change>}} Member
+ */
 /**
  * `counts` is missing where only the file's weave can tell.
  * @typedef {{old?: Member, new?: Member, member: Member, status: string, oneSided: boolean, fold?: string | null,
@@ -12,8 +15,9 @@ import { loadTracks, stepAt } from "./weave.js";
 
 /** @param {import("../lib/site.js").Site} site @param {string} from @param {string} to */
 export async function filesBetween(site, from, to) {
-  const [tracks, paths, releases, { versions }] = await Promise.all([
+  const [tracks, details, paths, releases, { versions }] = await Promise.all([
     loadTracks(site),
+    site.data("details"),
     site.paths(),
     site.releases(),
     site.index(),
@@ -22,12 +26,24 @@ export async function filesBetween(site, from, to) {
   const [old, now] = [from, to].map((version) => {
     const release = versions.indexOf(version);
     const lastRecompressed = versions.findLastIndex((one, at) => at <= release && releases[one].recompresses);
-    return tracks.flatMap((track) => {
+    return tracks.flatMap((track, at) => {
       const step = stepAt(track, release);
-      const { id, file, release: since } = track.steps[step] ?? {};
+      if (!track.steps[step]?.held) return [];
+      const { id, release: since } = track.steps[step];
+      const [added, removed, fold, content, hash, size, lines, verdicts] = details[at][step];
       // A track has no step for a gzip member's new bytes around the same content.
-      const unknown = file?.gzip && since < lastRecompressed && { hash: "", size: 0 };
-      return file ? [/** @type {Member} */ ({ ...byId.get(id), ...file, ...unknown, track, step })] : [];
+      const bytes = verdicts.gzip && since < lastRecompressed ? { hash: "", size: 0 } : { hash, size };
+      const lastStep = { counts: { added, removed }, fold };
+      return /** @type {Member} */ ({
+        ...byId.get(id),
+        ...verdicts,
+        ...bytes,
+        content,
+        lines,
+        track,
+        step,
+        lastStep,
+      });
     });
   });
 
@@ -80,10 +96,7 @@ export async function filesBetween(site, from, to) {
 
 /** The line counts and the reason to fold, as far as the generator has judged them. @param {Member} [before] @param {Member} [after] */
 function known(before, after) {
-  if (before && before.track === after?.track && after.step === before.step + 1) {
-    const { added, removed, fold } = after.track.steps[after.step];
-    return { counts: { added, removed }, fold };
-  }
+  if (before && before.track === after?.track && after.step === before.step + 1) return after.lastStep;
   if (before?.content === after?.content || !(before?.lines || after?.lines))
     return { counts: { added: 0, removed: 0 } };
   const fold = (after ?? before)?.fold;

@@ -1,6 +1,7 @@
 /** Reading many diffs: the toolbar, the list of files that follows the scroll, and the keys. */
 
 import { button, el, find, findAll, isPlainKey } from "../lib/dom.js";
+import { pathFilter } from "../lib/paths.js";
 import { startCopying } from "./copy.js";
 import { startLineLinks } from "./line-links.js";
 import { preferenceButtons } from "./preferences.js";
@@ -13,7 +14,7 @@ const NEARLY = 16;
 
 /** @param {import("../lib/site.js").Page} page @param {FileDiff[]} files */
 export async function startReader(page, files) {
-  const { element, signal } = page;
+  const { element, site, signal } = page;
   const sections = findAll(element, ".wl-files > .wl-file");
   const names = sections.map((section) => find(section, ".wl-file-name").textContent ?? "");
   const links = sections.map((section, at) => {
@@ -34,12 +35,11 @@ export async function startReader(page, files) {
   });
   const tally = el("output");
   const applyFilter = () => {
-    const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
-    for (const [at, name] of names.entries()) {
-      links[at].hidden = sections[at].hidden = !name.toLowerCase().includes(wanted);
-    }
+    const fits = pathFilter(filter.value, site);
+    for (const [at, name] of names.entries())
+      links[at].hidden = sections[at].hidden = !name.split(" → ").some(fits);
     tally.value =
-      wanted && `${sections.filter((section) => !section.hidden).length} of ${sections.length} files`;
+      filter.value && `${sections.filter((one) => !one.hidden).length} of ${sections.length} files`;
   };
   filter.addEventListener("input", applyFilter);
 

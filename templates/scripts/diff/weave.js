@@ -1,12 +1,11 @@
 /** A file at any release. Its track lists its changes, and replaying its weave gives its lines. */
 
 /** @typedef {import("../lib/site.js").Site} Site */
-/** @typedef {{content: number, hash: string, size: number, lines: number, fold?: string, gzip?: boolean, remark?: string, undiffed?: string}} Facts */
-/** @typedef {{version: string, release: number, id: string, added: number, removed: number, fold: string | null, file?: Facts}} Step */
+/** @typedef {{version: string, release: number, id: string, held: boolean}} Step */
 /** @typedef {{steps: Step[], weave: string[]}} Track one file, under whatever names it had */
 /** @typedef {{step: number, number: number}} Moment a step, and the line's number in that step's diff */
 /** @typedef {{html: string, life: {added: Moment, removed?: Moment}}} Line */
-/** @typedef {{track: Track, step: number, lines: Line[], note: string | null}} FileVersion */
+/** @typedef {{track: Track, step: number, lines: Line[], note?: string, remark?: string}} FileVersion */
 
 /** @param {Site} site @returns {Promise<Track[]>} */
 export const loadTracks = (site) =>
@@ -14,11 +13,8 @@ export const loadTracks = (site) =>
     const [tracks, { versions }] = await Promise.all([site.data("tracks"), site.index()]);
     const positions = new Map(versions.map((version, release) => [version, release]));
     /** @param {any[]} row */
-    const readStep = ([version, id, added, removed, fold, content, hash, size, lines, verdicts]) => {
-      const file = hash && { content, hash, size, lines, ...verdicts };
-      return { version, release: positions.get(version), id, added, removed, fold, file };
-    };
-    return tracks.map((/** @type {any} */ { weave, steps }) => ({ weave, steps: steps.map(readStep) }));
+    const readStep = ([version, id, held]) => ({ version, release: positions.get(version), id, held });
+    return tracks.map((/** @type {any[]} */ [weave, steps]) => ({ weave, steps: steps.map(readStep) }));
   });
 
 /** The tracks of all files that ever had the path. @param {Site} site @param {string} id */
@@ -35,7 +31,7 @@ export async function loadStep(site, track, step) {
   const versions = await site.once(`weave ${track.weave}`, async () =>
     replay((await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat()),
   );
-  return { track, step, ...(versions[step] ?? { lines: [], note: null }) };
+  return { track, step, ...(versions[step] ?? { lines: [] }) };
 }
 
 /** The file that had this path in this release, if any. @param {Site} site @param {string | undefined} id @param {string} version */
@@ -44,16 +40,16 @@ export async function loadFile(site, id, version) {
   const [tracks, { versions }] = await Promise.all([tracksOf(site, id), site.index()]);
   for (const track of tracks) {
     const step = stepAt(track, versions.indexOf(version));
-    if (track.steps[step]?.id === id && track.steps[step].file) return loadStep(site, track, step);
+    if (track.steps[step]?.id === id && track.steps[step].held) return loadStep(site, track, step);
   }
   return null;
 }
 
-/** @param {[edits: [number, number, string[]][], recoloured: [number, string][], note: string | null][]} steps as in `history/weave.py` */
+/** @param {[edits: [number, number, string[]][], recoloured: [number, string][], note?: string, remark?: string][]} steps as in `history/weave.py` */
 function replay(steps) {
   /** @type {Line[]} */
   let before = [];
-  return steps.map(([edits, recoloured, note], step) => {
+  return steps.map(([edits, recoloured, note, remark], step) => {
     /** @type {Line[]} */
     const lines = [];
     let at = 0;
@@ -65,6 +61,6 @@ function replay(steps) {
     while (at < before.length) lines.push(before[at++]);
     for (const [index, html] of recoloured) lines[index] = { ...lines[index], html };
     before = lines;
-    return { lines, note };
+    return { lines, note, remark };
   });
 }

@@ -2,6 +2,8 @@
 
 import { byText } from "./text.js";
 
+/** @typedef {{package: string}} Site */
+
 const AROUND_PATH = /^(File )?["'`]?(\.?\/)*|["'`]?((:|#L|, line )\d[^/]*)?$/g;
 
 /** The line that was named after a path, or 0. @param {string} typed */
@@ -10,9 +12,9 @@ export const lineIn = (typed) => Number(typed.match(/(?::|#L|, line )(\d+)[^/\\]
 /**
  * How well a path fits: 0 as a whole, 1 by its last parts or a pattern, 2 as the end of a longer path that
  * was pasted, 3 by a fragment, and -1 not at all.
- * @param {string} typed @param {string} packageName
+ * @param {string} typed @param {Site} site
  */
-function fitOf(typed, packageName) {
+function fitOf(typed, { package: packageName }) {
   const name = packageName.replaceAll("-", "[-_.]+");
   const wanted = typed
     .trim()
@@ -41,15 +43,15 @@ function fitOf(typed, packageName) {
   };
 }
 
-/** For a filter's field, which lets all through while it is empty. @param {string} typed @param {string} packageName */
-export function pathFilter(typed, packageName) {
-  const fit = fitOf(typed, packageName);
+/** For a filter's field, which lets all through while it is empty. @param {string} typed @param {Site} site */
+export function pathFilter(typed, site) {
+  const fit = fitOf(typed, site);
   return (/** @type {string} */ path) => !typed.trim() || fit(path) >= 0;
 }
 
-/** Every path that fits, best first. @param {string} typed @param {import("./site.js").Path[]} paths @param {string} packageName */
-export function matchPaths(typed, paths, packageName) {
-  const fit = fitOf(typed, packageName);
+/** Every path that fits, best first. @param {string} typed @param {import("./site.js").Path[]} paths @param {Site} site */
+export function matchPaths(typed, paths, site) {
+  const fit = fitOf(typed, site);
   const found = paths.map((file) => ({ file, tier: fit(file.path) })).filter(({ tier }) => tier >= 0);
   // Of the paths that end a pasted one, only the longest is meant.
   const longest = Math.max(...found.filter(({ tier }) => tier % 2 === 0).map(({ file }) => file.path.length));

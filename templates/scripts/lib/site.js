@@ -7,7 +7,7 @@
 
 /** @typedef {{element: HTMLElement, site: Site, signal: AbortSignal}} Page */
 /** @typedef {{format: number, assets: string, documents: Record<string, string>, shards: Record<string, string[]>}} Manifest */
-/** @typedef {{package: string, versions: string[], gaps: number[], lineLimit: number, veryLargeDiff: number}} Index */
+/** @typedef {{package: string, versions: string[], gaps: number[], segments: Record<string, string[]>, lineLimit: number, veryLargeDiff: number}} Index */
 /**
  * @typedef {{path: string, id: string, folder: string, top: string, role: string, events: number,
  *   last: number, lastHeldBy: string | null, note: string}} Path
@@ -24,6 +24,7 @@ export class Site {
   /** @param {URL} root */
   constructor(root) {
     this.root = root;
+    this.package = root.pathname.match(/([a-z0-9-]*)\/$/)?.[1] ?? ""; // a folder is named after its package
   }
 
   /** What `make` gives, made once. A failure is not kept. @template T @param {string} key @param {() => Promise<T>} make @returns {Promise<T>} */

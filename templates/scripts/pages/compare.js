@@ -16,7 +16,7 @@ import { startPickers } from "./pickers.js";
 export async function start(page) {
   const { element, site } = page;
   const output = find(element, ".wl-comparison");
-  site.prefetch("tracks", "paths", "summary");
+  site.prefetch("tracks", "details", "paths", "summary");
   followQuery(page);
   const [index, releases] = await Promise.all([site.index(), site.releases()]);
   const { versions } = index;

@@ -1,6 +1,7 @@
 /** The list of all paths: filter and sorting. */
 
 import { find, findAll } from "../lib/dom.js";
+import { pathFilter } from "../lib/paths.js";
 import { count } from "../lib/text.js";
 
 /** @param {import("../lib/site.js").Page} page */
@@ -15,14 +16,14 @@ export async function start({ element, site }) {
     );
     /** @type {Record<string, number>} */
     const ranks = { "": at, changes: -Number(changes), last: -(position.get(last) ?? 0) };
-    return { row, path: path.toLowerCase(), ranks };
+    return { row, path, ranks };
   });
 
   const applyFilter = () => {
-    const wanted = filter.value.trim().toLowerCase().replaceAll("\\", "/");
-    for (const { row, path } of rows) row.hidden = !path.includes(wanted);
+    const fits = pathFilter(filter.value, site);
+    for (const { row, path } of rows) row.hidden = !fits(path);
     const shown = rows.filter(({ row }) => !row.hidden).length;
-    find(element, ".wl-bar output").textContent = wanted && `${shown} of ${count(rows.length, "path")}`;
+    find(element, ".wl-bar output").textContent = filter.value && `${shown} of ${count(rows.length, "path")}`;
   };
   const applySort = () => {
     for (const { row } of rows.toSorted((a, b) => a.ranks[sort.value] - b.ranks[sort.value]))

@@ -9,7 +9,7 @@ import { queryTerms } from "../lib/words.js";
 import { fileItem, lookUp, namedAnswer, wordAnswer } from "../search/answers.js";
 import { startResultKeys, takeQuery } from "../search/box.js";
 import { definitionAnswers, definitionList } from "../search/definitions.js";
-import { findHits, findNames } from "../search/index.js";
+import { findNames, postingsOf } from "../search/index.js";
 import { filesOf, framesOf } from "../search/traceback.js";
 
 const SHOWN = 3;
@@ -67,12 +67,12 @@ async function answers(site, query) {
       : [];
   }
   // Only a path or a version needs the package's lists; the index alone rules out a word or a name.
-  if (!/[./\\*]/.test(query)) {
-    const [hits, { symbols, pins }] = await Promise.all([
-      findHits(site, queryTerms(query)),
+  if (!/[./\\*?]/.test(query)) {
+    const [segments, { pins }] = await Promise.all([
+      postingsOf(site, queryTerms(query)),
       findNames(site, query),
     ]);
-    if (!(hits.length + symbols.length + pins.length)) return [];
+    if (!pins.length && segments.every(([, postings]) => postings.includes(undefined))) return [];
   }
   const [found, definitions] = await Promise.all([lookUp(site, query), findDefinitions(site, query)]);
   const { hits, files, lead } = found;

@@ -4,7 +4,7 @@ import { find, painted, showFailure } from "../lib/dom.js";
 import { followQuery, keepPlace } from "../lib/place.js";
 import { findVersion } from "../lib/versions.js";
 import { startResultKeys, takeQuery } from "../search/box.js";
-import { segmentsOf } from "../search/index.js";
+import { findUnindexed } from "../search/index.js";
 import { results } from "../search/results.js";
 
 /** @param {import("../lib/site.js").Page} page */
@@ -17,8 +17,10 @@ export async function start(page) {
   ]);
   const pickers = filters.filter(({ name }) => name === "from" || name === "to");
   const given = new URLSearchParams(location.search);
-  site.prefetch("index", "paths", ...(await segmentsOf(site)), "tracks");
+  site.prefetch("index", "paths", "tracks");
+  findUnindexed(site).catch(() => {}); // fetched now, and reported by the answer that needs it
   for (const field of filters) field.value = given.get(field.name) ?? "";
+  // Laying out every version would hold up the first results, so only the chosen ones are there at first.
   for (const picker of pickers.filter(({ name }) => given.get(name))) {
     const { versions } = await site.index();
     const chosen = versions[findVersion(given.get(picker.name) ?? "", versions)];
@@ -54,7 +56,6 @@ export async function start(page) {
   await search(history.state);
   followQuery(page);
   keepPlace(page);
-  // Laying out every version would hold up the first results.
   const [{ versions }] = await Promise.all([site.index(), painted()]);
   for (const picker of pickers) {
     const { value } = picker;

@@ -20,7 +20,7 @@ export async function lookUp(site, query) {
     findNames(site, query),
   ]);
   const version = index.versions[findVersion(query, index.versions)];
-  const files = matchPaths(query, paths, index.package);
+  const files = matchPaths(query, paths, site);
   // A bare word is first of all a word. With a dot, dash or slash, it more likely names something.
   const specific = !hits.length || /[-./\\]/.test(query);
   const fitting = {
@@ -90,17 +90,19 @@ async function verdict(found) {
   const { site, index, terms, hits } = found;
   if (hits.length && terms.length > 1)
     return [": the first change to one file that holds them all is in ", releaseLink(site, hits[0].version)];
-  // A word is gone when as many lines went as came.
-  const lines = hits.reduce((sum, hit) => sum + hit.added - hit.removed, 0);
-  if (hits.length)
-    return [": ", ...lifetime(found, hits[0].version, lines ? undefined : hits.at(-1)?.version)];
   if (!terms.length || terms.some((term) => [...term].length > LONGEST_WORD))
     return [` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`];
+  // A word is gone when as many lines went as came.
+  if (hits.reduce((sum, hit) => sum + hit.added - hit.removed, 0))
+    return [": ", ...lifetime(found, hits[0].version)];
+  // Every other answer says that something is absent, which holds only for what is indexed.
   const unindexed = (await findUnindexed(site)).map(
-    ([reason, { size }]) => `${reason} in ${count(size, "file")}`,
+    ([reason, files]) => `${reason} in ${count(files, "file")}`,
   );
   if (index.gaps.length) unindexed.push(count(index.gaps.length, "skipped release"));
   const caveat = unindexed.length > 0 && el("small", {}, ` Not indexed: ${unindexed.join(", ")}.`);
+  if (hits.length)
+    return [": ", ...lifetime(found, hits[0].version, hits.at(-1)?.version), caveat && ".", caveat];
   if (terms.length > 1) return [": no change holds all of these words.", caveat];
   return [caveat ? " was not found." : " never occurred in the code of these releases.", caveat];
 }

@@ -34,7 +34,7 @@ async function suggest(site, query) {
   const { versions } = index;
   const typed = versions[findVersion(query, versions)];
   const begun = query.includes(".") ? versions.filter((version) => version.startsWith(query)).reverse() : [];
-  const files = matchPaths(query, paths, index.package).slice(0, 5);
+  const files = matchPaths(query, paths, site).slice(0, 5);
   return [
     ...[...new Set(typed ? [typed, ...begun] : begun)]
       .slice(0, 3)

@@ -1,7 +1,7 @@
 /** The lines behind one search hit, each linked to its place in the release's diff. */
 
 import { markWords, textOf } from "../diff/line-html.js";
-import { loadStep, tracksOf } from "../diff/weave.js";
+import { loadStep } from "../diff/weave.js";
 import { el, showFailure } from "../lib/dom.js";
 import { count, escapeHtml, visible } from "../lib/text.js";
 import { wordsIn } from "../lib/words.js";
@@ -54,16 +54,11 @@ function around(text, word) {
 }
 
 /** @param {import("../lib/site.js").Site} site @param {import("./index.js").Hit} hit */
-async function changedLines(site, { file, version }) {
-  for (const track of await tracksOf(site, file.id)) {
-    const step = track.steps.findIndex((one) => one.version === version && one.id === file.id);
-    if (step < 0) continue;
-    const sides = await Promise.all([loadStep(site, track, step - 1), loadStep(site, track, step)]);
-    return sides.flatMap(({ lines }, side) =>
-      lines.flatMap(({ html, life }, at) =>
-        (side ? life.added : life.removed)?.step === step ? [{ html, side: "LR"[side], number: at + 1 }] : [],
-      ),
-    );
-  }
-  return [];
+async function changedLines(site, { track, step }) {
+  const sides = await Promise.all([loadStep(site, track, step - 1), loadStep(site, track, step)]);
+  return sides.flatMap(({ lines }, side) =>
+    lines.flatMap(({ html, life }, at) =>
+      (side ? life.added : life.removed)?.step === step ? [{ html, side: "LR"[side], number: at + 1 }] : [],
+    ),
+  );
 }

@@ -1,19 +1,28 @@
 /** Look-ups in the index: a word's changes, completions, and the history of a symbol or a pin. */
 
+import { loadTracks } from "../diff/weave.js";
+import { byText } from "../lib/text.js";
+
 /** @typedef {import("../lib/site.js").Site} Site */
-/** @typedef {{version: string, release: number, file: import("../lib/site.js").Path, added: number, removed: number}} Hit */
+/** @typedef {{version: string, release: number, file: import("../lib/site.js").Path, track: import("../diff/weave.js").Track, step: number, added: number, removed: number}} Hit */
 /** @typedef {[version: string, text: string | null, url: string | null][]} NameHistory */
-/** @typedef {{version: string, paths: string[], unindexed: Record<string, string[]>}[]} Table what a segment's numbers stand for */
 
-/** Each covers a run of releases. @param {Site} site */
-export const segmentsOf = async (site) =>
-  Object.keys((await site.manifest()).shards).filter((name) => name.startsWith("words-"));
+/** The segments of the word index, each for a run of releases. @param {Record<string, unknown>} listed */
+const segmentsIn = (listed) => Object.keys(listed).filter((name) => name.startsWith("words-"));
 
-/** @param {string | undefined} postings @returns {Map<string, number[]>} the line counts, by "release:change" */
+/** Per segment, each term's postings. @param {Site} site @param {string[]} terms @returns {Promise<[string, (string | undefined)[]][]>} */
+export const postingsOf = async (site, terms) =>
+  Promise.all(
+    segmentsIn((await site.manifest()).shards).map(async (segment) => [
+      segment,
+      await Promise.all(terms.map((term) => site.entry(segment, term))),
+    ]),
+  );
+
+/** @param {string} [postings] @returns {Map<string, number[]>} the line counts, by "release:change" */
 function readPostings(postings) {
   const counts = new Map();
-  for (const group of postings?.split(" ") ?? []) {
-    const [release, entries] = group.split(":");
+  for (const [, release, entries] of postings?.matchAll(/(\d+):(\S+)/g) ?? []) {
     for (const entry of entries.split(";")) {
       const [change, added = 1, removed = 0] = entry.split(",").map(Number);
       counts.set(`${release}:${change}`, [added, removed]);
@@ -22,46 +31,55 @@ function readPostings(postings) {
   return counts;
 }
 
+/** By version, what each release changed, in the order of the index's numbers. @param {Site} site */
+const changesOf = (site) =>
+  site.once("changes", async () => {
+    const [tracks, paths] = await Promise.all([loadTracks(site), site.paths()]);
+    const files = new Map(paths.map((file) => [file.id, file]));
+    const all = tracks.flatMap((track) =>
+      track.steps.map((one, step) => ({ ...one, file: files.get(one.id), track, step })),
+    );
+    return Map.groupBy(
+      all.sort((a, b) => byText(a.id, b.id)),
+      (change) => change.version,
+    );
+  });
+
 /** The changes that hold all terms, oldest first, with the line counts of the rarest. @param {Site} site @param {string[]} terms */
 export async function findHits(site, terms) {
-  /** @param {string} segment @returns {Promise<Hit[]>} */
-  const search = async (segment) => {
-    const found = (await Promise.all(terms.map((term) => site.entry(segment, term)))).map(readPostings);
+  /** @type {Hit[]} */
+  const hits = [];
+  for (const [segment, postings] of await postingsOf(site, terms)) {
+    const found = postings.map(readPostings);
     const keys = [...(found[0]?.keys() ?? [])].filter((key) => found.every((counts) => counts.has(key)));
-    if (!keys.length) return [];
-    const [table, { versions }, paths] = await Promise.all([site.data(segment), site.index(), site.paths()]);
-    const byId = new Map(paths.map((file) => [file.id, file]));
-    const releases = table.map((/** @type {Table[0]} */ { version }) => versions.indexOf(version));
-    return keys.map((key) => {
-      const [at, change] = key.split(":").map(Number);
+    if (!keys.length) continue;
+    const [{ segments }, changes] = await Promise.all([site.index(), changesOf(site)]);
+    for (const key of keys) {
+      const [release, number] = key.split(":").map(Number);
       const [added, removed] = [0, 1].map((side) =>
         Math.min(...found.map((counts) => counts.get(key)?.[side] ?? 0)),
       );
-      const file = /** @type {Hit["file"]} */ (byId.get(table[at].paths[change]));
-      return { version: table[at].version, release: releases[at], file, added, removed };
-    });
-  };
-  const hits = await Promise.all((await segmentsOf(site)).map(search));
-  return hits.flat().sort((a, b) => a.release - b.release);
+      hits.push(
+        /** @type {Hit} */ ({ ...changes.get(segments[segment][release])?.[number], added, removed }),
+      );
+    }
+  }
+  return hits.sort((a, b) => a.release - b.release || byText(a.file.path, b.file.path));
 }
 
-/** What the index lacks, and in which files. @param {Site} site */
+/** What the index lacks, and in how many files. @param {Site} site @returns {Promise<[string, number][]>} */
 export async function findUnindexed(site) {
-  /** @type {Table[]} */
-  const tables = await Promise.all((await segmentsOf(site)).map((segment) => site.data(segment)));
-  /** @type {Record<string, Set<string>>} */
-  const found = {};
-  for (const [reason, paths] of tables.flat().flatMap(({ unindexed }) => Object.entries(unindexed))) {
-    found[reason] ??= new Set();
-    for (const path of paths) found[reason].add(path);
-  }
-  return Object.entries(found).sort();
+  const lists = await Promise.all(
+    segmentsIn((await site.manifest()).documents).map((name) => site.data(name)),
+  );
+  const reasons = [...new Set(lists.flatMap(Object.keys))].sort();
+  return reasons.map((reason) => [reason, new Set(lists.flatMap((list) => list[reason] ?? [])).size]);
 }
 
 /** Longer words that start so; those in most releases first, dotted ones last. @param {Site} site @param {string} prefix */
 export async function complete(site, prefix) {
   const found = await Promise.all(
-    (await segmentsOf(site)).map((segment) => site.entries(segment, prefix, 2)),
+    segmentsIn((await site.manifest()).shards).map((segment) => site.entries(segment, prefix, 2)),
   );
   /** @type {Map<string, number>} */
   const releases = new Map();

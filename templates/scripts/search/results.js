@@ -106,7 +106,7 @@ function nameList({ site }, title, names) {
 /** @param {Found} found @param {URLSearchParams} filters */
 function hitList({ site, index, terms, hits: all }, filters) {
   const [path, only, from, to] = ["path", "only", "from", "to"].map((name) => filters.get(name) ?? "");
-  const allowed = pathFilter(path, index.package);
+  const allowed = pathFilter(path, site);
   const ends = [
     from ? index.versions.indexOf(from) : 0,
     to ? index.versions.indexOf(to) : index.versions.length,
