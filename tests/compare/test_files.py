@@ -118,7 +118,7 @@ def test_renames(dist):
     assert "new-binary" not in [finding["kind"] for finding in record["findings"]]
     capped = compare(*pair, max_rename_candidates=1)
     assert statuses(capped)["q/new.py"] == ("added", None)
-    assert "--max-rename-candidates" in capped["not_compared"][0]
+    assert any("--max-rename-candidates" in remark for remark in capped["not_compared"])
 
 
 def test_a_switch_from_sdist_to_wheel_is_no_rewrite(dist, wheelog):

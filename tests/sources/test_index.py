@@ -170,6 +170,18 @@ def test_half_an_archive_without_hash_or_length_is_never_kept(dist, index, fetch
     assert index.downloads == [SECOND] * 3
 
 
+def test_half_a_listing_without_a_length_is_announced_and_not_kept(index, wheelog, monkeypatch):
+    index.style = "html"
+    page = f"<html>{index.listing('demo')}</html>"
+    headers = {"Content-Type": "text/html", "Content-Length": None, "ETag": '"whole"'}
+    for sent, cut in ((page[: len(page) // 2], True), (page, False)):
+        monkeypatch.setattr(index, "listing", lambda _, sent=sent: sent)
+        index.faults = {"/simple/": [(200, headers)]}
+        result = wheelog("releases", "demo")
+        assert ("may have been cut off" in result.err, "demo-2.0" not in result.out) == (cut, cut)
+        assert index.requests[-1][1]["If-None-Match"] is None
+
+
 def test_a_broken_archive_without_a_hash_is_fetched_until_it_is_repaired(dist, index, fetch):
     index.details = {SECOND: {"hashes": {}}}
     whole = (dist / SECOND).read_bytes()
@@ -227,9 +239,7 @@ def test_latest_is_the_newest_selected_release(dist, index, wheelog):
 def test_unknown_names_get_the_nearest(index, wheelog):
     assert "Did you mean 1.1 or 2.0?" in wheelog.error("diff", "demo", "1.0", "1.2")
     assert "no package named deno. Did you mean demo?" in wheelog.error("generate", "deno")
-    assert "Connection refused" in wheelog.error(
-        "generate", "demo", "--index-url", "http://127.0.0.1:9/", *FAST
-    )
+    assert "refused" in wheelog.error("generate", "demo", "--index-url", "http://127.0.0.1:9/", *FAST)
     assert list(wheelog.folder.iterdir()) == []
 
 
@@ -278,7 +288,7 @@ def test_a_proxy_is_used(index, wheelog):
 def test_a_private_certificate_authority(index, wheelog, tmp_path):
     pem = tmp_path / "server.pem"
     subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
-    make = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-keyout", pem, "-out", pem, *subject]
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", pem, "-out", pem, *subject]
     subprocess.run(make, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)

@@ -21,6 +21,7 @@ ENTRY["upload-time"] = "2025-03-01T13:00:00.123456+01:00"
 READ = Artifact(
     "demo-2.0.tar.gz", "2.0", "sdist", "https://example.org/simple/2", CHECKSUM, 7, "2025-03-01T12:00:00Z"
 )
+BAD_ADDRESSES = [None, "http://[bad", "file:a.tar.gz", "http://example.org:99999/a", "http://a b/", "\ud800"]
 
 
 def listed(*entries, **page):
@@ -48,7 +49,11 @@ def linked(html):
         ),
         ({"filename": f"demo-2.0-py3-none-{'x' * 300}.whl"}, None, "1 file not named as releases"),
         ({"filename": f"demo-{'9' * 5000}.tar.gz"}, None, "1 file not named as releases"),
-        *(({"url": url}, None, "valid HTTP address") for url in (None, "http://[bad", "file:archive.tar.gz")),
+        *(({"url": url}, None, "valid HTTP address") for url in BAD_ADDRESSES),
+        *(
+            ({"url": url}, replace(READ, location=url), "")
+            for url in ("http://[::1]:80/a b", "http://é.example.org/a")
+        ),
     ],
 )
 def test_an_odd_entry_or_value_is_skipped_with_a_warning(caplog, change, expected, warning):

@@ -70,11 +70,16 @@ class Index:
                 hint = self._nearest_package() or " Check the spelling and --index-url."
                 raise WheelogError(f"{self._root} has no package named {self._package}.{hint}")
             _expect_success(response)
+            etag = response.headers.get("ETag")
+            end_is_marked = _marks_its_end(response)
+            page = self._read_page(response)
             content_type = response.headers.get("Content-Type", "")
-            artifacts = parse_listing(
-                self._package, self._read_page(response), content_type, response.url, url
-            )
-            self._save_listing(response.headers.get("ETag"), artifacts)
+            artifacts = parse_listing(self._package, page, content_type, response.url, url)
+            if not end_is_marked and "json" not in content_type:  # half a page of HTML still parses
+                etag = None
+                if b"<html" in page[:1000].lower() and b"</html" not in page[-1000:].lower():
+                    warn(f"{url} may have been cut off, so releases may be missing. Run again to be sure.")
+            self._save_listing(etag, artifacts)
             return artifacts
 
         headers = {"Accept": _ACCEPT} | ({"If-None-Match": etag} if etag else {})
@@ -122,8 +127,8 @@ class Index:
 
     def _receive(self, response: requests.Response, artifact: Artifact, path: Path) -> None:
         _expect_success(response)
-        length = response.raw.length_remaining
-        check_archive_size(length or 0, self._settings)
+        check_archive_size(response.raw.length_remaining or 0, self._settings)
+        end_is_known = artifact.checksum or artifact.size or _marks_its_end(response)
         # Without a hash to fail, a login page would be cached and published as a broken release.
         if not artifact.checksum and "text/html" in response.headers.get("Content-Type", ""):
             raise PassingFault("a web page, perhaps a login page, came in place of the archive")
@@ -135,7 +140,6 @@ class Index:
                 check_archive_size(file.tell(), self._settings)
         if not _is_as_listed(download, artifact):
             raise PassingFault("the download does not match the hash or size that the index lists")
-        end_is_known = artifact.checksum or artifact.size or length is not None or response.raw.chunked
         if not end_is_known and is_broken(download, self._settings):
             raise PassingFault(
                 "the download is no whole archive, so it was probably cut off; if it is published "
@@ -195,6 +199,11 @@ def _expect_success(response: requests.Response) -> None:
             f"{shown(response.url)} answered HTTP {response.status_code}. Check --index-url, or, if "
             "the index has lost one release's file, leave it out with --versions '!=VERSION'."
         )
+
+
+def _marks_its_end(response: requests.Response) -> bool:
+    """Otherwise a connection that is cut looks like a whole reply."""
+    return response.raw.length_remaining is not None or bool(response.raw.chunked)
 
 
 def _is_as_listed(path: Path, artifact: Artifact) -> bool:

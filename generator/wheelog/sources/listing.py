@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from string import hexdigits
 from typing import Any, NamedTuple, TypeVar
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
@@ -19,6 +19,7 @@ from wheelog.sources.filenames import parse_filename
 
 T = TypeVar("T")
 _ALGORITHMS = ("sha256", "sha512", "sha384", "blake2b", "sha3_256", "sha224", "sha1", "md5")
+_HTTP_ORIGIN = re.compile(r"https?://[\w[][\w.:\]-]*([/?#]|$)", re.IGNORECASE)
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
 
@@ -126,10 +127,11 @@ class _EntryReader:
 
 
 def _address(page_url: str, link: str) -> str:
-    url = urljoin(page_url, link)
-    if not link or not re.match(r"https?://[^/]", url, re.IGNORECASE):
+    url = without_credentials(urljoin(page_url, link))
+    # Asking for the port checks it.
+    if not link or not _HTTP_ORIGIN.match(url) or urlsplit(url).port == 0 or not url.isprintable():
         raise ValueError(link)
-    return without_credentials(url)
+    return url
 
 
 def _checksum(hashes: Mapping[str, str]) -> str | None:
