@@ -45,7 +45,9 @@ def test_requirements_as_people_write_them(caplog):
 
 @given(
     st.lists(
-        st.sampled_from(["", "  ", "# c", "{}", "{} >=1 # c", " {}[x]==1 \\\n --hash=a:b", "{};os_name=='a'"])
+        st.sampled_from(
+            ["", "  ", "# c", "{}", "{} >=1 # c", " {}[x]==1 \\\n --hash=a:b", "{};os_name=='a'", "{}==1 ;"]
+        )
     )
 )
 def test_decoration_never_changes_the_names(lines):

@@ -60,7 +60,7 @@ def _parse(number: int, line: str) -> RequirementLine:
     if _UNDECODABLE in line:
         raise ValueError(line)
     text, flags = pip.break_args_options(line.replace("\t", " "))
-    text = text.strip()
+    text = text.strip().removesuffix(";")  # pip allows an empty marker
     options = vars(_option_parser().parse_args(shlex.split(flags))[0]) if flags else {}
     requirement = Requirement(text) if text and not _PATH_OR_ADDRESS.match(text) else None
     return RequirementLine(
