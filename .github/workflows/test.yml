@@ -47,5 +47,6 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --editable ".[dev]"
       - run: >-
-          python -m pytest -n auto tests/cache tests/compare tests/compatibility tests/history
-          tests/runtime tests/site/test_budget.py tests/site/test_updates.py tests/upgrades
+          python -m pytest -n auto tests/cache tests/compare tests/compatibility tests/config
+          tests/render tests/runtime tests/sources
+          tests/site/test_budget.py tests/site/test_updates.py tests/upgrades

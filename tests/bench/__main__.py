@@ -2,7 +2,10 @@
 
 import argparse
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.bench.review import bench_review
 
@@ -25,6 +28,8 @@ if __name__ == "__main__":
     parser.add_argument("--packages", type=int, default=10, help="for the part `many`; the full set has 50")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
+    with suppress(AttributeError):  # macOS has no affinity
+        psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:2])  # the limits are for two cores
     print("| Measure | Median | Target |\n|---|---|---|")
     for name in arguments.only:
         with tempfile.TemporaryDirectory() as work:

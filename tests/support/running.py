@@ -34,11 +34,11 @@ class Wheelog:
 
     def start(self, *arguments, program="wheelog", env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        command = [program, *map(str, arguments)]
+        command = [shutil.which(program, path=self.env["PATH"]) or program, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env | (env or {}), **options)
 
     def __call__(self, *arguments, status=0, env=None, **options):
-        if options or not hasattr(os, "fork"):
+        if options or sys.platform != "linux":
             process = self.start(*arguments, env=env, **options)
             raw, errors = process.communicate(timeout=900)
         else:

@@ -29,7 +29,7 @@ def with_store(cache: Path, name: str, work: Callable[[Path], T]) -> T:
     path = store_path(cache, name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with exclusive(lock_of(path), f"the cache of {name}"):
-        lock_of(path).touch()  # tells `cache prune` when it was last used
+        path.touch()  # tells `cache prune` when it was last used
         try:
             return work(path)
         except DamagedStore as damage:

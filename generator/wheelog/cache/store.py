@@ -38,7 +38,11 @@ class Store:
     @cached_property
     def _db(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path, timeout=600)
-        db.execute(f"PRAGMA synchronous = {'OFF' if self._temporary else 'NORMAL'}")
+        try:
+            db.execute(f"PRAGMA synchronous = {'OFF' if self._temporary else 'NORMAL'}")
+        except sqlite3.Error:
+            db.close()  # or Windows could not delete a damaged file
+            raise
         return db
 
     def prepare(self) -> None:

@@ -1,6 +1,5 @@
 """What the cache holds, and how it is trimmed. Only what lies where wheelog puts it is ever touched."""
 
-import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -52,8 +51,8 @@ def list_entries(cache: Path) -> Iterator[Entry]:
         ]
         store = store_path(cache, name) if name and (cache / "stores").is_dir() else None
         stamps = [file.st_mtime for file in files]
-        if store and lock_of(store).exists():
-            stamps.append(lock_of(store).stat().st_mtime)
+        if store and store.exists():
+            stamps.append(store.stat().st_mtime)
         package = "" if name.startswith("_") else name
         return Entry(kind, package, paths, sum(file.st_size for file in files), max(stamps, default=0), store)
 
@@ -70,9 +69,7 @@ def list_entries(cache: Path) -> Iterator[Entry]:
 def _delete(entry: Entry) -> None:
     with ExitStack() as held:
         if entry.store:
-            used = entry.used, entry.used
             held.enter_context(exclusive(lock_of(entry.store), f"the cache of {entry.package or 'a site'}"))
-            os.utime(lock_of(entry.store), used)  # pruning is no use of it
         for path in entry.paths:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
             with suppress(OSError):

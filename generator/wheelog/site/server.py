@@ -1,5 +1,6 @@
 """Serve a built site on loopback, much as GitHub Pages would."""
 
+import os
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -32,7 +33,7 @@ class _Handler(SimpleHTTPRequestHandler):
         return super().translate_path("/" + path.removeprefix(self._base))
 
     def guess_type(self, path: Any) -> str:
-        types = {".diff": "text/plain; charset=utf-8", ".js": "text/javascript"}
+        types = {".diff": "text/plain; charset=utf-8", ".js": "text/javascript", ".css": "text/css"}
         return types.get(Path(path).suffix) or super().guess_type(path)
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
@@ -47,6 +48,7 @@ class _Handler(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
+    allow_reuse_address = os.name != "nt"  # there, it lets two servers share a port
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A browser that leaves a page drops its connections; that is no news."""

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from wheelog.model.errors import WheelogError
-from wheelog.site.staging import Digests, Staging, walk
+from wheelog.site.staging import Digests, Staging, list_files, walk
 
 PRIVATE = ".wheelog"
 FORMAT = 1
@@ -47,7 +48,7 @@ class Folder:
         if self._backup.exists() and not self.target.exists():
             self._backup.rename(self.target)  # a run was killed between its two renames
         for leftover in (self.staging.path, self._backup):
-            shutil.rmtree(leftover, ignore_errors=True)
+            _remove(leftover)
         self._previous = self._read_manifest(disposable)
 
     def is_current(self, key: str) -> bool:
@@ -66,7 +67,7 @@ class Folder:
             self._carry_foreign_files()
             self._swap()
         finally:
-            shutil.rmtree(self.staging.path, ignore_errors=True)
+            _remove(self.staging.path)
 
     def _read_manifest(self, disposable: bool) -> Manifest:
         path = self.target / self._manifest
@@ -118,4 +119,12 @@ class Folder:
         finally:
             if not self.target.exists():
                 self._backup.rename(self.target)
-        shutil.rmtree(self._backup, ignore_errors=True)
+        _remove(self._backup)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if os.name == "nt" and folder.exists():  # it deletes no read-only file, such as git's objects
+        for name in list_files(folder):
+            (folder / name).chmod(stat.S_IWRITE)
+        shutil.rmtree(folder, ignore_errors=True)
