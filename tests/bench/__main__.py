@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-
 from tests.bench.review import bench_review
 
 from tests.bench.building import bench_flyte

@@ -14,10 +14,10 @@ from tests.support.running import REPOSITORY, tree
 
 
 def stored(wheelog):
-    """Per stage's function, the keys of its results."""
+    """Per stage's function, the keys of its results. What is rendered from templates is left out."""
     with closing(sqlite3.connect(wheelog.cache / "stores/demo.1.sqlite")) as store:
         found = {}
-        for (key,) in store.execute("SELECT key FROM results"):
+        for (key,) in store.execute("SELECT key FROM results WHERE key NOT LIKE 'wheelog.render.%'"):
             found.setdefault(key.split()[0].rpartition(".")[2], set()).add(key)
         return found
 
