@@ -1,22 +1,22 @@
 """The summary of a range, which the browser looks up, against Python's comparison of the two ends."""
 
-import random
 import re
 from itertools import combinations
 
 import pytest
 
-from tests.support.archives import sdist, wheel
+from tests.support.api_histories import write_history
+from tests.support.archives import wheel
 from tests.support.browser import in_modules, served
 from tests.support.index import Index
 from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.render import wording
-from wheelog.render.verdicts.tracks import MOST_STATES
+from wheelog.render.verdicts.tracks import REACH
+from wheelog.site import summary_parts
 
 IGNORED = ("demo.quiet*", "demo.core.named", "new-script")
-PARAMETERS = ["url", "timeout=5", "retries: int = 2", "proxies=None", "_inner=None"]
 # What the browser quotes or lists per release has no twin in a comparison of the two ends.
 NOT_NETTED = ("The authors' notes", "Changed definitions")
 READ_SUMMARY = """const text = (node) => node.textContent.replace(/\\s+/g, " ").trim();
@@ -28,65 +28,6 @@ READ_SUMMARY = """const text = (node) => node.textContent.replace(/\\s+/g, " ").
       return [text(copy), ...sides].join(" | ");
     });
     return Promise.all(x.map(async (pair) => lines(await m.rangeSummary(site, ...pair))));"""
-
-
-def random_files(rng, version):
-    def maybe(text, chance=0.5):
-        return text * (rng.random() < chance)
-
-    shared = [one for one in PARAMETERS if rng.random() < 0.75]
-
-    def function(name, indent=""):
-        own = [one.replace("5", rng.choice("556")) for one in shared if rng.random() < 0.9]
-        head = f"{maybe('async ', 0.1)}def {name}({', '.join(['self'] * bool(indent) + own)}):"
-        warns = maybe(f'warnings.warn("use less of {name}", DeprecationWarning)', 0.15) or "pass"
-        return f"{indent}{head}\n{indent}    {warns}\n"
-
-    names = ["get", "put", "post", "quiet", "named"]
-    holder = rng.choice(["Base", "Child"])
-    core = "import warnings\n" + "".join(maybe(function(name), 0.85) for name in names)
-    core += maybe(f"LIMIT = {rng.randint(1, 3)}\n", 0.8) + f"BUILD = 'b{rng.random()}'\n"
-    for name, base in (("Base", ""), ("Child", maybe("(Base)", 0.8))):
-        core += f"class {name}{base}:\n    size = {rng.randint(1, 2)}\n" + function("send", "    ") * (
-            name == holder
-        )
-    core += maybe("def __getattr__(name):\n    return load(name)\n", 0.2)
-    helpers = "".join(maybe(function(f"fake_{number}"), 0.7) for number in range(9))
-    files = {
-        "demo/__init__.py": f"from .core import *\n__version__ = '{version}'\n",
-        "demo/core.py": core,
-        "demo/testing.py": f"import warnings\n{helpers}",
-        "demo/more.py": maybe(f"def broken(: {version}\n", 0.2) + maybe("def extra(): ...\n"),
-        "demo/fast.so": b"\x7fELF\0" + bytes([rng.randint(1, 2)]),
-    }
-    optional = {
-        "hook.pth": f"import demo{rng.randint(1, 2)}\n",
-        "demo/py.typed": "",
-        "demo/odd.txt": "a\u202eb\n" + maybe("c\u202ed\n"),
-        "demo/parts/one.py": "".join(f"def part_{number}(): ...\n" for number in range(3)),
-    }
-    return files | {path: text for path, text in optional.items() if rng.random() < 0.5}
-
-
-def write_history(dist, seed):
-    rng = random.Random(seed)
-    details = {}
-    for number in range(9):
-        version = f"1.{number}"
-        headers = [f"Requires-Dist: {name}>={rng.randint(1, 2)}{rng.choice(['', '.0'])}" for name in "xyz"]
-        headers += [f"Requires-Dist: demo-core=={version}", "Requires-Dist: w; extra == 'fast'"]
-        headers += [f"License: {rng.choice(['MIT', 'BSD-3-Clause'])}", "Classifier: License :: MIT License"]
-        headers = "\n".join(header for header in headers if rng.random() < 0.75)
-        files = random_files(rng, version)
-        if number == seed % 3:
-            path = sdist(dist, version, files)
-        else:
-            files |= {"{data}/scripts/run": "#!python\n"} if rng.random() < 0.5 else {}
-            points = "[console_scripts]\nrun = demo:get\n" * (rng.random() < 0.5)
-            path = wheel(dist, version, files, headers=headers, entry_points=points)
-        details[path.name] = {"yanked": rng.choice([False, False, "broken"])}
-        details[path.name] |= {"provenance": "proof"} if rng.random() < 0.5 else {}
-    return details
 
 
 def as_lines(sections):
@@ -107,7 +48,8 @@ def without_dates(lines):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit):
+def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit, monkeypatch):
+    monkeypatch.setattr(summary_parts, "RELEASES_IN_VOLUME", seed * 3)
     wheelog = Wheelog(tmp_path / "work")
     with Index(dist) as index:
         index.details = write_history(dist, seed)
@@ -119,6 +61,7 @@ def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit):
             return {(old.version, new.version): changelog.compare(old, new) for old, new in pairs}
 
         direct = with_changelog("demo", settings, compare_all)
+    assert len(list(wheelog.folder.glob("site/demo/data/summary-*"))) == 8 // (seed * 3)
     with served(wheelog.folder / "site") as url:
         found = in_modules(
             visit(f"{url}demo/compare/"), "diff/summary", READ_SUMMARY, list(map(list, direct))
@@ -140,7 +83,7 @@ def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, vis
         "def get(url): ...",
         "def get(url: str): ...",
     ]
-    restless = [f"def restless(only_in_{number}=None): ..." for number in range(MOST_STATES + 1)]
+    restless = [f"def restless(only_in_{number}=None): ..." for number in range(REACH + 2)]
     for number, changing in enumerate(restless):
         source = f"import warnings\n{sources[min(number, 4)]}\n{changing}\n"
         notes = f"\n# Changelog\n\n- news of {min(number, 3)}"
@@ -155,7 +98,7 @@ def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, vis
         assert [quote.strip() for quote in summary.locator(".wl-quote").all_text_contents()] == [
             f"- news of {number}" for number in (3, 2, 1)
         ]
-        summary = visit(f"{url}demo/compare/?from=1.0&to=1.{MOST_STATES}").locator("#summary")
+        summary = visit(f"{url}demo/compare/?from=1.0&to=1.{REACH + 1}").locator("#summary")
         assert "demo.restless changed too often" in summary.inner_text()
         summary = visit(f"{url}demo/compare/?from=1.2&to=1.3").locator("#summary")
         assert "loses proxies (deprecated since 1.2)" in summary.inner_text()

@@ -13,10 +13,11 @@ import { byText, thousands, visible } from "../lib/text.js";
  *   quoted?: string[], symbol?: string, href?: string}} Row
  */
 /** @typedef {{rows?: Row[], ignored?: true, same?: string, rank?: string, more?: string}} Verdict */
-/** @typedef {[release: number, state: number, url: string | null, value?: string, shown?: string]} Step */
+/** @typedef {[release: number, state: number, earliestStart: number, url: string | null, value?: string, shown?: string]} Step */
 /** @typedef {[name: string, Step[], Record<string, Verdict>]} Track */
-/** @typedef {{group: number, shown: number, states: number}} Limits */
-/** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[]}} Data */
+/** @typedef {{group: number, shown: number}} Limits */
+/** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[],
+ *   symbols: Track[], volumes: string[]}} Data */
 /** @typedef {import("../lib/site.js").Site} Site */
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
@@ -41,14 +42,11 @@ function rowsOf(verdict) {
 /** @param {Site} site @param {Data} data @param {Track} track @param {number[]} ends @returns {Verdict[]} */
 function lookUp(site, data, [name, steps, verdicts], ends) {
   const judge = (/** @type {Step} */ old, /** @type {Step} */ now) =>
-    verdicts[`${old[1]} ${now[1]}${old[3] === now[3] ? "" : "!"}`];
+    verdicts[`${old[1]} ${now[1]}${old[4] === now[4] ? "" : "!"}`];
   const [first, last] = ends.map((end) => steps.findLastIndex(([release]) => release <= end));
   const [old, now] = [steps[first], steps[last]];
   const verdict = judge(old, now);
-  const isJudged =
-    last - first < 2 ||
-    (old[1] === now[1] && old[3] === now[3]) ||
-    Math.max(old[1], now[1]) < data.limits.states;
+  const isJudged = ends[0] >= now[2] || (old[1] === now[1] && old[4] === now[4]);
   if (!verdict) return isJudged ? [] : [{ rows: [filled(data.unjudged, "", name)] }];
   const passed = steps.slice(first + 1, last + 1);
   const made = passed.map((step, at) =>
@@ -57,9 +55,9 @@ function lookUp(site, data, [name, steps, verdicts], ends) {
   const rows = rowsOf(verdict).map((row) => {
     // The link goes to the last release that made this very change, else to the last that made any.
     const maker = passed.findLast((_, at) => made[at].includes(`${row.parts}`));
-    const url = !row.unlinked && (maker?.[2] ?? passed.findLast((step) => step[2])?.[2]);
+    const url = !row.unlinked && (maker?.[3] ?? passed.findLast((step) => step[3])?.[3]);
     return {
-      ...filled(row, old[4] ?? old[3] ?? "", now[4] ?? now[3] ?? ""),
+      ...filled(row, old[5] ?? old[4] ?? "", now[5] ?? now[4] ?? ""),
       href: url ? site.url(url) : undefined,
     };
   });
@@ -71,7 +69,15 @@ export async function rangeSummary(site, older, newer) {
   /** @type {Data} */
   const data = await site.data("summary");
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
-  const found = data.tracks.flatMap((track) => lookUp(site, data, track, [from, to]));
+  /** @type {Track[][]} */
+  const volumes = await Promise.all(data.volumes.map((name) => site.data(name)));
+  /** @type {Track[]} */
+  const symbols = grouped([...volumes, data.symbols].flat(), ([name]) => name).map((parts) => [
+    parts[0][0],
+    parts.flatMap(([, steps]) => steps),
+    Object.assign({}, ...parts.map(([, , verdicts]) => verdicts)),
+  ]);
+  const found = [...symbols, ...data.tracks].flatMap((track) => lookUp(site, data, track, [from, to]));
   const verdicts = grouped(found, (verdict) => verdict.same ?? verdict).map((alike) => {
     const [verdict] = alike.sort((one, other) => byText(one.rank ?? "", other.rank ?? ""));
     if (alike.length > 1 && verdict.more && verdict.rows?.length) verdict.rows[0].parts[0] += verdict.more;

@@ -1,17 +1,17 @@
 """The two documents that the browser reads: verdicts for ranges, and the histories of names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
 from typing import NamedTuple
 
 from wheelog.compare.deltas import Delta
 from wheelog.compare.metadata import Declared, Key
 from wheelog.model.comparison import Comparison
 from wheelog.render.verdicts import packaging
-from wheelog.render.verdicts.symbols import SymbolNews
-from wheelog.render.verdicts.tracks import MOST_STATES, NEW, Json, Judged, Track, joined, links, row_as_data
+from wheelog.render.verdicts.symbols import Signatures
+from wheelog.render.verdicts.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
 from wheelog.render.wording import rows
 from wheelog.render.wording.packaging import ignored_row, unjudged_row
 
@@ -19,32 +19,36 @@ History = list[tuple[str, str | None, str | None]]  # version, text or None once
 
 
 class Documents(NamedTuple):
-    summary: Json  # for `summary.js`
+    summary: Json  # for `summary.js`, which also needs the symbols' tracks
     names: dict[str, dict[str, History]]  # for the search, by key and subject
+
+
+def symbol_tracks(releases: Iterable[Sequence[Judged]]) -> list[Judged]:
+    """What a run of releases adds to each name's track."""
+    stretches = defaultdict(list)
+    for stretch in chain.from_iterable(releases):
+        stretches[stretch.name].append(stretch)
+    return list(starmap(joined, stretches.items()))
 
 
 def summary_documents(
     comparisons: Sequence[Comparison],
     deltas: Sequence[Delta],
-    news: Sequence[SymbolNews],
+    signatures: Sequence[Signatures],
     ignore: Sequence[str],
 ) -> Documents:
-    """`comparisons` are a whole history, oldest first. `deltas` and `news` are theirs."""
+    """`comparisons` are a whole history, oldest first. `deltas` and `signatures` are theirs."""
     versions = [comparison.version for comparison in comparisons]
     link = links(comparisons)
     metadata = packaging.metadata_tracks(comparisons, deltas, link)
-    stretches: dict[str, list[Judged]] = defaultdict(list)
     names: dict[str, dict[str, History]] = defaultdict(lambda: defaultdict(list))
-    for version, (added, signatures) in zip(versions, news, strict=True):
-        for stretch in added:
-            stretches[stretch.name].append(stretch)
-        for name, text, url in signatures:
+    for version, changed in zip(versions, signatures, strict=True):
+        for name, text, url in changed:
             # Reversed, so that all symbols that end alike are neighbours.
             names[".".join(name.lower().split(".")[::-1])][name].append((version, text, url))
     for key, history in _pin_histories(metadata, versions):
         names[f"{key.name}:pin"][key.scope] = history
     tracks = [
-        *starmap(joined, stretches.items()),
         *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
         *packaging.mark_tracks(deltas, link, ignore),
         *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
@@ -56,7 +60,7 @@ def summary_documents(
         "versions": versions,
         "bumpOnly": [int(comparison.summary.bump_only) for comparison in comparisons],
         "headings": [heading.value for heading in rows.Heading],
-        "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE, "states": MOST_STATES},
+        "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
         "ignored": row_as_data(ignored_row(NEW)),
         "unjudged": row_as_data(unjudged_row(NEW)),
         "tracks": [track for track in tracks if track.verdicts],

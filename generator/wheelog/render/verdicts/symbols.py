@@ -1,11 +1,10 @@
 """What each release adds to the tracks of public names, and to the histories of their signatures."""
 
 import dataclasses
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,27 +14,27 @@ from wheelog.compare.deprecations import deprecated
 from wheelog.compare.releases import is_ignored
 from wheelog.model.api import State, Value
 from wheelog.model.comparison import Comparison
-from wheelog.render.verdicts.tracks import SOMEWHERE, Judged, Step, Track, Verdict, links
+from wheelog.render.verdicts.tracks import REACH, SOMEWHERE, Judged, Step, Track, Verdict, links
 from wheelog.render.wording.api import api_rows
 
 SymbolTrack = Track[State | None]
+Signatures = list[tuple[str, str | None, str | None]]  # name, signature or None once it is gone, link
+# The pairs grow with the square of a history. The reach halves each time that this many have been judged.
+PAIRS_PER_HALVING = 5000
 _CUT = "…"
 
 
-class SymbolNews(NamedTuple):
-    """It depends only on the history up to its release."""
-
-    tracks: list[Judged]
-    signatures: list[tuple[str, str | None, str | None]]  # name, signature or None once it is gone, link
-
-
 class Replay:
-    """The news of the releases from number `since` on. Only the names that they touch are followed."""
+    """What the releases from number `since` on add. Only the names that they touch are followed.
+
+    What a release adds depends only on the history up to it.
+    """
 
     def __init__(
         self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str], since: int
     ) -> None:
-        self.news = {release: SymbolNews([], []) for release in range(since, len(deltas))}
+        self.stretches: dict[int, list[Judged]] = defaultdict(list)
+        self.signatures: dict[int, Signatures] = defaultdict(list)
         published: dict[
             str, int
         ] = {}  # a track starts to be told with the first release that makes it public
@@ -48,20 +47,33 @@ class Replay:
         names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
         tracks = _tracks(names, comparisons, deltas)
         versions = [comparison.version for comparison in comparisons]
-        for name, track in tracks.items():
-            for release, stretch in track.stretches(partial(_judge, track, versions, ignore), since):
-                if news := self.news.get(max(release, published[name])):
-                    news.tracks.append(stretch)
+        reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
+        for name, track in sorted(tracks.items()):
+            judging = partial(_judge, track, versions, ignore)
+            for release, stretch in track.stretches(judging, reach.__getitem__, since):
+                self.stretches[max(release, published[name])].append(stretch)
             for release, text, url in _signatures(name, tracks, published):
-                if news := self.news.get(release):
-                    news.signatures.append((name, text, url))
+                self.signatures[release].append((name, text, url))
 
 
-def symbol_news(replay: Replay, release: int) -> SymbolNews:
-    tracks, signatures = replay.news[release]
-    return SymbolNews(
-        sorted(tracks, key=lambda track: track.name), sorted(signatures, key=lambda one: one[0])
-    )
+def stretches_of(replay: Replay, release: int) -> list[Judged]:
+    return replay.stretches[release]
+
+
+def signatures_of(replay: Replay, release: int) -> Signatures:
+    return replay.signatures[release]
+
+
+def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
+    """Against how many earlier states each release's changes are judged."""
+    changes: Counter[str] = Counter()
+    pairs = 0  # besides those of single releases
+    for delta in deltas:
+        reach = max(1, REACH >> pairs // PAIRS_PER_HALVING)
+        yield reach
+        names = [name for name, state in delta.states.items() if state and state.public and not state.value]
+        pairs += sum(min(changes[name], reach) - 1 for name in names if name in changes)
+        changes.update(names)
 
 
 def _tracks(

@@ -4,8 +4,10 @@ A value can differ in every release, so it is no part of a state. Verdicts hold 
 What a step adds to a track depends only on the steps before it, so it can be stored.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from wheelog.model.comparison import Comparison
@@ -18,8 +20,8 @@ from wheelog.render.wording.rows import RANKS, Row
 S = TypeVar("S", bound=Hashable)
 Json = dict[str, Any]
 Link = Callable[[int, Place | None], str | None]
-# The pairs grow with the square of this. Of later states, only the changes of single releases are judged.
-MOST_STATES = 40
+# A step is judged against at most this many earlier states, the latest ones.
+REACH = 40
 OLD, NEW = "\0old\0", "\0new\0"
 SOMEWHERE = Place("")  # for a row that has a link: the browser takes it from a step
 
@@ -64,32 +66,40 @@ class Track(Generic[S]):
             self.steps.append(Step(release, state, url, value, shown))
 
     def judged(self, judge: Judge[S]) -> Judged:
-        return joined(self.name, (added for _, added in self.stretches(judge)))
+        return joined(self.name, (added for _, added in self.stretches(judge, lambda release: REACH)))
 
-    def stretches(self, judge: Judge[S], since: int = -1) -> Iterator[tuple[int, Judged]]:
-        """What each step from release `since` on adds. Those before it come without their verdicts.
+    def stretches(
+        self, judge: Judge[S], reach: Callable[[int], int], since: int = -1
+    ) -> Iterator[tuple[int, Judged]]:
+        """What each step adds, with its release. Those before release `since` come without verdicts.
 
         `judge` gets steps whose values are placeholders: the same one, unless the values differ.
         """
         numbers: dict[S, int] = {}
         firsts: list[Step[S]] = []
-        values: dict[int, set[str]] = {}  # that each state has had
+        values: dict[int, set[str]] = defaultdict(set)  # that each state has had
+        ended: dict[int, int] = {}  # the release that last ended each state, in that order
         seen = set()
-        last: dict[int, set[str]] = {}
+        new = None
         for step in self.steps:
+            if new is not None:
+                ended.pop(new, None)
+                ended[new] = step.release
             new = numbers.setdefault(step.state, len(numbers))
             firsts += [step] * (new == len(firsts))
+            latest = reversed(ended)
             verdicts = {}
-            for old, differ in _ends(last | values if new < MOST_STATES else last, new, step.value):
-                if (old, new, differ) not in seen and step.release >= since:
+            for pair in _pairs(islice(latest, reach(step.release)), new, step.value, values):
+                old, _, differ = pair
+                if pair not in seen and step.release >= since:
                     ends = firsts[old]._replace(value=OLD), firsts[new]._replace(value=NEW if differ else OLD)
                     if verdict := judge(*ends):
                         verdicts[f"{old} {new}{'!' * differ}"] = _verdict_as_data(verdict)
-                seen.add((old, new, differ))
-            last = {new: {step.value}}
-            if new < MOST_STATES:
-                values.setdefault(new, set()).add(step.value)
-            listed = [step.release, new, *step[2 : 3 + bool(step.value) + bool(step.shown)]]
+                seen.add(pair)
+            values[new].add(step.value)
+            earliest_start = next((ended[beyond] for beyond in latest), 0)
+            texts = step[3 : 3 + bool(step.value) + bool(step.shown)]
+            listed = [step.release, new, earliest_start, step.url if step.release > 0 else None, *texts]
             yield step.release, Judged(self.name, [listed], verdicts)
 
 
@@ -115,13 +125,15 @@ def links(comparisons: Sequence[Comparison]) -> Link:
     return link
 
 
-def _ends(earlier: dict[int, set[str]], new: int, value: str) -> Iterator[tuple[int, bool]]:
-    """The states from which a range to this one changes anything, and whether its two values differ."""
-    for old, had in earlier.items():
-        if value in had and old != new:
-            yield old, False
-        if len(had) > (value in had):
-            yield old, True
+def _pairs(
+    earlier: Iterable[int], new: int, value: str, values: Mapping[int, set[str]]
+) -> Iterator[tuple[int, int, bool]]:
+    """The two states of each range that changes anything, and whether its two values differ."""
+    for old in earlier:
+        if value in values[old] and old != new:
+            yield old, new, False
+        if len(values[old]) > (value in values[old]):
+            yield old, new, True
 
 
 def _verdict_as_data(verdict: Verdict) -> Json:

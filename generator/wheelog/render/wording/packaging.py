@@ -79,8 +79,10 @@ def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
         brief = Brief("", f"{_VERBS[tag]} the {field}", change.name, routine=optional)
     elif field == "Python range":
         brief = Brief("", "requires Python", new, weight=math.inf)
+    elif field == "wheel tags":
+        brief = Brief("", "changes its wheel tags", weight=0, routine=True)
     else:
-        brief = Brief("", f"states its {field} as", new, routine=field == "wheel tags")
+        brief = Brief("", f"states its {field} as", new)
     return Row(Heading.METADATA, Item(tag, Part(field), parts, change.place), order, brief=brief)
 
 
@@ -89,8 +91,10 @@ def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) ->
     if rescoped:
         return Brief("", "changes when it requires", name, routine=True)
     if not new:
-        verb = "drops a requirement on" if change.scope else "no longer requires"
-        return Brief("", verb, name, routine=optional)
+        verb = "drops a conditional dependency on" if change.scope else "no longer requires"
+        return (
+            Brief("", "an extra no longer requires", name, 0.01, True) if optional else Brief("", verb, name)
+        )
     if optional:
         return Brief("", "an extra requires", new, weight=0.01, routine=True)
     if change.old:
@@ -135,7 +139,6 @@ def ignored_row(number: str) -> Row:
 
 
 def unjudged_row(name: str) -> Row:
-    parts = say(
-        "changed too often for every range to be judged ahead: {} compares the two ends", "wheelog diff"
-    )
-    return Row(Heading.UNCOMPARED, Item("", code(name), parts, None), f"often {name}")
+    why = "changed too often for every range to be judged ahead ({} compares the two ends)"
+    item = Item("", code(name), say(why, "wheelog diff"), None)
+    return Row(Heading.UNCOMPARED, item, f"often {name}", group=say(f"names {why}", "wheelog diff"))
