@@ -9,12 +9,13 @@ from tests.support.api_histories import write_history
 from tests.support.archives import wheel
 from tests.support.browser import in_modules, served
 from tests.support.index import Index
-from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
+from wheelog.config.project import Project
 from wheelog.config.settings import Settings
 from wheelog.render import wording
 from wheelog.render.verdicts.tracks import REACH
-from wheelog.site import summary_parts
+from wheelog.site import pipeline, summary_parts
+from wheelog.site.layouts import choose_layout
 
 IGNORED = ("demo.quiet*", "demo.core.named", "new-script")
 # What the browser quotes or lists per release has no twin in a comparison of the two ends.
@@ -44,25 +45,26 @@ def as_lines(sections):
 
 def without_dates(lines):
     """Only a history knows when something was deprecated."""
-    return [re.sub(r"deprecated since [\d.]+", "deprecated before", line) for line in lines]
+    return [re.sub(r"( \((\d+ of them )?deprecated [^)]+\))+", " (deprecated)", line) for line in lines]
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit, monkeypatch):
     monkeypatch.setattr(summary_parts, "RELEASES_IN_VOLUME", seed * 3)
-    wheelog = Wheelog(tmp_path / "work")
+    site = tmp_path / "site"
     with Index(dist) as index:
         index.details = write_history(dist, seed)
-        wheelog("build", "demo", "--index-url", index.url, "--ignore", ",".join(IGNORED), "--jobs", "1")
-        settings = Settings(index_url=index.url, cache_dir=wheelog.cache, ignore=IGNORED, jobs=1)
+        settings = Settings(index_url=index.url, cache_dir=tmp_path / "cache", ignore=IGNORED, jobs=1)
+        project = Project(settings, {"demo": settings}, False, None, {})
+        pipeline.build(project, choose_layout(project, site, merge=False), merge=False)
 
         def compare_all(changelog):
             pairs = combinations(changelog.history(), 2)
             return {(old.version, new.version): changelog.compare(old, new) for old, new in pairs}
 
         direct = with_changelog("demo", settings, compare_all)
-    assert len(list(wheelog.folder.glob("site/demo/data/summary-*"))) == 8 // (seed * 3)
-    with served(wheelog.folder / "site") as url:
+    assert len(list(site.glob("demo/data/summary-*"))) == 8 // (seed * 3)
+    with served(site) as url:
         found = in_modules(
             visit(f"{url}demo/compare/"), "diff/summary", READ_SUMMARY, list(map(list, direct))
         )

@@ -104,13 +104,13 @@ def test_findings_appear_once_and_the_release_still_gets_its_page(dist, wheelog)
     assert kinds(compare(old, new)) == [
         ("record-mismatch", "demo/__init__.py"),
         ("duplicate-member", "demo/__init__.py"),
-        ("hidden-characters", "other.py"),
         ("new-pth", "hook.pth"),
         ("new-binary", "demo/a.pyc"),
         ("new-binary", "demo/helper"),
         ("new-entry-point", "demo.dist-info/entry_points.txt"),
         ("new-script", "demo.data/scripts/run"),
         ("new-top-level", "other.py"),
+        ("hidden-characters", "other.py"),
     ]
     assert kinds(compare(new, wheel(dist, "3.0", files, **loaded))) == []
     wheelog("generate", "demo", "--find-links", dist)

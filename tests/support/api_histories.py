@@ -5,6 +5,7 @@ import random
 from tests.support.archives import sdist, wheel
 
 PARAMETERS = ["url", "timeout=5", "retries: int = 2", "proxies=None", "_inner=None"]
+PARAMETERS += [f"long: Literal[{'1, ' * 25}] = 1"]
 
 
 def random_files(rng, version):
@@ -23,6 +24,7 @@ def random_files(rng, version):
     holder = rng.choice(["Base", "Child"])
     core = "import warnings\n" + "".join(maybe(function(name), 0.85) for name in names)
     core += maybe(f"LIMIT = {rng.randint(1, 3)}\n", 0.8) + f"BUILD = 'b{rng.random()}'\n"
+    core += f"PAGE = '{'x' * rng.choice([1, 300])}{rng.randint(1, 2)}'\n"
     for name, base in (("Base", ""), ("Child", maybe("(Base)", 0.8))):
         core += f"class {name}{base}:\n    size = {rng.randint(1, 2)}\n" + function("send", "    ") * (
             name == holder

@@ -51,7 +51,7 @@ def judge_metadata(key: Key, old: Step[Declared | None], new: Step[Declared | No
     before = old.state and old.state._replace(value=old.value, shown=OLD)
     after = new.state and new.state._replace(value=new.value, shown=NEW)
     change = judge_declared(key, before, after)
-    return change and Verdict([wording.metadata_row(change)])
+    return Verdict([wording.metadata_row(change)]) if change else None
 
 
 MarkState = tuple[Mark | None, frozenset[str]]  # with those of the keys it depends on that the release has
@@ -160,4 +160,8 @@ def note_tracks(comparisons: Sequence[Comparison], link: Link) -> Iterator[Judge
             track = Track(note.place.path, False)
             track.move(release, True, link(release, note.place))
             verdict = Verdict([wording.note_row(note, comparison.version, len(comparisons) - release)])
-            yield track.judged(lambda old, new, verdict=verdict: verdict)
+            yield track.judged(partial(_always, verdict))
+
+
+def _always(verdict: Verdict, old: object, new: object) -> Verdict:
+    return verdict

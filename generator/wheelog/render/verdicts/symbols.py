@@ -133,7 +133,7 @@ def _judge(
 def _deprecation_dates(
     track: SymbolTrack, until: Step[State | None], versions: Sequence[str]
 ) -> dict[tuple[str, str], str]:
-    dates = {}
+    dates: dict[tuple[str, str], str] = {}
     for old, new in pairwise(step for step in track.steps if step.release <= until.release):
         if new.state and new.state.deprecations and (change := judge(track.name, old.state, new.state)):
             dates |= {(track.name, parameter): versions[new.release] for parameter in deprecated(change)}

@@ -40,8 +40,9 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
     lists: dict[tuple[Category, Folding], list[Fact]] = defaultdict(list)
     for one in change.facts:
         lists[one.category, _folding(one) or (_TEST_HELPERS if is_helper else OPEN)].append(one)
-    whole = {(change.category, _TEST_HELPERS if is_helper else OPEN): []}
-    for (category, folding), facts in (lists or whole).items():
+    if not change.facts:
+        lists[change.category, _TEST_HELPERS if is_helper else OPEN] = []
+    for (category, folding), facts in lists.items():
         before, after = _signatures(change, facts)
         is_news = folding == OPEN and category != "minor"
         for fact in facts or [None]:
