@@ -164,3 +164,42 @@ def generate_definitions(folder, seed, length):
             key: ".".join(filter(None, ("demo", *one["home"], one["name"]))) for key, one in present.items()
         }
     return releases, names
+
+
+def write_story(folder):
+    """Five releases, in which `fetch` is edited, reworded, moved, and renamed behind a deprecated alias."""
+    fetch = function("fetch", "part", 10)
+    image = (
+        f"class Image:\n{function('build', 'layer', indent='    ')}\n"
+        "    def _digest(self):\n        def step(layer):\n            return hash(layer)\n\n"
+        "        return [step(layer) for layer in self.layers]\n\n\n"
+        "class Slim(Image):\n    size = 0\n"
+    )
+    exports = "from ._image import Image, Slim\n"
+    steady = function("_steady", "still", 30)
+    files = {
+        "demo/__init__.py": f"{exports}from ._core import fetch\n",
+        "demo/_core.py": f"{fetch}\n\n{steady}\n\ndef close():\n    pass\n",
+        "demo/_image.py": image,
+        "demo/tools.py": "def build():\n    return 1\n\n\ndef close(file):\n    file.close()\n",
+    }
+    wheel(folder, "1.0", files)
+    fetch = fetch.replace("(value):", "(value, retries=3):").replace("part_5 =", "part_5 = retries *")
+    files["demo/_core.py"] = f"import os\n\n{fetch}\n\n{steady}"
+    wheel(folder, "1.1", files)
+    fetch = fetch.replace("return part_0", "return part_0  # <img src=x onerror=alert(1)>")
+    files["demo/_core.py"] = f"import os\n\n{fetch}\n\n{steady}"
+    files["demo/_image.py"] = image.replace("hash(layer)", "id(layer)")
+    wheel(folder, "1.2", files)
+    fetch = fetch.replace("part_2 =", "part_2 = 2 *")
+    files |= {"demo/_core.py": f"import os\n\n{steady}", "demo/_net.py": fetch}
+    files["demo/__init__.py"] = f"{exports}from ._net import fetch\nfrom ._net import fetch as get\n"
+    wheel(folder, "2.0", files)
+    files["demo/_net.py"] = fetch.replace("def fetch", "def download")
+    files["demo/__init__.py"] = (
+        f"import warnings\n{exports}from ._net import download\n\n\ndef __getattr__(name):\n"
+        '    if name == "fetch":\n        warnings.warn("Use download.", DeprecationWarning)\n'
+        "        return download\n    raise AttributeError(name)\n"
+    )
+    wheel(folder, "2.1", files)
+    return folder
