@@ -132,13 +132,19 @@ def test_a_rename_to_the_name_of_a_removed_definition(history):
 
 
 def test_a_private_functions_signature_is_told_as_written(history):
-    _, events = history("_f", "def _f(a): 1", "def _f(b): 1", "def _f(b=1): 1")
-    assert [event[2:] for event in events[1:]] == [("gains `b`", "loses `a`"), ("changes its signature",)]
+    _, events = history("_f", "def _f(a): 1", "def _f(b, c): 1", "def _f(b, c=1): 1")
+    assert [event[2:] for event in events[1:]] == [
+        ("gains `b` and `c`", "loses `a`"),
+        ("changes its signature",),
+    ]
 
 
 def test_the_fields_of_a_dataclass_are_its_signature(history):
     source = "from dataclasses import dataclass\n@dataclass\nclass Cron:\n    rule: str\n"
-    assert history("Cron", source, source + "    zone: str = ''\n")[1][1] == ("2", "modified", "gains `zone`")
+    _, events = history(
+        "demo.a.Cron.__init__", source, source + "    zone: str = ''\n"
+    )  # as a summary has it
+    assert events[1] == ("2", "modified", "gains `zone`")
 
 
 @pytest.mark.parametrize(

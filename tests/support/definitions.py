@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from tests.support.archives import wheel
+from tests.support.archives import numbered_lines, wheel
 from wheelog.cache.symbols import load_symbols
 from wheelog.changelog import compare_archives, with_changelog
 from wheelog.config.settings import Settings
@@ -173,7 +173,7 @@ def write_story(folder):
         f"class Image:\n{function('build', 'layer', indent='    ')}\n"
         "    def _digest(self):\n        def step(layer):\n            return hash(layer)\n\n"
         "        return [step(layer) for layer in self.layers]\n\n\n"
-        "class Slim(Image):\n    size = 0\n"
+        "class Slim(Image):\n    def _digest(self):\n        return self.known_digest\n"
     )
     exports = "from ._image import Image, Slim\n"
     steady = function("_steady", "still", 30)
@@ -183,6 +183,7 @@ def write_story(folder):
         "demo/_image.py": image,
         "demo/tools.py": "def build():\n    return 1\n\n\ndef close(file):\n    file.close()\n",
     }
+    files["demo/order.py"] = numbered_lines(9, "early") + numbered_lines(20, "late")
     wheel(folder, "1.0", files)
     fetch = fetch.replace("(value):", "(value, retries=3):").replace("part_5 =", "part_5 = retries *")
     files["demo/_core.py"] = f"import os\n\n{fetch}\n\n{steady}"
@@ -190,6 +191,7 @@ def write_story(folder):
     fetch = fetch.replace("return part_0", "return part_0  # <img src=x onerror=alert(1)>")
     files["demo/_core.py"] = f"import os\n\n{fetch}\n\n{steady}"
     files["demo/_image.py"] = image.replace("hash(layer)", "id(layer)")
+    files["demo/order.py"] = numbered_lines(20, "late") + numbered_lines(9, "early")
     wheel(folder, "1.2", files)
     fetch = fetch.replace("part_2 =", "part_2 = 2 *")
     files |= {"demo/_core.py": f"import os\n\n{steady}", "demo/_net.py": fetch}

@@ -108,12 +108,14 @@ def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
 
 
 def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Symbol]) -> None:
-    if track := holder.get(change.origin):
+    track = holder.get(change.origin)
+    if not track or (track.is_gone and track.last.version != version):
+        # The fields of a dataclass are its signature, though it defines no `__init__`.
+        track = holder.get(change.origin.removesuffix(".__init__"))
+    if track:
         track.former_aliases.update((change.symbol, *change.aliases))
-    # The fields of a dataclass are its signature, though it defines no `__init__`.
-    track = track or holder.get(change.origin.removesuffix(".__init__"))
-    if track and change.facts and not change.inherited:
-        track.api.setdefault(version, []).append(change)
+        if change.facts and not change.inherited:
+            track.api.setdefault(version, []).append(change)
 
 
 def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> None:
@@ -128,7 +130,8 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
             if owner := owners.get(owner_name):
                 names = symbol.former_aliases if is_gone or name != symbol.name else symbol.aliases
                 names.update([f"{alias}.{member}" for alias in owner.aliases])
-                symbol.former_aliases.update([f"{alias}.{member}" for alias in owner.former_aliases])
+                former = (alias for alias in owner.former_aliases if not alias.endswith(".__init__"))
+                symbol.former_aliases.update([f"{alias}.{member}" for alias in former])
         for name in (symbol.name, *symbol.aliases):
             if name in public.deprecations and not is_gone:
                 symbol.deprecations[name] = public.deprecations[name]

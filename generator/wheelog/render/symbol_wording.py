@@ -1,5 +1,6 @@
 """What a definition's history says, in the terminal and on the site alike."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from wheelog.history.symbols import Symbol, SymbolEvent
@@ -10,6 +11,7 @@ from wheelog.render.wording.items import Part, code, first_few, say
 
 Phrase = tuple[Part, ...]
 NAMES_SHOWN = 4
+_OF_PARAMETERS = ("gains", "gains-required", "loses", "moves", "requires", "parameter-annotation")
 _OF_A_NAME = ("wrapped", "unlisted", "unsure")  # facts that say nothing of the definition itself
 
 
@@ -30,14 +32,23 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     # One definition may have several public names, and only one of them may be deprecated.
     named = {fact: api.symbol for api in symbol.api.get(event.version, ()) for fact in api.facts}
     facts = [fact for fact in named if fact.kind not in _OF_A_NAME]
-    notes += [(fact.category, _said_of(named[fact], fact)) for fact in facts]
+    notes += [(category, _said_of(named[alike[0]], *alike)) for category, alike in _grouped(facts)]
     if change.signature and all(fact.kind.startswith("deprecated") for fact in facts):
         # The API tells nothing of a private function, or of one behind an unknown decorator.
         gained, lost = change.signature
         written = [Fact("gains", "minor", name) for name in gained]
         written += [Fact("loses", "minor", name) for name in lost]
-        notes += [("", fact_parts(fact)) for fact in written] or [("", say("changes its signature"))]
+        phrases = [_said_of("", *alike) for _, alike in _grouped(written)]
+        notes += [("", phrase) for phrase in phrases or [say("changes its signature")]]
     return notes
+
+
+def _grouped(facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
+    """The same change to several parameters is said once."""
+    groups = defaultdict(list)
+    for fact in facts:
+        groups[fact._replace(subject="") if fact.kind in _OF_PARAMETERS else fact].append(fact)
+    return [(alike[0].category, alike) for alike in groups.values()]
 
 
 def symbol_notes(symbol: Symbol) -> list[Phrase]:
@@ -77,8 +88,11 @@ def _deprecation(symbol: Symbol) -> Phrase:
     return _said_of(name, Fact("deprecated", "deprecated", message=deprecation.message, since=since))
 
 
-def _said_of(name: str, fact: Fact) -> Phrase:
-    return (*(say("{} ", name) if fact.kind == "deprecated" else ()), *fact_parts(fact))
+def _said_of(name: str, fact: Fact, *alike: Fact) -> Phrase:
+    parts = fact_parts(fact)
+    if alike:
+        return *parts[:-1], *first_few([code(one.subject) for one in (fact, *alike)], len(alike) + 1)
+    return (*say("{} ", name), *parts) if fact.kind == "deprecated" else parts
 
 
 def _former_place(change: DefinitionChange) -> Phrase:

@@ -5,6 +5,7 @@ import { definitionRows, drawRows } from "../diff/definition-diff.js";
 import { preferenceButtons } from "../diff/preferences.js";
 import { countRows } from "../diff/rows.js";
 import { button, churn, el, find, label, showFailure, whenVisible } from "../lib/dom.js";
+import { followQuery, keepAiming } from "../lib/place.js";
 import { describeSymbol, historiesEndingIn, matchSymbols, shortName } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
 import { definitionList } from "../search/definitions.js";
@@ -15,13 +16,14 @@ import { definitionList } from "../search/definitions.js";
 export async function start(page) {
   const { element, site } = page;
   site.prefetch("tracks");
+  followQuery(page);
   const output = find(element, ".wl-symbol");
   const typed = new URLSearchParams(location.search).get("name")?.trim() ?? "";
   const [[best = [], ...others], index, paths, releases] = await Promise.all([
     matchSymbols(site, typed),
     site.index(),
     site.paths(),
-    site.data("releases"),
+    site.releases(),
   ]);
   const listed = (/** @type {typeof best} */ entries) =>
     definitionList(entries.map((entry) => describeSymbol(site, entry)));
@@ -70,7 +72,7 @@ export async function start(page) {
         "header",
         {},
         el("a", { class: "wl-version", href: site.releaseUrl(event.version, anchor) }, event.version),
-        el("time", {}, releases[index.versions.indexOf(event.version)].date),
+        el("time", {}, releases[event.version].date),
         label(event.label),
         counts,
         el(
@@ -108,7 +110,8 @@ export async function start(page) {
   );
   for (const diff of diffs) diff.redraw();
   startCopying(page, diffs);
-  document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+  const wanted = sections.find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
+  if (wanted) keepAiming(element, () => wanted.scrollIntoView());
 }
 
 /** @param {string[]} phrase */

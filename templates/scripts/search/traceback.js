@@ -9,9 +9,13 @@ import { loadStep, tracksOf } from "../diff/weave.js";
 /** @typedef {import("../diff/outline.js").Span} Span */
 /** @typedef {{path: string, line: number, name: string, after: string}} Frame `after` starts with the source line, if it was printed */
 
+// A shorter line, such as `raise`, starts too many others.
+const TELLING_LINE = 10;
 // Python's own form, then those of pytest, Rich and IPython. A one-line field drops the line breaks.
 const FRAME =
   /File \\?"([^"\n]{1,500}?)\\?", line (\d+)(?:,? in (<\w+>|(?:(?!File \\?")[\p{L}\p{N}_.])+))?|(?<![^\s│])([^\s"│]{1,500}\.py):(\d+)[:,]? in (<\w+>|[\p{L}\p{N}_.]+)/gu;
+// Rich and IPython point at one of several lines. A log escapes line breaks, and an exception group draws bars.
+const BEFORE_SOURCE = /^.*?(❱|-->) \d+[\s│]*|^(\\n|[\s|])+/s;
 
 /** In the order printed, through chained exceptions too. @param {string} text @returns {Frame[]} */
 export function framesOf(text) {
@@ -19,8 +23,7 @@ export function framesOf(text) {
   return found.map((match, at) => {
     const [path, line, name = ""] = match[1] ? match.slice(1, 4) : match.slice(4);
     const rest = text.slice(match.index + match[0].length, found[at + 1]?.index);
-    // A log may have escaped the line breaks, and an exception group draws a bar before each line.
-    const after = squeezed(rest.replace(/^(\\n|[\s|])+/, ""));
+    const after = squeezed(rest.replace(BEFORE_SOURCE, ""));
     return {
       path: path.replace(/[\\/]+/g, "/"),
       line: Number(line),
@@ -53,7 +56,7 @@ export function filesOf(frame, paths) {
  * @param {Site} site @param {Frame} frame @param {Path[]} files @returns {Promise<Span[]>}
  */
 export async function definitionsOf(site, { line, name, after }, files) {
-  /** @type {Span[][]} its line is the one printed; it holds that line elsewhere; it spans the number; its name fits */
+  /** @type {Span[][]} the numbered line is the printed one; another of its lines is; none is printed, and it spans the number; its name fits */
   const passed = [[], [], [], []];
   const isPrinted = (/** @type {string} */ text = "") => text.length > 0 && after.startsWith(text);
   const inner = new RegExp(`^((async)?def|class)${name.replace(/[<>]/g, "")}[(:[]`, "u");
@@ -69,15 +72,15 @@ export async function definitionsOf(site, { line, name, after }, files) {
       const isCertain = name && name[0] !== "<";
       const tests = [
         span === there && isPrinted(texts[line - 1]),
-        own.some(isPrinted),
-        isCertain && span === there,
+        own.some((text) => (text.length >= TELLING_LINE || text === after) && isPrinted(text)),
+        isCertain && !after && span === there,
         isCertain,
       ];
       passed[tests.findIndex(Boolean)]?.push(span);
     }
   }
   const best = passed.find((spans) => spans.length) ?? [];
-  return [...new Map(best.map((span) => [span.history, span])).values()];
+  return [...new Map(best.map((span) => [span.history, span])).values()].sort((a, b) => a.first - b.first);
 }
 
 /** Every version of the files, oldest first, with its lines squeezed. @param {Site} site @param {Path[]} files */
