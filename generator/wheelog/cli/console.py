@@ -1,5 +1,7 @@
 """Results on stdout; progress and warnings on stderr."""
 
+import errno
+import io
 import logging
 import os
 import shutil
@@ -22,7 +24,9 @@ def reader_may_leave(stream: TextIO) -> Iterator[None]:
     try:
         yield
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is how Windows says it
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -67,6 +71,8 @@ def _page(output: bytes, pager: str) -> bool:
 
 
 def listen_to_the_core() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a file or pipe is not in UTF-8
+        sys.stdout.reconfigure(errors="backslashreplace")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
     log.propagate = False

@@ -37,6 +37,11 @@ GAP = " " * 150
             5,
             f"{NETWORK}: requests.Session().get()",
         ),
+        ("import socket\nsocket.gethostbyname(h)", 2, f"{NETWORK}: socket.gethostbyname()"),
+        ("import os\nf = lambda: os.fork()\nf()", 2, f"{PROCESS}: os.fork(), through f()"),
+        ("import os\ndef f():\n    os.fork()\nTimer(1, f).start()", 3, f"{PROCESS}: os.fork(), through f()"),
+        ("import os\ndef f(x):\n    os.fork()\nlist(map(f, xs))", 3, f"{PROCESS}: os.fork(), through f()"),
+        ("import builtins\ngetattr(builtins, 'exec')(s)", 2, f"{TEXT}: builtins.exec()"),
         ("import base64\nexec(base64.b64decode('cGFzcw=='))", 2, f"{TEXT}: exec()"),
         ("def a():\n    b()\n\ndef b():\n    a()\n    eval(x)\n\na()", 6, f"{TEXT}: eval(), through a()"),
         (

@@ -82,6 +82,7 @@ def test_a_plugin_may_import_its_host_but_a_working_module_may_not_start_to(dist
         lambda *sides: [one[0] for one in findings(dist, *sides)],
     )
     assert kinds(GATHERING, GATHERING | plugin) == []
+    assert kinds({}, {"demo/hostext.py": "import host, its_helper\n"}) == []
     assert kinds(GATHERING | plugin, GATHERING | {"demo/plugin.py": "import host, more\n"}) == []
     assert kinds(GATHERING | {"demo/plugin.py": ""}, GATHERING | plugin) == ["undeclared-import"]
     assert kinds({}, plugin) == ["undeclared-import"]  # a package that gathers nothing is used by its modules

@@ -37,6 +37,10 @@ def undeclared_imports(
 
     for name in sorted(importers, key=lambda name: name not in graph.loaded):
         module = graph.modules[name]
+        # `demo.sphinxext` is for those who have Sphinx.
+        is_plugin = name not in graph.imported and any(
+            top in name.partition(".")[2] for top in importers[name]
+        )
         for one in module.imports:
             top = one.module.partition(".")[0]
             # A module of that name deeper in the archive may be put on the path, as Python 2 did by itself.
@@ -45,7 +49,7 @@ def undeclared_imports(
                 # A module that few users load may be a plugin, for those who have what it imports.
                 # That is not so if it used to need nothing.
                 if name in graph.loaded or name in graph.outer_modules:
-                    needs = alike if name in graph.loaded else _self_sufficient(name, alike)
+                    needs = alike if name in graph.loaded and not is_plugin else _self_sufficient(name, alike)
                     message = f"imports {top}, which no requirement names"
                     yield top, Mark("undeclared-import", module.member.path, message, one.line, needs, known)
     for name in sorted(graph.outer_modules - importers.keys()):

@@ -7,13 +7,18 @@ from wheelog.compare.definitions.statements import without_text
 
 _LIBRARIES = {"subprocess", "multiprocessing", "pty", "socket", "requests", "httpx", "urllib3", "aiohttp"}
 _LIBRARIES |= {"httplib", "ftplib", "smtplib", "urllib2"}
+_OF_OS = (b"system", b"popen", b"fork", b"spawn", b"posix_spawn", b"execl", b"execv", b"startfile")
 _CLUES = {  # by the import that they need
-    "os": (rb"system(?:\s*\(|.\)|\r?\n| as )", b"popen", b"fork", b"spawn", b"exec[lv]", b"startfile"),
+    "os": (
+        rb"from os import",
+        *(rb"WORD(?<!\wWORD)(?:\w* *\(|(?<=[.'\"]WORD))".replace(b"WORD", word) for word in _OF_OS),
+    ),
     "asyncio": (b"create_subprocess", b"open_connection"),
     "urllib": (b"urlopen", b"urlretrieve", b"build_opener"),
     "http": (b"HTTPS?Connection",),
     "exec": (rb"exec(?<!\wexec)\s*[(\n]",),
     "eval": (rb"eval(?<!\weval)\s*[(\n]",),
+    "builtins": (rb"['\"]e(?:xec|val)['\"]",),
     "__import__": (rb"__import__\(['\"]",),
     "importlib": (rb"import_module\(['\"]",),
 }
@@ -21,6 +26,7 @@ _BUILTIN = ("exec", "eval", "__import__")
 _IMPORT = re.compile(r"(?:from +[\w.]+ +)?\bimport\b *(?:\([^)]*|(?:\\\r?\n|[^\n;])*)")
 _DEFINITION = re.compile(r"\b(?:def|class) +(\w+)")
 _CALLED = re.compile(r"(?<![\w.])(\w++)[\w.]*+ *\(|[@=] *(\w+)")
+_HANDED_OVER = re.compile(r"(?:map\(|submit\(|Timer\([^,\n]{0,80},)\s*(\w+)")
 
 
 def find_suspects(source: bytes, mentioned: Set[str]) -> Set[str]:
@@ -43,5 +49,5 @@ def may_call(suspects: Set[str], skeleton: bytes) -> bool:
     rest = _DEFINITION.sub("", _IMPORT.sub("", code))
     if "*" in names or not names.isdisjoint(re.findall(r"\w+", rest)):
         return True
-    called = {"".join(forms) for forms in _CALLED.findall(rest)}
+    called = {"".join(forms) for forms in _CALLED.findall(rest)}.union(_HANDED_OVER.findall(rest))
     return not called.isdisjoint(_DEFINITION.findall(code))

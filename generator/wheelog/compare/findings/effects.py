@@ -26,13 +26,15 @@ _EFFECTS = {
         | (requests|httpx|urllib3|aiohttp)\.(\w*([Ss]ession|Client|PoolManager)\(\)\.)?
           (get|post|put|patch|delete|head|options|request|stream|send)
         | (http\.client|httplib)\.HTTPS?Connection\(\)\.(request|connect)
-        | socket\.(create_connection|create_server|socket\(\)\.(connect|connect_ex|sendto|listen))
+        | socket\.(create_connection|create_server|gethostbyname(_ex)?|getaddrinfo)
+        | socket\.socket\(\)\.(connect|connect_ex|sendto|listen)
         | asyncio\.open_connection | (ftplib\.FTP|smtplib\.SMTP)(_TLS|_SSL)?""",
     "execute computed text": r"(builtins\.|__builtins__\.)?(exec|eval)",
 }
 _PATTERNS = {effect: re.compile(pattern, re.VERBOSE) for effect, pattern in _EFFECTS.items()}
 _INSTALL_COMMAND = re.compile(r"install|build|develop|egg_info|dist_info|bdist_wheel")
 _LONGEST_NAME = 200
+_CALLERS = {"map": 0, "submit": 0, "Timer": 1}  # with the place of the function that they call
 _OWN = "/"  # starts the name of what the module defines, apart from any imported name
 Names = ChainMap[str, str]  # a name in the module → the dotted name of what it holds
 
@@ -76,16 +78,17 @@ class _Run:
         self._source = source
         self._as_setup = as_setup
         self._never = _never_on_install if as_setup else _never_on_import
-        self._functions: dict[str, list[tuple[Function, _Scope]]] = {}
+        self._functions: dict[str, list[tuple[Function | ast.Lambda, _Scope]]] = {}
         self._waiting: deque[tuple[str, str]] = deque()
         self._read(skeleton.statements(), _Scope(ChainMap(), _OWN, ""))
         while self._waiting:
             name, through = self._waiting.popleft()
             for stand_in, outer in self._functions[name]:
-                function = skeleton.whole(stand_in)
+                function = stand_in if isinstance(stand_in, ast.Lambda) else skeleton.whole(stand_in)
                 own = {node.arg: "?" for node in ast.walk(function.args) if isinstance(node, ast.arg)}
                 own |= {first: outer.owner.removesuffix(".") for first in own.keys() & {"self", "cls"}}
-                self._read(function.body, _Scope(outer.names.new_child(own), f"{name}.", through))
+                body = function.body if isinstance(function.body, list) else [function.body]
+                self._read(body, _Scope(outer.names.new_child(own), f"{name}.", through))
         self.effects.sort()
 
     @cached_property
@@ -116,6 +119,9 @@ class _Run:
                     names[alias.asname or alias.name] = f"{'.' * node.level}{node.module}.{alias.name}"
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return self._define(node, scope)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
+                names[name] = scope.owner + name
+                self._functions.setdefault(names[name], []).append((function, scope))
             case (
                 ast.Assign(targets=[ast.Name(id=name)], value=value)
                 | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
@@ -124,13 +130,21 @@ class _Run:
                 self._read([value], scope)
                 # `except ImportError: requests = None` leaves the name what it was.
                 if isinstance(value, ast.Constant) and isinstance(value.value, bool):
-                    names[name] = str(value.value) if self._assignments[name.encode()] == 1 else "?"
+                    names[name] = str(value.value)
                 elif not isinstance(value, ast.Constant):
                     names[name] = _dotted(value, names)
                 return ()
-            case ast.If() if _is_off(node.test, names) or self._never(node.test):
+            case ast.If() if self._is_off(node.test, names) or self._never(node.test):
                 return node.orelse
         return list(ast.iter_child_nodes(node))
+
+    def _is_off(self, test: ast.expr, names: Names) -> bool:
+        """A switch that the module sets once, as in `released = True` and `if not released`."""
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=ast.Name(id=name)) | ast.Name(id=name):
+                off = str(isinstance(test, ast.UnaryOp))
+                return names.get(name) == off and self._assignments[name.encode()] == 1
+        return False
 
     def _define(self, node: Function | ast.ClassDef, scope: _Scope) -> list[ast.AST]:
         name = scope.names[node.name] = scope.owner + node.name
@@ -148,9 +162,11 @@ class _Run:
     def _call(self, call: ast.Call, scope: _Scope) -> None:
         name = _dotted(call.func, scope.names)
         self._enter(name, scope)
-        for keyword in call.keywords:
-            if keyword.arg == "target":  # of a thread
-                self._enter(_dotted(keyword.value, scope.names), scope)
+        handed_over = [keyword.value for keyword in call.keywords if keyword.arg == "target"]  # to a thread
+        if (place := _CALLERS.get(name.rpartition(".")[2])) is not None:
+            handed_over += call.args[place : place + 1]
+        for function in handed_over:
+            self._enter(_dotted(function, scope.names), scope)
         starred = scope.names.get("*", "").removesuffix("*") + name
         for effect, pattern in _PATTERNS.items():
             if found := pattern.fullmatch(name) or pattern.fullmatch(starred):
@@ -191,13 +207,6 @@ def _dotted(node: ast.expr, names: Names, depth: int = 0) -> str:
                     return f"{_dotted(owner, names, depth + 1)}.{attribute}"
             return f"{called}()"
     return "?"
-
-
-def _is_off(test: ast.expr, names: Names) -> bool:
-    """A switch that the module sets once, as in `released = True` and `if not released`."""
-    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        return _dotted(test.operand, names) == "True"
-    return _dotted(test, names) == "False"
 
 
 def _never_on_import(test: ast.expr) -> bool:

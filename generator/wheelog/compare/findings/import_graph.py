@@ -88,18 +88,28 @@ class ImportGraph:
         return {name for name in outer if not _NOT_FOR_USERS.search(name)}
 
     @cached_property
+    def imported(self) -> set[str]:
+        """All that an import of the roots runs."""
+        return self._run_by(self.roots)
+
+    @cached_property
     def loaded(self) -> set[str]:
         """All that runs for any user. Where a root gathers nothing, users import its outer modules."""
         bare = {
             root for root in self.roots if self.modules.keys().isdisjoint(self.modules[root].runs - {root})
         }
-        queue = [*self.roots, *(name for name in self.outer_modules if name.rpartition(".")[0] in bare)]
-        loaded = set(queue)
+        return self.imported | self._run_by(
+            one for one in self.outer_modules if one.rpartition(".")[0] in bare
+        )
+
+    def _run_by(self, modules: Iterable[str]) -> set[str]:
+        queue = list(modules)
+        run = set(queue)
         for name in queue:
-            further = self.modules.keys() & (self.modules[name].runs - loaded)
-            loaded |= further
+            further = self.modules.keys() & (self.modules[name].runs - run)
+            run |= further
             queue += further
-        return loaded
+        return run
 
     def is_for_users(self, module: str) -> bool:
         """Tests and examples are not, unless the package itself imports them."""

@@ -1,6 +1,6 @@
 """From the marks of two releases to findings. Only the two ends count, so any range nets alike."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from wheelog.model.findings import KINDS, Finding, Mark, Marks
@@ -27,11 +27,9 @@ def group_of(key: str, mark: Mark) -> str:
     return f"{mark.kind} {mark.path}" if mark.kind in ONE_PER_FILE else key
 
 
-def new_findings(old: Marks, new: Marks, old_unstated: Iterable[str] = ()) -> tuple[Finding, ...]:
+def new_findings(old: Marks, new: Marks) -> tuple[Finding, ...]:
     groups: dict[str, list[Finding]] = {}
     for key, mark in new.items():
-        if mark.kind == "new-entry-point" and "Entry-Point" in old_unstated:
-            continue
         if finding := judge_mark(key, mark, old):
             groups.setdefault(group_of(key, mark), []).append(finding)
     findings = (
