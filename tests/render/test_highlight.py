@@ -42,7 +42,7 @@ def test_lines_hold_exactly_their_text(data, language):
 
 def merged(line):
     """Each character that is no space, with its colour."""
-    runs = re.findall(r"(?:<i class=(\w)>)?([^<]+)|<[^>]*>", line)
+    runs = re.findall(r"(?:<([ibq][^>]*)>)?([^<]+)|<[^>]*>", line)
     return [(name, character) for name, text in runs for character in text if not character.isspace()]
 
 
@@ -56,7 +56,7 @@ def test_lexing_in_pieces_equals_lexing_the_whole_file(module):
 def test_each_file_has_its_own_language():
     assert colour(b"// x\n", "file.c", Settings()).lines == ["<i class=c>// x</i>"]
     assert colour(b"// x\n", "file.py", Settings()).lines == ["// x"]
-    assert colour(b"#!/usr/bin/python\npass\n", "run", Settings()).lines[1] == "<i class=k>pass</i>"
+    assert colour(b"#!/usr/bin/python\npass\n", "run", Settings()).lines[1] == "<i>pass</i>"
 
 
 def test_a_file_past_a_limit_is_plain_and_says_so():

@@ -55,12 +55,12 @@ def test_edits_to_prose_a_table_and_a_fence_reach_the_site(page):
     for expected in ("Read <strong>these</strong>.", "<th>Old size", "+def walk(a: dict[str, int] | None)"):
         assert expected in html
     assert "<i class=f>run</i>" not in html
-    assert "<ins><i class=k>if</i>" in html
+    assert "<ins><p><i>if</i>" in html
 
 
 def test_equal_fences_keep_their_own_colours_and_a_quoted_one_stays_a_quote(page):
     html = page_html(page)
-    assert re.findall(r"<del>(.*?)if", html)[:2] == ["<i class=k>", ""]
+    assert re.findall(r"<del><p>(.*?)if", html)[:2] == ["<i>", ""]
     assert '<pre class="wl-quote" tabindex="0">```diff\n@@ -1 +1 @@\n-if 1.0: pass' in html
     assert "<!--" not in html
 
@@ -85,7 +85,7 @@ def test_a_light_page_keeps_all_but_its_lines(page):
     kept = re.compile(r'<div class="wl-summary".*</table>', re.DOTALL)
     assert kept.search(whole)[0] == kept.search(light)[0]
     assert light.count("data-deferred") == light.count('class="wl-file"') == whole.count("--rows:") == 6
-    assert "<ins><i" not in light
+    assert "<ins><p>" not in light
     assert set(re.findall(r'href="(changes.diff.*?)"', light)) == {"changes.diff.gz"}
     assert "drawn in your browser" in light
     assert "drawn in your browser" not in whole

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 BASELINE, HEIGHT = 60, 100
 # Fewer bars than this would each fill a slab of the picture.
-FEWEST_SLOTS = 40
+FEWEST_SLOTS = 24
 
 
 class Chart(NamedTuple):
+    left: int  # of the picture: the newest bar stands at its right edge
     slots: int
     added: str  # SVG path data
     removed: str
@@ -33,4 +34,5 @@ def churn_chart(churn: Sequence[tuple[int, int]], sizes: Sequence[int] = ()) -> 
     largest = max(sizes, default=0) or 1
     steps = "".join(f"V{BASELINE - size / largest * (BASELINE - 2):.0f}h1" for size in sizes)
     outline = f"M0 {BASELINE}{steps}V{BASELINE}" if sizes else ""
-    return Chart(max(len(churn), FEWEST_SLOTS), bars(0, -1), bars(1, 1), outline, peak)
+    slots = max(len(churn), FEWEST_SLOTS)
+    return Chart(len(churn) - slots, slots, bars(0, -1), bars(1, 1), outline, peak)

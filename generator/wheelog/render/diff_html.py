@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from wheelog.config.settings import Settings
@@ -12,7 +14,8 @@ from wheelog.render.markdown import diff_fence
 
 Colours = Callable[[Member | None], Coloured]
 # A line costs the browser about as much as this many bytes, however short it is.
-BYTES_PER_LINE = 30
+BYTES_PER_LINE = 40
+_RUNS = {"+": "<ins><p>{}</p></ins>", "-": "<del><p>{}</p></del>", " ": "<p>{}</p>"}
 
 
 class Rendered(NamedTuple):
@@ -44,17 +47,23 @@ def render_diffs(
 
 
 def _lines_html(hunks: Sequence[Hunk], old: Sequence[str], new: Sequence[str], limit: int) -> str:
-    """One bare element per line: table rows take ten times as long to lay out. CSS counts the lines."""
+    """A bare `<p>` per line: table rows take ten times as long to lay out. CSS counts the lines."""
     parts = []
     for hunk in hunks:
         counters = f"counter-set:o {hunk.old_start - 1} n {hunk.new_start - 1}"
         parts.append(f'<div class=h style="{counters}">{escape(visible(hunk.header), quote=False)}</div>')
-        for sign, old_number, new_number, text in hunk.numbered():
-            if len(text) > limit:
-                more = count(len(text) - limit, "more character")
-                html = f"{plain_html(text[:limit])}<b class=m>… {more}</b>"
-            else:
-                html = (old[old_number - 1] if sign == "-" else new[new_number - 1]) or "\n"
-            tag = "ins" if sign == "+" else "del" if sign == "-" else "span"
-            parts.append(f"<{tag}>{html}</{tag}>")
+        for sign, run in groupby(hunk.numbered(), key=itemgetter(0)):
+            lines = [
+                _shortened(text, limit)
+                if len(text) > limit
+                else old[was - 1]
+                if sign == "-"
+                else new[now - 1]
+                for _, was, now, text in run
+            ]
+            parts.append(_RUNS[sign].format("<p>".join(lines)))
     return "".join(parts)
+
+
+def _shortened(text: str, limit: int) -> str:
+    return f"{plain_html(text[:limit])}<b class=m>… {count(len(text) - limit, 'more character')}</b>"

@@ -1,7 +1,7 @@
 """A file's lines as HTML, coloured by Pygments.
 
-The markup is reversible, and the browser's `line-html.js` reverses it: `<i>` colours or marks white
-space, `<u>` spells a character that cannot be seen, and `<b class=e>` ends a file without a newline.
+The markup is reversible, and the browser's `line-html.js` reverses it: `<u>` spells a character that
+cannot be seen, `<b class=e>` ends a file without a newline, and all other tags only colour.
 """
 
 import re
@@ -21,13 +21,24 @@ from wheelog.model.text import UNSEEN, byte_size, decode, spell, split_lines
 from wheelog.runtime.time_limit import OutOfTime, time_limit
 
 NO_NEWLINE = "<b class=e></b>"
-_CLASSES = (
-    *((Keyword.Constant, "m"), (Keyword, "k"), (Operator.Word, "k"), (String.Interpol, "m"), (String, "s")),
-    *((Comment.Preproc, "k"), (Comment, "c"), (Number, "m"), (Name.Function, "f"), (Name.Class, "f")),
-    *((Name.Decorator, "f"), (Name.Builtin.Pseudo, ""), (Name.Builtin, "m"), (Name.Exception, "m")),
-    *((Name.Constant, "m"), (Name.Tag, "g"), (Name.Attribute, "m"), (Generic.Heading, "f")),
-    (Generic.Subheading, "f"),
-)
+# Colours are a sixth of a page, so the three common ones have the shortest tags that there are.
+_TAGS = {
+    "": (Name.Builtin.Pseudo,),
+    "b": (
+        Keyword.Constant,
+        String.Interpol,
+        Number,
+        Name.Builtin,
+        Name.Exception,
+        Name.Constant,
+        Name.Attribute,
+    ),
+    "i": (Keyword, Operator.Word, Comment.Preproc),
+    "q": (String,),
+    "i class=c": (Comment,),
+    "i class=f": (Name.Function, Name.Class, Name.Decorator, Generic.Heading, Generic.Subheading),
+    "i class=g": (Name.Tag,),
+}
 _STRING = r"""
     \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
     | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
@@ -47,7 +58,7 @@ _PYTHON_FRAGMENT = re.compile(
         | [ -!$-&(-\-/:-?\[\]^{{-~]++\n? | \n | .+""",
     re.DOTALL | re.VERBOSE,
 )
-_TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</i>)?\r?(?:</i>)?$)", re.MULTILINE)
+_TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</\w>)?\r?(?:</\w>)?$)", re.MULTILINE)
 
 
 class Coloured(NamedTuple):
@@ -109,21 +120,21 @@ def _python_fragment(fragment: str) -> str:
 
 
 @cache
-def _class_of(token: Any) -> str:
-    return next((name for kind, name in _CLASSES if token in kind), "")
+def _tag_of(token: Any) -> str:
+    return next((tag for tag, kinds in _TAGS.items() if any(token in kind for kind in kinds)), "")
 
 
 def _lex(lexer: Lexer, text: str) -> str:
     # The unprocessed stream, because the usual one trims blank lines and folds CRLF.
-    tokens = groupby(lexer.get_tokens_unprocessed(text), key=lambda token: _class_of(token[1]))
-    runs = [(name, "".join([token[2] for token in run])) for name, run in tokens]
+    tokens = groupby(lexer.get_tokens_unprocessed(text), key=lambda token: _tag_of(token[1]))
+    runs = [(tag, "".join([token[2] for token in run])) for tag, run in tokens]
     if "".join([run for _, run in runs]) != text:  # colours may be wrong, the text may not
         return escape(text, quote=False)
     parts = []
-    for name, run in runs:
+    for tag, run in runs:
         run = escape(run, quote=False)
-        if name:
-            run = "\n".join([line and f"<i class={name}>{line}</i>" for line in run.split("\n")])
+        if tag:
+            run = "\n".join([line and f"<{tag}>{line}</{tag[0]}>" for line in run.split("\n")])
         parts.append(run)
     return "".join(parts)
 

@@ -6,6 +6,7 @@ link or a mention goes into one.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from html import escape
 from itertools import groupby
 from typing import Any
 
@@ -62,6 +63,12 @@ def phrase(parts: Iterable[Sequence[Any]], link: Callable[[str, Place], str] | N
             piece = link(piece, *place)
         line += JOINER * (line.endswith("`") and piece.startswith("`")) + piece
     return line
+
+
+def quoted(value: str) -> str:
+    """As the value of an attribute, in the quotes that need no entities."""
+    text = escape(value, quote=False)
+    return f"'{text}'" if '"' in text and "'" not in text else '"' + text.replace('"', "&quot;") + '"'
 
 
 def fence(lines: Iterable[str], language: str, limit: int) -> str:

@@ -1,21 +1,25 @@
 """A page's Markdown as HTML: GitHub's dialect, and a few conventions that docs/templates.md lists.
 
-A release's text is escaped by the time the rules below see it, so it can match none of their tags.
+A release's `<` and `>` are escaped by the time the rules below see its text, but its quotes are not.
+So each rule starts at a tag.
 """
 
 import re
 from collections import defaultdict
+from html import escape, unescape
 
-from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
+import pyromark
 
 from wheelog.render.finished import Finished, fence_key
-from wheelog.render.markdown import JOINER
+from wheelog.render.markdown import JOINER, quoted
 
-_FIRST_COMMENT = re.compile(r'\s*<!-- wheelog((?: [\w-]+="[^"]*")+) -->')
+_DIALECT = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
+_FRAME_VALUE = r""" ([\w-]+)=("[^"]*"|'[^']*')"""
+_FIRST_COMMENT = re.compile(rf"\s*<!-- wheelog((?:{_FRAME_VALUE})+) -->")
 _FENCE = re.compile(r"^(```+)[^`\n]*\n(?:.*\n)*?\1$", re.MULTILINE)
 _ATTRIBUTES = r'<!-- ([\w-]+="[^>]*) -->'
 _TABLE = re.compile(r'<table class="wl-.*?</table>', re.DOTALL)
-_LINE_LINK = re.compile(r'href="#(f-\w+)" title="(old )?line (\d+)"')
+_LINE_LINK = re.compile(r'<a href="#(f-\w+)" title="(old )?line (\d+)"')
 _FILE = re.compile(
     r'<h3 class="wl-file"([^>]*)><a id="(f-\w+)"></a><code>(.*)</h3>\n(?:<p>(<a .*</a>)</p>\n)?'
     r"((?:.*\n)*?)(?=<h[23]|</div></div>|\Z)"
@@ -30,9 +34,9 @@ _RULES = [
         (r"<!-- fold -->\n<p>(.*)</p>", r'<details class="wl-more"><summary>\1</summary>'),
         (r"<!-- /fold -->", "</details>"),
         (r"<!-- (<(?s:.*?)) -->", r"\1"),
-        (r'href="index\.md', 'href="./'),
-        (r'(href="[^":?#]*/)index\.md', r"\1"),
-        (r'(href="[^":?#]*)\.md(?=[?#"])', r"\1/"),
+        (r'<a href="index\.md', '<a href="./'),
+        (r'(<a href="[^":?#]*/)index\.md', r"\1"),
+        (r'(<a href="[^":?#]*)\.md(?=[?#"])', r"\1/"),
         (r"<em><strong>([a-z -]+)</strong></em>", r'<span class="wl-label" data-is="\1">\1</span>'),
         (
             r"(\+[\d,]+) (−[\d,]+)(?![^<]*>)",
@@ -53,7 +57,7 @@ _RULES = [
 
 def markdown_html(text: str) -> str:
     """Any Markdown that follows the conventions, without a page's frame."""
-    html: str = markdown_to_html_with_extensions(text, Options.CMARK_OPT_UNSAFE, ["table", "strikethrough"])
+    html = _DIALECT.html(text)
     for pattern, replacement in _RULES:
         html = pattern.sub(replacement, html)
     return _TABLE.sub(_lean_table, html).replace(JOINER, "")
@@ -62,7 +66,7 @@ def markdown_html(text: str) -> str:
 def read_frame(text: str) -> dict[str, str] | None:
     """What a page's first comment says. None, if the text is not one of wheelog's pages."""
     comment = _FIRST_COMMENT.match(text)
-    return comment and dict(re.findall(r'([\w-]+)="([^"]*)"', comment[1]))
+    return comment and {name: unescape(value[1:-1]) for name, value in re.findall(_FRAME_VALUE, comment[1])}
 
 
 def convert_page(text: str, finished: Finished, light: bool = False) -> str:
@@ -85,9 +89,9 @@ def convert_page(text: str, finished: Finished, light: bool = False) -> str:
     html = re.sub("<h1>.*</h1>", _quiet_file_names, html, count=1)
     html = _with_files(html, diffs)
     html = _DIFF.sub(lambda diff: f'<div class="wl-code">{diffs[int(diff[1])][0]}</div>', html)
-    assets = frame.get("root", "").removeprefix("./") + frame.pop("assets", "")
+    assets = escape(frame.get("root", "").removeprefix("./") + frame.pop("assets", ""))
     frame.pop("diffs", None)
-    data = "".join(f' data-{name}="{value}"' for name, value in frame.items())
+    data = "".join(f" data-{name}={quoted(value)}" for name, value in frame.items())
     # The script is async, so that it waits for neither the theme's script nor the end of the document.
     return (
         f'<link rel="stylesheet" href="{assets}wheelog.css">\n'
@@ -102,7 +106,7 @@ def _quiet_file_names(heading: re.Match[str]) -> str:
 
 def _lean_table(table: re.Match[str]) -> str:
     """Without the tags that a browser implies. A row that starts in bold is the footer."""
-    html = re.sub(r'</t[dhr]>\n| align="right"', "", table[0]).replace("<tr>\n", "\n<tr>")
+    html = re.sub(r'</t[dhr]>|(?<=<t[dh]) style="[^"]*"', "", table[0])
     html = re.sub(rf"<tr>(.*?) ?{_ATTRIBUTES}", r"<tr \2>\1", html) if "<!--" in html else html
     return html.replace("<tr><td><strong>", "<tfoot><tr><td><strong>").replace("</tbody>", "")
 
@@ -114,7 +118,7 @@ def _with_files(html: str, diffs: list[tuple[str, int]]) -> str:
     def link_to_line(link: re.Match[str]) -> str:
         anchor = f"{link[1]}-{'L' if link[2] else 'R'}{link[3]}"
         line_anchors[link[1]].add(anchor)
-        return f'href="#{anchor}"'
+        return f'<a href="#{anchor}"'
 
     def section(file: re.Match[str]) -> str:
         attributes, anchor, title, links, body = file.groups("")

@@ -1,6 +1,7 @@
 """The pages of one package, and the home page over all of them."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ from wheelog.render import urls, wording
 from wheelog.render.assets import Templates
 from wheelog.render.charts import churn_chart
 from wheelog.render.diff_html import Colours, render_diffs
+from wheelog.render.entries import Entry
 from wheelog.render.finished import finished_file, pack
 from wheelog.render.moves import moves_data
 from wheelog.render.templating import Files, render_page
@@ -86,7 +88,14 @@ def gap_page(package: str, release: Release, position: Position, settings: Setti
     )
 
 
-def history_page(templates: Templates, package: str, path: str, events: Sequence[Event]) -> Files:
+def history_page(
+    templates: Templates,
+    package: str,
+    path: str,
+    events: Sequence[Event],
+    named: Mapping[tuple[str, str], str],
+) -> Files:
+    """`named` has the changed definitions, by version and path."""
     changes = [event.change for event in events]
     sizes = [change.new.size if change.new else 0 for change in changes]
     return render_page(
@@ -99,6 +108,7 @@ def history_page(templates: Templates, package: str, path: str, events: Sequence
         searchable=True,
         package=package,
         events=events,
+        named=named,
         largest=max(sizes),
         chart=churn_chart([(change.added, change.removed) for change in changes], sizes),
     )
@@ -106,21 +116,22 @@ def history_page(templates: Templates, package: str, path: str, events: Sequence
 
 def overview_pages(
     templates: Templates,
-    releases: Sequence[Release],
-    comparisons: Sequence[Comparison],
+    package: str,
+    rows: Sequence[tuple[Release, Entry | None]],
     histories: Mapping[str, Sequence[Event]],
     pinned: Sequence[tuple[str, str]],
     left_out: int,
 ) -> Files:
-    """The timeline and the list of files."""
-    package = comparisons[0].package
-    by_version = {comparison.version: comparison for comparison in comparisons}
-    rows = [(release, by_version.get(release.version)) for release in releases]
-    churn = [(row.added, row.removed) if row and row.old else (0, 0) for _, row in rows]
+    """The timeline and the list of files. A skipped release has no entry."""
+    releases = [release for release, _ in rows]
+    churn = [(entry.added, entry.removed) if entry else (0, 0) for _, entry in rows]
+    topics = Counter(topic for _, entry in rows if entry for topic in entry.topics)
     span = f"{count(len(releases), 'release')} of {package}, {releases[0].version} to {releases[-1].version}"
     page = partial(render_page, templates, package=package)
     facts = {"rows": rows, "chart": churn_chart(churn), "pinned": pinned, "left_out": left_out}
-    timeline = page("timeline", "", f"{package} releases", f"What really changed in {span}.", **facts)
+    timeline = page(
+        "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts
+    )
     paths = page("files", "files/", f"{package} files", f"Every path shipped in {span}.", histories=histories)
     return timeline | paths
 

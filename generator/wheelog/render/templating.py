@@ -62,10 +62,11 @@ def render_page(
     front_matter = {
         # Themes put these two into the page as they are.
         "title": escape(visible(title), quote=False),
-        "description": escape(visible(description)),
+        "description": escape(visible(description)).replace("&gt;", ">"),
         "hide": ["toc", "footer"] + ["navigation"] * (kind != "home"),
         "search": {"exclude": not searchable},
         "render_macros": False,
+        "wheelog": kind,
     }
     if feed := context.get("feed", "package" in context and f"{root}feed.xml"):
         front_matter["feed"] = feed
@@ -77,7 +78,7 @@ def render_page(
         "script": kind if f"pages/{kind}.js" in templates.scripts else script,
         **(data or {}),
     }
-    attributes = "".join(f' {name}="{escape(value)}"' for name, value in frame.items() if value)
+    attributes = "".join(f" {name}={markdown.quoted(value)}" for name, value in frame.items() if value)
     body = render_text(templates, f"pages/{kind}.md", **context)
     return {f"{folder}index.md": f"---\n{head}---\n\n<!-- wheelog{attributes} -->\n\n{body}".encode()}
 

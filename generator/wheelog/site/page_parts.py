@@ -6,11 +6,13 @@ from functools import partial
 from wheelog.cache.package import PackageCache
 from wheelog.compare.deprecations import dated
 from wheelog.history.events import FileGroup
+from wheelog.model.comparison import Comparison
 from wheelog.model.releases import Pair, Release
 from wheelog.model.summary import DeprecationDate
 from wheelog.render import feed, pages, records, urls
 from wheelog.render.assets import Templates
 from wheelog.render.documents import compact
+from wheelog.render.entries import Entry, entry_of
 from wheelog.render.pages import Position
 from wheelog.render.patch import render_patch
 from wheelog.render.templating import Files
@@ -33,14 +35,16 @@ def write_pages(history: History, writer: PartWriter) -> None:
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
     writer.write([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
-    writer.write(list(map(HistoryPages, history.groups)), "file pages")
+    entries = {comparison.version: _entry(changelog.cache, comparison) for comparison in comparisons}
+    writer.write([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
+    rows = [(release, entries.get(release.version)) for release in releases]
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
     writer.write([FixedFiles()], "scripts")
     latest, feed_id = feed_entries(history, changelog.cache, templates), changelog.settings.feed_id
     writer.write_files(
         "overview",
-        pages.overview_pages(templates, releases, comparisons, histories, versions, history.left_out)
+        pages.overview_pages(templates, changelog.package, rows, histories, versions, history.left_out)
         | {"feed.xml": feed.render_feed(comparisons, latest, history.base_url, feed_id, templates)}
         | {OVERVIEW: compact(feed.overview(releases, comparisons, latest)).encode()},
     )
@@ -63,15 +67,16 @@ class HistoryPages:
     """The history of one file, with a page under each of its names."""
 
     group: FileGroup
+    named: dict[tuple[str, str], str]
 
     def inputs(self) -> object:
-        return self.group.tracks
+        return self.group.tracks, self.named
 
     def files(self, cache: PackageCache) -> Files:
         files: Files = {}
         templates = Templates(cache.settings.templates_dir)
         for path, events in self.group.histories.items():
-            files |= pages.history_page(templates, cache.package, path, events)
+            files |= pages.history_page(templates, cache.package, path, events, self.named)
         return files
 
 
@@ -101,6 +106,17 @@ class ReleasePage:
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
             f"{self.position.folder}changes.json": record.encode(),
         }
+
+
+def _entry(cache: PackageCache, comparison: Comparison) -> Entry:
+    releases = [release and describe(release) for release in comparison.pair]
+    identity = cache.pair_key(comparison.pair), releases, cache.settings.values("summary")
+    return cache.derive(entry_of, identity, lambda: (comparison,))
+
+
+def _named(group: FileGroup, entries: dict[str, Entry]) -> dict[tuple[str, str], str]:
+    changes = ((event.version, event.change.path) for track in group.tracks for event in track)
+    return {(version, path): entries[version].definitions.get(path, "") for version, path in changes}
 
 
 def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:

@@ -42,7 +42,7 @@ export function startCopying({ element, signal }, files, ...more) {
     const code = (start instanceof Element ? start : start?.parentElement)?.closest(".wl-code");
     if (!range || !(code instanceof HTMLElement)) return;
     const column = code.dataset.side === "old" ? "[data-o]" : "[data-n]";
-    const rows = `:scope > :is(ins, del, span), :is(:scope > :is([data-o], [data-n]), .wl-sides > ${column}) > :first-child`;
+    const rows = `p:not([class]), :is(:scope > :is([data-o], [data-n]), .wl-sides > ${column}) > :first-child`;
     const lines = findAll(element, ".wl-code")
       .filter((one) => range.intersectsNode(one) && one.checkVisibility())
       .flatMap((one) => findAll(one, rows).filter((line) => range.intersectsNode(line)));

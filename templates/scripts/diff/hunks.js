@@ -43,7 +43,7 @@ export function headerOf(hunk, rows) {
   let heading = "";
   for (let at = rows.indexOf(hunk[0]); at >= 0 && !heading; at--) {
     const { header, sign, html } = rows[at];
-    if (rows[at] !== hunk[0] && sign !== "+" && /^(<i [^>]*>)?[A-Za-z_$]/.test(html)) {
+    if (rows[at] !== hunk[0] && sign !== "+" && /^(<[ibq][^>]*>)?[A-Za-z_$]/.test(html)) {
       heading = ` ${visible(textOf(html).slice(0, 80).trimEnd())}`;
     } else if (header) heading = header.replace(/^@@.*?@@/, "");
   }

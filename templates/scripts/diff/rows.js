@@ -32,7 +32,7 @@ export function readRows(code) {
   let [old, now] = [0, 0];
   /** @type {string | undefined} */
   let header;
-  for (const line of code.querySelectorAll(":scope > :is(div, ins, del, span)")) {
+  for (const line of code.querySelectorAll(".h, p:not([class])")) {
     if (line.className === "h") {
       header = line.textContent ?? "";
       [old, now] = (header.match(/-(\d+)\S* \+(\d+)/) ?? [])
@@ -40,9 +40,8 @@ export function readRows(code) {
         .map((start) => Math.max(Number(start), 1));
       continue;
     }
-    const text = line.localName === "div" ? line.children[0] : line;
-    const sign = text.localName === "ins" ? "+" : text.localName === "del" ? "-" : " ";
-    rows.push({ sign, old, new: now, html: text.innerHTML.replace(/^\n$/, ""), header });
+    const sign = line.closest("ins") ? "+" : line.closest("del") ? "-" : " ";
+    rows.push({ sign, old, new: now, html: line.innerHTML, header });
     header = undefined;
     if (sign !== "+") old++;
     if (sign !== "-") now++;

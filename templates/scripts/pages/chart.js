@@ -9,10 +9,8 @@ export function startChart(element, rows) {
   const caption = find(element, ".wl-chart figcaption");
   const legend = caption.textContent;
   const rowAt = (/** @type {MouseEvent} */ event) => {
-    const { left, width } = picture.getBoundingClientRect();
-    return rows[
-      rows.length - 1 - Math.floor(((event.clientX - left) / width) * picture.viewBox.baseVal.width)
-    ];
+    const { right, width } = picture.getBoundingClientRect();
+    return rows[Math.floor(((right - event.clientX) / width) * picture.viewBox.baseVal.width)];
   };
   picture.addEventListener("pointermove", (event) => {
     const row = rowAt(event);
