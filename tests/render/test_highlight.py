@@ -14,6 +14,7 @@ from wheelog.config.settings import Settings
 from wheelog.model.text import decode, split_lines, visible_block
 from wheelog.render import highlight
 from wheelog.render.highlight import colour
+from wheelog.runtime.time_limit import enable_time_limits
 
 PIECES = [
     b'"""',
@@ -60,6 +61,7 @@ def test_each_file_has_its_own_language():
 
 
 def test_a_file_past_a_limit_is_plain_and_says_so():
+    enable_time_limits()
     source = b"int x;\n" * 50_000
     for limit, reason in (
         ({"max_highlight_size": 10}, "larger than 10 B"),

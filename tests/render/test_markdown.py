@@ -17,6 +17,7 @@ PIECES = [
     *"`*_\\|<>&[]()!#~{}:-+=\"'.;@$ \t\n\r\u202eab1",
     *("``", "<b>", "</code>", "&amp;", "&#65;", "<!--", "-->", "[x](y)", "![x](y)", "**", "__", "1. ", "- "),
     *("https://example.org", "www.example.org", "a@example.org", "@someone", "#12", ":smile:", "{: #x}"),
+    *('href="index.md"', 'href="a/b.md#', ' style="x"', 'href="#f-1" title="line 2"'),
 ]
 PLACES = ["{}", "- {}", "# x {} x", "- [{}](#f)", "| h |\n|---|\n| {} |"]
 OWN_TAGS = {"p", "ul", "li", "h1", "table", "thead", "tbody", "tr", "th", "td", "code"}

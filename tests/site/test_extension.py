@@ -3,11 +3,15 @@
 import gzip
 import re
 import shutil
+from html import unescape
 
+import cmarkgfm
 import pytest
 
 from tests.support.archives import numbered_lines, small_history, wheel
 from tests.support.running import REPOSITORY, Wheelog, tree
+from wheelog.render.page_html import DIALECT
+from wheelog.render.urls import history_folder
 from wheelog.site.extension import page_html
 
 PAGE = "out/demo/releases/2.0/index.md"
@@ -74,10 +78,38 @@ def test_the_markdown_has_no_entities_and_leads_to_lines(page):
     assert f'id="{anchor}"' in html
 
 
+def test_github_and_the_site_read_every_page_alike(generated):
+    def pieces(html):
+        html = re.sub(r"(?<=<t[dh]) [^>]*|\n", "", html)
+        return list(map(unescape, re.split("(<[^>]*>)", html)))
+
+    pages = sorted((generated / "out").rglob("*.md"))
+    assert len(pages) > 15
+    for path in pages:
+        text = path.read_text("utf-8").partition("\n---\n")[2]
+        github = cmarkgfm.github_flavored_markdown_to_html(text, cmarkgfm.Options.CMARK_OPT_UNSAFE)
+        github = re.sub(r'<pre lang="(\w+)"><code>', r'<pre><code class="language-\1">', github)
+        assert pieces(DIALECT.html(text)) == pieces(github), path
+
+
+def test_a_headline_stands_on_the_page_in_its_description_and_on_the_timelines(generated, wheelog):
+    headline = wheelog.json("diff", *sorted((generated.parent / "dist").iterdir()))["headline"]
+    assert "`run`" in headline
+    marked = re.sub("`(.*?)`", r"<code>\1</code>", headline)
+    for name in (PAGE, "out/demo/index.md", "out/index.md"):
+        assert marked in page_html(generated / name)
+    assert headline in re.search("description: (.*)", (generated / PAGE).read_text("utf-8"))[1]
+
+
+def test_a_files_history_names_the_definitions_that_changed(generated):
+    html = page_html(generated / "out/demo" / history_folder("demo/__init__.py") / "index.md")
+    assert re.search(r'id="v-2.0".*>modified</span> in <code>run</code><td>', html)
+
+
 def test_recompressed_members_take_one_line(page):
     html = page_html(page)
     assert "3 gzip members were only recompressed" in html
-    assert ".json.gz" not in html
+    assert ".json.gz" not in html.partition("folded: raw RECORD")[0]
 
 
 def test_a_light_page_keeps_all_but_its_lines(page):

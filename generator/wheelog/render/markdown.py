@@ -31,7 +31,7 @@ def _guarded(word: str) -> str:
     """The sentence's punctuation stays outside the backticks, and so does a lone bracket."""
     if not _MARKUP.search(word):
         return word
-    core = word.strip("\"',.;")
+    core = word.strip("\"'“”,.;")
     if core.count("(") != core.count(")"):
         core = core.strip("()")
     before, _, after = word.partition(core)
@@ -41,7 +41,9 @@ def _guarded(word: str) -> str:
 def code(text: str) -> str:
     shown = visible(text)
     if "``" in shown:  # parsers limit how many backticks may open a span
-        return "<code>" + re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", shown) + "</code>"
+        spelled = re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", shown)
+        return f"<code>{spelled.replace('&#64;', f'&#64;{JOINER}')}</code>"  # GitHub would link an address
+    shown = shown.replace("&#", f"&{JOINER}#")  # Python-Markdown completes entities even in a span
     ticks = "``" if "`" in shown else "`"
     # pymdownx.inlinehilite takes the last two for the name of a language.
     padded = shown.strip(" ") and (shown.startswith(("`", " ", "#!", ":::")) or shown.endswith(("`", " ")))
@@ -57,9 +59,9 @@ def phrase(parts: Iterable[Sequence[Any]], link: Callable[[str, Place], str] | N
     """Parts are (text, is_code) or (text, is_code, place); `link` wraps those that have a place."""
     line = ""
     # Neighbours are joined first, since two harmless halves can make markup.
-    for (is_code, *place), run in groupby(parts, key=lambda part: part[1:]):
+    for (is_code, *place), run in groupby((part for part in parts if part[0]), key=lambda part: part[1:]):
         piece = (code if is_code else prose)("".join(part[0] for part in run))
-        if link and piece and any(place):
+        if link and any(place):
             piece = link(piece, *place)
         line += JOINER * (line.endswith("`") and piece.startswith("`")) + piece
     return line

@@ -13,7 +13,7 @@ import pyromark
 from wheelog.render.finished import Finished, fence_key
 from wheelog.render.markdown import JOINER, quoted
 
-_DIALECT = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
+DIALECT = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
 _FRAME_VALUE = r""" ([\w-]+)=("[^"]*"|'[^']*')"""
 _FIRST_COMMENT = re.compile(rf"\s*<!-- wheelog((?:{_FRAME_VALUE})+) -->")
 _FENCE = re.compile(r"^(```+)[^`\n]*\n(?:.*\n)*?\1$", re.MULTILINE)
@@ -57,7 +57,7 @@ _RULES = [
 
 def markdown_html(text: str) -> str:
     """Any Markdown that follows the conventions, without a page's frame."""
-    html = _DIALECT.html(text)
+    html = DIALECT.html(text)
     for pattern, replacement in _RULES:
         html = pattern.sub(replacement, html)
     return _TABLE.sub(_lean_table, html).replace(JOINER, "")
