@@ -1,4 +1,4 @@
-"""What the timeline and the files' histories say of one release. It is stored, so updates skip the wording."""
+"""What the timeline and the files' histories say of one release. It is stored, for quick updates."""
 
 from collections import defaultdict
 from typing import NamedTuple

@@ -140,5 +140,7 @@ def _lex(lexer: Lexer, text: str) -> str:
 
 
 def _reveal(html: str) -> str:
-    html = _TRAILING_SPACES.sub(r"<i class=w>\g<0></i>", html).replace("\t", "<i class=t>\t</i>")
+    if " \n" in html or " \r" in html or " </" in html or html.endswith(" "):  # far quicker than the pattern
+        html = _TRAILING_SPACES.sub(r"<i class=w>\g<0></i>", html)
+    html = html.replace("\t", "<i class=t>\t</i>")
     return UNSEEN.sub(lambda match: f"<u>{spell(match[0])}</u>", html)

@@ -43,7 +43,7 @@ def code(text: str) -> str:
     if "``" in shown:  # parsers limit how many backticks may open a span
         spelled = re.sub(r"[^\w ]|_", lambda mark: f"&#{ord(mark[0])};", shown)
         return f"<code>{spelled.replace('&#64;', f'&#64;{JOINER}')}</code>"  # GitHub would link an address
-    # Even in a span, Python-Markdown completes `&#6`, and `]:` turns a link that starts a line into a definition.
+    # Even in a span, Python-Markdown completes `&#6`, and `]:` can make a link a definition.
     shown = shown.replace("&#", f"&{JOINER}#").replace("]:", f"]{JOINER}:")
     ticks = "``" if "`" in shown else "`"
     # pymdownx.inlinehilite takes the last two for the name of a language.
