@@ -24,6 +24,7 @@ What = Literal[
 DoubtKind = Literal[
     "getattr",  # the `__getattr__` of the subject, a module or class
     "computed",  # the subject, a module or class, makes names as it runs
+    "setattr",  # the constructor of the subject sets attributes by computed names
     "star",  # a star import from the subject, which is not read
     "base",  # the subject, a base class that is not read
     "decorator",  # the subject, a class decorator or metaclass
@@ -174,8 +175,3 @@ class ApiChange:
     inherited: bool = False  # its class has it from a base
     aliases: tuple[str, ...] = ()  # other public names of the same definition
     place: Place | None = None
-    # Worded by the former reader, and about to go.
-    breaking: bool = False
-    old: str | None = None
-    new: str | None = None
-    details: tuple[str, ...] = ()

@@ -29,6 +29,7 @@ _KNOWN: dict[str, tuple[Effect, ...]] = {
 _MAKES_ATTRIBUTE = re.compile(r"(property|attribute|_attr)$", re.IGNORECASE)
 # Python passes their arguments by position, whatever they are called.
 _OPERATOR = re.compile(r"__(?!init|new|call)\w+__")
+_AWAITABLE = re.compile(r"[\w.]*(Awaitable|Coroutine|Future|Task|AsyncIter\w+|AsyncGenerator)\b")
 _ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -71,8 +72,9 @@ def describe_function(spaces: Namespaces, target: Target, definition: Definition
                 one._replace(kind="positional") if one.kind == "either" else one for one in parameters
             )
     if any(one.default and not one.value for one in parameters):
-        parameters = tuple(_with_value(spaces, target.module, one) for one in parameters)
+        parameters = tuple(_with_value(spaces, target, one) for one in parameters)
     hides_async = "forwards" in effects or "unknown" in effects
+    hides_async |= not definition.is_async and bool(_AWAITABLE.match(definition.annotation))
     return State(
         "method" if owner else "function",
         public,
@@ -87,12 +89,14 @@ def describe_function(spaces: Namespaces, target: Target, definition: Definition
     )
 
 
-def _with_value(spaces: Namespaces, module: str, parameter: Parameter) -> Parameter:
+def _with_value(spaces: Namespaces, function: Target, parameter: Parameter) -> Parameter:
     """A default that names a constant has that constant's value."""
     if parameter.value or not parameter.default.replace(".", "").isidentifier():
         return parameter
-    target = spaces.evaluate(module, parameter.default)
-    value = target.definition.value if target.definition and "." not in target.name else None
+    target = spaces.evaluate_beside(function, parameter.default)
+    # `Colour.RED` may be a member of an enumeration, which is not the literal that it is given.
+    is_constant = "." not in target.name or "." not in parameter.default
+    value = target.definition.value if target.definition and is_constant else None
     return parameter._replace(value=value.text) if value and not value.digest else parameter
 
 

@@ -40,7 +40,7 @@ class Classes:
             return [Target(target.module, target.name)]
         if key not in self._lineages:
             unread = self._lineages[key] = [Target(target.module, target.name)]  # ends a circle
-            bases = [self._spaces.evaluate(target.module, base) for base in definition.bases[:MOST_ANCESTORS]]
+            bases = [self._spaces.evaluate_beside(target, base) for base in definition.bases[:MOST_ANCESTORS]]
             found = self._spaces.deeper(
                 target.module, lambda: [one for base in bases for one in self.lineage(base)]
             )
@@ -87,7 +87,8 @@ class Classes:
         for index, one in enumerate(lineage):
             if one.definition:
                 doubts += self._doubts(one, one.definition)
-                ancestors += [last_name(one.name)] * (index > 0 and self._is_offered(one))
+                if index:
+                    (ancestors if self._is_offered(one) else former).append(last_name(one.name))
                 former += self._other_names(one)
             elif _MARKER.fullmatch(one.dotted):
                 continue
@@ -97,16 +98,7 @@ class Classes:
                     base.__name__ for base in stdlib.ancestors(one.dotted) if base.__name__[0] != "_"
                 ]
             else:
-                inherited = (
-                    self._spaces.namespace(one.module).doubt if one.module in self._spaces.modules else None
-                )
-                unread = inherited and inherited.kind in ("unparsed", "limit")
-                doubts.insert(
-                    0,
-                    inherited
-                    if inherited and unread
-                    else Doubt("base", one.dotted.removeprefix("builtins.")),
-                )
+                doubts.insert(0, self._doubt_of_base(one))
                 ancestors += [last_name(one.name)] * (one.module not in self._spaces.modules)
         return State(
             "class",
@@ -117,7 +109,9 @@ class Classes:
             former_bases=tuple(sorted(set(former))),
             stdlib_bases=tuple(from_stdlib),
             listed=listed,
-            doubt=next(iter(doubts), None),
+            doubt=min(
+                doubts, key=lambda doubt: doubt.kind == "setattr", default=None
+            ),  # it explains the least
             deprecations=definition.deprecations,
         )
 
@@ -126,6 +120,12 @@ class Classes:
             one.definition.metaclass if one.definition else isinstance(stdlib.find_class(one.dotted), ABCMeta)
             for one in self.lineage(target)
         )
+
+    def _doubt_of_base(self, base: Target) -> Doubt:
+        theirs = self._spaces.namespace(base.module).doubt if base.module in self._spaces.modules else None
+        if theirs and theirs.kind in ("unparsed", "limit"):
+            return theirs
+        return Doubt("base", base.dotted.removeprefix("builtins."))
 
     def _doubts(self, target: Target, definition: Definition) -> Iterator[Doubt]:
         if definition.doubt:

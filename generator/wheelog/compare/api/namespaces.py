@@ -1,9 +1,11 @@
 """The names in each module of a release, and the definition that each one refers to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from wheelog.compare.api import stdlib
 from wheelog.compare.api.modules import find_modules, is_native, module_names, native_stems
@@ -101,6 +103,13 @@ class Namespaces:
                 target = self.look_up(target.module, name) or Target(target.module, name)
         return target
 
+    def evaluate_beside(self, user: Target, dotted: str) -> Target:
+        """A name in the header of a method or nested class is first looked for in the class around it."""
+        owner = user.name.rpartition(".")[0]
+        if owner and (sibling := self.evaluate(user.module, f"{owner}.{dotted}")).definition:
+            return sibling if sibling.name != user.name else self.evaluate(user.module, dotted)
+        return self.evaluate(user.module, dotted)
+
     def deeper(self, module: str, step: Callable[[], T]) -> T | None:
         """One more link of a chain of imports or bases. Past the limit, the module is not analysed."""
         if self._depth >= LONGEST_CHAIN:
@@ -183,51 +192,73 @@ class Namespaces:
         if not (outline and file):
             return True
         space.doubt = outline.doubt and Doubt(outline.doubt, module)
-        declared = outline.declared
         if file.path.endswith(".pyi"):
-            space.names.update(declared)
+            space.names.update(outline.declared)
             if file.path.removesuffix(".pyi") in self._native:
                 space.doubt = Doubt("native", module)
-        elif (
-            space.doubt
-            and (stub := self._snapshot.members.get(f"{file.path}i"))
-            and (stubbed := self._read(stub))
-        ):
-            declared = stubbed.names | stubbed.declared | declared
-            offered = {
-                name: one
-                for name, one in declared.items()
-                if isinstance(one, Definition) or one.renamed_to_itself
-            }
-            space.names.update(declared if outline.serves_stub else {})
-            declared = offered
-            space.doubt = None if outline.serves_stub else space.doubt
-        for name, served in outline.served.items():
-            space.names[name] = Served(
-                served.line, served.binding or declared.get(name), served.hints, served.deprecation
-            )
+        space.names.update(outline.served)
         space.names.update(outline.names)
         starred = {name for star in outline.stars for name in self._take_star(module, space, star)}
+        listed = self._read_exports(module, space, outline)
+        vouched = self._take_declared(module, space, outline, listed)
+        is_listed = outline.exports is not None and not outline.computed_exports
+        offered = () if is_listed else (*starred, *self._offered(module, space, outline))
+        offered += () if space.listed else (*vouched,)
+        space.public.update(listed, _ALWAYS_PUBLIC)
+        space.public.update(name for name in (*offered, *outline.served) if not name.startswith("_"))
+        space.public.intersection_update(space.names)
+        return True
 
+    def _read_exports(self, module: str, space: Namespace, outline: Outline) -> dict[str, int]:
+        """As much of `__all__` as can be read."""
         listed = dict(outline.exports or {})
         complete = outline.exports is not None and not outline.computed_exports
         for written in outline.exports_from:
             source = self.evaluate(module, written).dotted
             theirs = self.namespace(source) if source in self.modules else Namespace()
-            listed = dict.fromkeys(theirs.public if theirs.listed is None else theirs.listed, 0) | listed
+            listed = (
+                dict.fromkeys(sorted(theirs.public) if theirs.listed is None else theirs.listed, 0) | listed
+            )
             complete = complete and theirs.listed is not None
-        if space.doubt:  # what it lists or declares must come from somewhere
-            for name, line in listed.items():
-                space.names.setdefault(name, declared.get(name) or Served(line))
-            for name, binding in declared.items():
-                if isinstance(binding, Import) and binding.renamed_to_itself:
-                    space.names.setdefault(name, binding)
         space.listed = listed if complete else None
-        offered_names = () if complete else (*starred, *self._offered(module, space, outline))
-        space.public.update(listed, _ALWAYS_PUBLIC)
-        space.public.update(name for name in (*offered_names, *outline.served) if not name.startswith("_"))
-        space.public.intersection_update(space.names)
-        return True
+        return listed
+
+    def _take_declared(
+        self, module: str, space: Namespace, outline: Outline, listed: dict[str, int]
+    ) -> list[str]:
+        """Binds and returns what is declared for type checkers, where something may serve it."""
+        declared: Mapping[str, Binding | Served] = outline.declared
+        vouched = []
+        stub = self._snapshot.members.get(f"{self.files[module].path}i")
+        if space.doubt and stub and (stubbed := self._read(stub)):
+            declared = stubbed.names | stubbed.declared | declared
+            # The lines of a stub are not the module's, so only its imports are kept whole.
+            declared = {
+                name: one if isinstance(one, Import) or name in outline.declared else Served(0)
+                for name, one in declared.items()
+            }
+            space.doubt = None if outline.serves_stub else space.doubt
+        for name, one in declared.items():
+            known = space.names.get(name)
+            if isinstance(known, Served) and not (known.binding or isinstance(one, Served)):
+                space.names[name] = replace(known, binding=one)
+            if name in listed or self._is_promised(module, space, outline, name, one):
+                space.names.setdefault(name, one)
+                vouched.append(name)
+        for name, line in listed.items() if space.doubt else ():  # it must come from somewhere
+            space.names.setdefault(name, Served(line))
+        return vouched
+
+    def _is_promised(
+        self, module: str, space: Namespace, outline: Outline, name: str, one: Binding | Served
+    ) -> bool:
+        if not isinstance(one, Import):
+            return isinstance(one, Served)
+        if outline.serves_stub or not one.renamed_to_itself:
+            return outline.serves_stub
+        # To break a circle of imports, the module that defines a name may set it here.
+        source = None if space.doubt else self.outline(self._absolute(module, one.module))
+        return bool(space.doubt or (source and name in source.set_elsewhere))
 
     @cached_property
     def _native(self) -> set[str]:
@@ -272,9 +303,7 @@ class Namespaces:
             if isinstance(binding, Definition):
                 if "incidental" not in binding.traits:
                     yield name
-            elif isinstance(binding, Import) and (
-                name in outline.names or outline.serves_stub or binding.renamed_to_itself
-            ):
+            elif isinstance(binding, Import) and name in outline.names:
                 own = f"{self._absolute(module, binding.module)}.".startswith(f"{within}.")
                 if binding.renamed_to_itself or (gathers and binding.name and own):
                     yield name

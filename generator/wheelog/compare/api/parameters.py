@@ -1,5 +1,6 @@
 """How parameters changed, and how they are written in a signature."""
 
+from bisect import bisect
 from collections.abc import Iterator
 
 from wheelog.compare.api.source.expressions import last_name
@@ -32,27 +33,27 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
     partners = _pair(old, new)
     kinds = {one.kind for one in new}
     for index, before in enumerate(old):
+        # Starred parameters take it in, if no other has taken its position.
+        by_position = before.kind == "keyword" or ("*" in kinds and not _is_positional(new, index))
         if index in partners:
-            yield from _compare_pair(before, new[partners[index]])
+            yield from _compare_pair(before, new[partners[index]], by_position)
         else:
-            # Starred parameters take it in, if no other has taken its position.
             by_keyword = before.kind == "positional" or "**" in kinds
-            by_position = before.kind == "keyword" or ("*" in kinds and not _is_positional(new, index))
             absorbed = "*" not in before.kind and by_keyword and by_position
             yield _fact("loses", "minor" if absorbed else "breaking", before)
 
     kept = [
         pair for pair in partners.items() if _is_positional(old, pair[0]) and _is_positional(new, pair[1])
     ]
-    in_order = sorted(position for _, position in kept)
-    # A parameter that only follows one that came or went has not moved in its own right.
-    for (index, position), expected in zip(kept, in_order, strict=True):
-        if index != position != expected:
+    # A parameter that only follows one that came, went or moved has not moved in its own right.
+    in_order = _longest_rising([position for _, position in kept])
+    for index, position in kept:
+        if index != position and position not in in_order:
             yield _fact("moves", "breaking", new[position])
     shifted = iter(sorted(position for index, position in kept if position > index))
     follower = next(shifted, None)
     had = {one.kind for one in old}
-    taken, stayed = set(partners.values()), set(in_order)
+    taken, stayed = set(partners.values()), {position for _, position in kept}
     for position, after in enumerate(new):
         while follower is not None and follower <= position:
             follower = next(shifted, None)
@@ -90,9 +91,25 @@ def _pair(old: Parameters, new: Parameters) -> dict[int, int]:
     return dict(sorted(partners.items()))
 
 
-def _compare_pair(before: Parameter, after: Parameter) -> Iterator[Fact]:
+def _longest_rising(numbers: list[int]) -> set[int]:
+    ends: list[int] = []  # the least last number of a rising run of each length
+    previous: dict[int, int] = {}
+    for number in numbers:
+        length = bisect(ends, number)
+        previous[number] = ends[length - 1] if length else -1
+        ends[length : length + 1] = [number]
+    run = ends[-1:]
+    while run and previous[run[-1]] >= 0:
+        run.append(previous[run[-1]])
+    return set(run)
+
+
+def _compare_pair(before: Parameter, after: Parameter, starred_take_it: bool) -> Iterator[Fact]:
     if before.kind != after.kind:
-        yield _fact(_BECOMES[after.kind], "minor" if after.kind == "either" else "breaking", before)
+        still_works = after.kind == "either" or (
+            after.kind == "keyword" and starred_take_it and after.default
+        )
+        yield _fact(_BECOMES[after.kind], "minor" if still_works else "breaking", before)
     if before.default and not after.default:
         yield _fact("requires", "breaking", after)
     elif after.default and not before.default:
@@ -103,7 +120,9 @@ def _compare_pair(before: Parameter, after: Parameter) -> Iterator[Fact]:
     elif before.default != after.default:
         # One private marker for "not given" stands for another, and `m.x` may be `x`.
         names = [last_name(one.default) for one in (before, after)]
-        respelled = names[0] == names[1] or all(name.startswith("_") for name in names)
+        respelled = names[0].lstrip("_") == names[1].lstrip("_") or all(
+            name.startswith("_") for name in names
+        )
         are_names = all(name.isidentifier() for name in names)
         yield _fact(
             "default",

@@ -3,18 +3,26 @@
 import typing
 from functools import lru_cache
 from importlib import import_module
+from types import ModuleType
 
 # A release chooses what is asked for, so only modules whose import has no effect are on this list.
 _INERT = frozenset(
-    """abc argparse array ast asyncio builtins bz2 cmd code codecs collections collections.abc
-    concurrent.futures configparser contextlib contextvars csv dataclasses datetime decimal email.message
-    email.mime.base email.mime.multipart email.mime.text enum errno fractions functools gettext gzip
-    html.parser http http.client http.cookiejar http.cookies http.server importlib.abc inspect io ipaddress
-    itertools json logging logging.handlers math numbers operator optparse os os.path pathlib pickle pprint
-    queue random re select selectors shlex socket socketserver ssl stat string struct subprocess tarfile
-    textwrap threading time types typing unittest urllib.error urllib.parse urllib.request uuid warnings
-    weakref xml.etree.ElementTree xml.sax xml.sax.handler zipfile""".split()  # noqa: SIM905
+    """abc argparse array ast asyncio asyncio.events asyncio.protocols asyncio.transports bdb builtins bz2
+    calendar cmd code codecs collections collections.abc concurrent.futures configparser contextlib
+    contextvars csv ctypes dataclasses datetime decimal difflib doctest email.errors email.generator
+    email.message email.mime.base email.mime.multipart email.mime.text email.parser email.policy enum errno
+    fractions ftplib functools gettext graphlib gzip html.parser http http.client http.cookiejar http.cookies
+    http.server imaplib importlib.abc importlib.machinery importlib.metadata inspect io ipaddress itertools
+    json json.decoder json.encoder logging logging.config logging.handlers lzma mailbox math mimetypes mmap
+    multiprocessing multiprocessing.managers multiprocessing.pool numbers operator optparse os os.path pathlib
+    pickle pprint queue random re reprlib sched select selectors shelve shlex shutil smtplib socket
+    socketserver sqlite3 ssl stat string struct subprocess tarfile tempfile textwrap threading time tokenize
+    traceback types typing unittest unittest.case unittest.mock urllib.error urllib.parse urllib.request uuid
+    warnings weakref wsgiref.handlers wsgiref.headers wsgiref.simple_server xml.dom.minidom
+    xml.etree.ElementTree xml.sax xml.sax.handler xml.sax.saxutils xmlrpc.client xmlrpc.server zipfile
+    zoneinfo""".split()  # noqa: SIM905
 )
+MODULE_ATTRIBUTES = frozenset({*dir(ModuleType), *vars(ModuleType("")), "__file__"})
 _STAND_INS = {"typing.NamedTuple": tuple, "typing.TypedDict": dict}
 
 

@@ -8,6 +8,7 @@ from wheelog.model.api import CATEGORIES, ApiChange, Category, Fact, FactKind, S
 
 _OWNERLESS = State("ownerless")
 _CALLABLE = ("function", "method")
+_OPAQUE = ("object", "instance")
 
 
 def state_of(states: Mapping[str, State], name: str) -> State | None:
@@ -26,6 +27,8 @@ def unlisted_member(owner: State, member: str) -> State | None:
     for base in (*owner.stdlib_bases, "builtins.object") if owner.what == "class" else ():
         if member in stdlib.member_names(base):
             return State("name", origin=f"{base}.{member}", inherited=True)
+    if owner.what == "module" and member in stdlib.MODULE_ATTRIBUTES:
+        return State("name", origin=f"{owner.origin}.{member}", inherited=True)
     if owner.doubt:
         return State("unknown", doubt=owner.doubt)
     return None
@@ -37,7 +40,13 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
     if before == after or not any(state.public for state in sides) or any(map(_is_hidden, sides)):
         return None
     facts: list[Fact] = []
-    if not before or not before.public:
+    if before and after and after.what == "unknown" and before.what != "attribute":
+        after = None if after.doubt and after.doubt.kind == "setattr" else after  # it sets no methods
+    if before and after and not before.public and before.what != "unknown" and after.deprecation:
+        # A name that was only imported, and is now served with a warning, is not new.
+        if not (facts := list(_deprecations(before, after))):
+            return None
+    elif not before or not before.public:
         assert after
         if before and before.doubt and before.doubt.kind == "native":
             return None
@@ -77,7 +86,11 @@ def alias_key(name: str, before: State | None, after: State | None) -> tuple[str
 
 def name_rank(change: ApiChange) -> tuple[bool, int, int, str]:
     """Among the names of one definition, the least stands for them all."""
-    return change.inherited, change.symbol.count("."), len(change.symbol), change.symbol
+    return change.inherited, *shortness(change.symbol)
+
+
+def shortness(name: str) -> tuple[int, int, str]:
+    return name.count("."), len(name), name
 
 
 def signature_of(name: str, state: State) -> Signature | None:
@@ -141,18 +154,12 @@ def _deprecations(before: State, after: State) -> Iterator[Fact]:
 
 
 def _kind_category(before: State, after: State) -> Category:
+    if before.binding in ("class", "static") and after.what == "attribute" and after.binding == "instance":
+        return "breaking"  # it is gone from the class
     # An object that we cannot look into, as in `run = wrap(_run)`, may be anything.
-    if any(
-        one.wrapper or one.binding in ("object", "instance")
-        for one in (before, after)
-        if one.what != "method" or one.wrapper
-    ):
+    if any(one.wrapper or (one.what == "attribute" and one.binding in _OPAQUE) for one in (before, after)):
         return "minor"
-    return (
-        "minor"
-        if {before.what, after.what} <= {*_CALLABLE, "class"} and before.what != "class"
-        else "breaking"
-    )
+    return "minor" if before.what in _CALLABLE and after.what in (*_CALLABLE, "class") else "breaking"
 
 
 def _call_differences(before: State, after: State) -> Iterator[Fact]:
@@ -164,7 +171,9 @@ def _call_differences(before: State, after: State) -> Iterator[Fact]:
         return
     yield from facts
     if None not in (before.is_async, after.is_async) and before.is_async != after.is_async:
-        yield Fact("async" if after.is_async else "sync", "breaking")
+        # A method that an async one overrides most likely returns something to await.
+        overrides = before.inherited and not after.inherited and after.is_async
+        yield Fact("async" if after.is_async else "sync", "minor" if overrides else "breaking")
     if before.binding != after.binding:
         yield Fact(
             "binding",

@@ -44,6 +44,7 @@ _FACTS: dict[FactKind, str] = {
 _DOUBTS: dict[DoubtKind, tuple[str, str]] = {
     "getattr": ("the `__getattr__` of <subject> may serve it", "a `__getattr__` may serve them"),
     "computed": ("<subject> makes names as it runs", "their owners make names as they run"),
+    "setattr": ("the constructor of <subject> may set it", "their constructors may set them"),
     "star": ("a star import from <subject> may bring it", "a star import may bring them"),
     "base": ("it may be inherited from <subject>", "they may be inherited from a base that is not read"),
     "decorator": ("<subject> may add it", "a decorator or metaclass may add them"),

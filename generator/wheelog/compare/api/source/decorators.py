@@ -11,15 +11,22 @@ from wheelog.model.api import Parameter
 DEEPEST_FACTORY = 3
 # `Callable[P, int]`, or a type variable by its usual spelling.
 _PARAMETERS_OF = re.compile(r"Callable\[(\w+),")
+_DEFINED = re.compile(r"def (\w+)")
+# A name alone, or wrapped as in `update_wrapper(inner, f)` and `cast(F, inner)`.
+_RETURNED = re.compile(r"return (?:(\w++)(?![.(\[])|(?:\w++\.)?(?:cast|wraps|update_wrapper)\()")
 _TYPE_VARIABLE = re.compile(r"_?([A-Z]{1,2}|\w*[a-z]T|T[A-Z_]\w+|F\w?_\w+)")
 
 
-def may_decorate(text: str, parameters: tuple[Parameter, ...], returns: str) -> bool:
+def may_decorate(name: str, text: str, parameters: tuple[Parameter, ...], returns: str) -> bool:
     """A quick test that spares most functions from being parsed."""
-    first = next((one for one in parameters if one.name not in ("self", "cls")), None)
-    if text.count("def ") > 1:
+    if parameters and parameters[0].name in ("self", "cls"):
+        if name != "__call__":  # any other method is reached through an object that we do not follow
+            return False
+        parameters = parameters[1:]
+    if parameters and _declares(parameters[0].annotation, returns):
         return True
-    return bool(first and (f"return {first.name}\n" in text or _declares(first.annotation, returns)))
+    candidates = {*_DEFINED.findall(text)[1:], *(one.name for one in parameters[:1])}
+    return any(not name or name in candidates for name in _RETURNED.findall(text))
 
 
 def is_transparent(node: Function, depth: int = 0) -> bool:

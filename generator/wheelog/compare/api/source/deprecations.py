@@ -176,6 +176,10 @@ def _blame(
         ):
             yield warning._replace(parameter=name)
         case _:
-            named = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)} & parameters.keys()
-            if len(named) == 1 and "*" not in parameters[name := named.pop()].kind:
+            # What depends on the state of an object, as in `connection.is_old`, is no matter of its value.
+            parts = list(ast.walk(test))
+            named = {node.id for node in parts if isinstance(node, ast.Name)} & parameters.keys()
+            owners = {dotted_name(node.value) for node in parts if isinstance(node, ast.Attribute)}
+            is_plain = len(named) == 1 and owners.isdisjoint({*named, "self", "cls"})
+            if is_plain and "*" not in parameters[name := named.pop()].kind:
                 yield warning._replace(parameter=name, partly=True)

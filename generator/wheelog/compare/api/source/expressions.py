@@ -9,12 +9,21 @@ from wheelog.model.api import Value
 
 LONGEST_VALUE = 200
 LONGEST_MESSAGE = 400
+_TREE_BYTES_PER_CHARACTER = 1500  # at most
+_PAGE = 2**24
 Variables = Mapping[str, ast.expr]
 
 
-def parse(source: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):  # a release's bad escapes are not the user's business
-        return ast.parse(source)
+def parse(source: str | bytes) -> ast.Module:
+    """Source that is too deep for the parser raises SyntaxError. MemoryError is no verdict on the source."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a release's bad escapes are not the user's business
+            return ast.parse(source)
+    except MemoryError:
+        # The parser raises it when its stack is full, too. That was the cause if the tree would have fitted.
+        room = [bytes(_PAGE) for _ in range(1 + len(source) * _TREE_BYTES_PER_CHARACTER // _PAGE)]
+        del room  # it was only reserved, never touched
+        raise SyntaxError("too deeply nested") from None
 
 
 def dotted_name(node: ast.AST | None) -> str:

@@ -15,11 +15,13 @@ from wheelog.model.api import Deprecation, Parameter, ParameterKind
 
 _HEADER = re.compile(r"\s*(async +)?def +(\w+)(.*?:)[ \t]*+(?:#[^\n]*+)?\n", re.DOTALL)
 _MENTIONS_DEPRECATION = ("warn(", "eprecat", "EPRECAT")
-# `self.a = `, `self.a: int = ` and `self.a, self.b = `. One that is only read after a comma may match too.
-_SETS_ATTRIBUTE = re.compile(
-    r"self\.(\w++)(?: *+: *+([^=\n]{1,300}?) *+=| *+=|(?:, *+[\w.]++){1,9}\)? *+=)(?!=)"
+# `self.a = `, `self.a: int = ` and `self.a, self.b = `.
+_ASSIGNED = r"\.(\w++)(?: *+: *+([^=\n]{1,300}?) *+=| *+=|(?:, *+[\w.]++){1,9}\)? ++=)(?!=)"
+_ON_SELF = re.compile(rf"self(?<![\w.]self)(?:{_ASSIGNED}|, ['\"](\w++)['\"],)")
+_ON_CLASS = re.compile(rf"cls(?<![\w.]cls){_ASSIGNED}")
+_SETS_ATTRIBUTES = re.compile(
+    r"setattr(?:__)?\((?!\s*[^,\n]{1,80},\s*['\"]\w+['\"],)|__dict__(?:\.update| = |\[\w)"
 )
-_SETS_ATTRIBUTES = re.compile(r"setattr(?:__)?\(|__dict__(?:\.update|\[| = )")
 
 
 class Header(NamedTuple):
@@ -35,6 +37,7 @@ class ReadFunction(NamedTuple):
     deprecations: tuple[Deprecation, ...]
     traits: tuple[Trait, ...]
     attributes: tuple[tuple[str, str, int], ...]  # set on `self`: name, annotation, lines below the `def`
+    class_attributes: tuple[str, ...]  # set on `cls`
 
 
 @lru_cache(maxsize=2**13)
@@ -53,13 +56,16 @@ def read_function(text: str) -> ReadFunction:
         names = {parameter.name for parameter in header.parameters}
         in_body = deprecations.from_body(node.body, header.parameters)
         found = deprecations.merged(in_body, deprecations.from_docstring(node.body, names))
-    if may_decorate(text, header.parameters, header.returns) and (node := try_function(text)):
+    if may_decorate(name, text, header.parameters, header.returns) and (node := try_function(text)):
         traits += ["transparent"] * is_transparent(node)
     if ("setattr" in text or "__dict__" in text) and _SETS_ATTRIBUTES.search(text):
         traits.append("sets-attributes")
     if text[0] not in " \t" and ("] = " in text or ".update(" in text):
         traits.append("fills-mapping")
-    return ReadFunction(name, is_async, header, height, found, tuple(traits), tuple(_attributes(text)))
+    on_class = tuple(match[1] for match in _ON_CLASS.finditer(text))
+    return ReadFunction(
+        name, is_async, header, height, found, tuple(traits), tuple(_attributes(text)), on_class
+    )
 
 
 def parse_function(text: str) -> Function:
@@ -116,7 +122,8 @@ def read_parameter(
 
 def _attributes(text: str) -> Iterator[tuple[str, str, int]]:
     line, position = 0, 0
-    while match := _SETS_ATTRIBUTE.search(text, position):
+    while match := _ON_SELF.search(text, position):
         line += text.count("\n", position, match.start())
-        position = match.end(1)
-        yield match[1], (match[2] or "").strip("'\""), line
+        position = match.start() + 1
+        if match[1] or text.endswith(("setattr(", "setattr__("), 0, match.start()):
+            yield match[1] or match[3], (match[2] or "").strip("'\""), line

@@ -36,8 +36,8 @@ def read_lazy_loader(call: ast.expr) -> Hook:
     if not (isinstance(call, ast.Call) and callee(call).endswith("attach")):
         return Hook({}, True)
     given = dict(zip(("package", "submodules", "submod_attrs"), call.args, strict=False)) | keywords(call)
-    modules = _keys(given["submod_attrs"], {}) if "submod_attrs" in given else {}
-    groups = {module: _keys(names, {}) for module, names in (modules or {}).items()}
+    modules = table_keys(given["submod_attrs"], {}) if "submod_attrs" in given else {}
+    groups = {module: table_keys(names, {}) for module, names in (modules or {}).items()}
     served = {
         name: Served(call.lineno, hints=(f".{module}",)) for module in groups for name in groups[module] or ()
     }
@@ -135,9 +135,9 @@ class _Reader:
                 return self._split(left, names)[:: -1 if isinstance(operator, ast.Is) else 1]
             case ast.Compare(ast.Name(self._parameter), [operator], [other]):
                 if isinstance(operator, ast.Eq | ast.NotEq):
-                    keys = _keys(ast.Tuple([other]), {})
+                    keys = table_keys(ast.Tuple([other]), {})
                 elif isinstance(operator, ast.In | ast.NotIn):
-                    keys = _keys(other, self._variables)
+                    keys = table_keys(other, self._variables)
             case ast.NamedExpr():
                 return self._split(test.value, names)
             case ast.Name(id=name) if isinstance(self._variables.get(name), ast.Call):
@@ -146,7 +146,7 @@ class _Reader:
                 ast.Attribute(table, "get"),
                 [ast.Name(self._parameter)] | [ast.Name(self._parameter), ast.Constant(None)],
             ):
-                keys = _keys(table, self._variables)
+                keys = table_keys(table, self._variables)
         if keys is None:
             return names, names
         self._steps += len(keys)
@@ -161,18 +161,19 @@ class _Reader:
                 case ast.IfExp() | ast.BoolOp():
                     break
                 case ast.Subscript(table, ast.Name(self._parameter), ast.Load()):
-                    names = _both(names, _keys(table, self._variables))
+                    names = _both(names, table_keys(table, self._variables))
         return names
 
 
-def _keys(node: ast.expr, variables: Mapping[str, ast.expr]) -> Names:
+def table_keys(node: ast.expr, variables: Mapping[str, ast.expr]) -> Names:
+    """None unless it is a literal collection of strings, or names one."""
     match node:
         case ast.Name(id=name) if name in variables:
-            return _keys(variables[name], {})
+            return table_keys(variables[name], {})
         case ast.Call(ast.Name("frozenset" | "set" | "tuple"), [inner]) | ast.Call(
             ast.Attribute(inner, "keys")
         ):
-            return _keys(inner, variables)
+            return table_keys(inner, variables)
         case ast.Dict():
             pairs = list(zip(map(string, node.keys), node.values, strict=True))
         case ast.List() | ast.Tuple() | ast.Set():

@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 from wheelog.compare.api.source import deprecations
-from wheelog.compare.api.source.expressions import callee, dotted_name, string
+from wheelog.compare.api.source.computed import read_computed
+from wheelog.compare.api.source.expressions import callee, dotted_name, last_name, string
 from wheelog.compare.api.source.hooks import read_lazy_loader
 from wheelog.compare.api.source.scopes import Scope
 from wheelog.compare.api.source.shapes import Definition, Outline
@@ -13,11 +13,7 @@ from wheelog.compare.api.source.skeleton import Skeleton
 from wheelog.compare.api.source.statements import targets
 
 _GLOBAL = re.compile(r"global(?<=\sglobal) +(\w+(?:, *\w+)*)(?= *[\n#;])")
-_NAMESPACES = ("globals", "locals", "vars")
-_MAY_COMPUTE = ("globals()", "locals()", "vars()", "modules[", "exec(", "global_enum")
-_WRITES_GLOBALS = re.compile(
-    r"globals\(\)(\[[^\n]{1,200}\] *=[^=]|\.update|\.setdefault)|= globals\(\)\n|modules\[__name__\]"
-)
+_EDITS_EXPORTS = re.compile(r"__all__(\.(append|extend)| \+=)")
 
 
 def read_outline(source: bytes) -> Outline | None:
@@ -41,58 +37,21 @@ def _read(skeleton: Skeleton) -> Outline:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr) and node.value:
             assigned = [*map(dotted_name, targets(node))]
             _note_exports(outline, node, node.value, assigned)
+            outline.set_elsewhere += [last_name(name) for name in assigned if "." in name]
             if "__getattr__" in assigned:
                 outline.serves_stub = callee(node.value).endswith("attach_stub")
                 outline.served, open_ended = read_lazy_loader(node.value)
-    if open_ended:
-        outline.doubt = "getattr"
-    elif any(word in skeleton.text for word in _MAY_COMPUTE) and _computes_names(skeleton, scope):
-        outline.doubt = "computed"
+    computed = read_computed(skeleton, scope)
+    outline.served = computed.served | outline.served
+    outline.doubt = "getattr" if open_ended else "computed" if computed.open_ended else None
+    if outline.exports is not None:
+        texts = map(skeleton.function_text, scope.functions.values())
+        outline.computed_exports |= any(map(_EDITS_EXPORTS.search, texts))
     stated = deprecations.merged(
         deprecations.from_body(skeleton.body), deprecations.from_docstring(skeleton.body)
     )
     outline.deprecation = next(iter(stated), None)
     return outline
-
-
-def _computes_names(skeleton: Skeleton, scope: Scope) -> bool:
-    for name, function in scope.functions.items():
-        # A `__getattr__` only keeps what it has served.
-        if name not in ("__getattr__", "__dir__") and _WRITES_GLOBALS.search(
-            skeleton.function_text(function)
-        ):
-            return True
-    for statement, _ in scope.statements:
-        if isinstance(statement, ast.ClassDef):
-            if any(dotted_name(mark).endswith("global_enum") for mark in statement.decorator_list):
-                return True
-        elif isinstance(statement, ast.Assign | ast.Expr) and any(_writes(statement, scope)):
-            return True
-    return False
-
-
-def _writes(statement: ast.stmt, scope: Scope) -> Iterator[bool]:
-    """For each use of the module's own namespace, whether it may add to it."""
-
-    def is_namespace(node: ast.AST) -> bool:
-        if isinstance(node, ast.Subscript) and dotted_name(node.value).endswith("modules"):
-            return dotted_name(node.slice) == "__name__" or isinstance(node.ctx, ast.Store)
-        return isinstance(node, ast.Call) and dotted_name(node.func) in _NAMESPACES and not node.args
-
-    for node in ast.walk(statement):
-        if callee(node) == "exec":
-            yield True
-        elif any(map(is_namespace, ast.iter_child_nodes(node))):
-            if isinstance(node, ast.Subscript):
-                yield isinstance(node.ctx, ast.Store)
-            elif isinstance(node, ast.Attribute):
-                yield node.attr not in ("items", "keys", "values", "get", "copy", "pop")
-            elif isinstance(node, ast.Call) and isinstance(own := scope.names.get(callee(node)), Definition):
-                yield own.what != "function" or bool({"fills-mapping", "sets-attributes"} & {*own.traits})
-            elif isinstance(node, ast.Call):
-                yield callee(node) not in ("list", "sorted", "set", "dict", "tuple", "dir")
-            else:
-                yield not isinstance(node, ast.Compare | ast.comprehension | ast.BinOp)
 
 
 def _note_exports(outline: Outline, node: ast.stmt, value: ast.expr, assigned: list[str]) -> None:

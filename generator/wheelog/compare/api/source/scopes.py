@@ -30,6 +30,7 @@ from wheelog.compare.api.source.statements import (
 from wheelog.model.api import DoubtKind, Parameter
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
+_TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 
 
 class Scope:
@@ -40,6 +41,7 @@ class Scope:
         self.stars: list[Import] = []
         self.constants: dict[str, ast.expr] = {}  # assigned once, and not changed
         self.set_on_self: dict[str, Definition] = {}
+        self.set_on_class: list[str] = []
         self.functions: dict[str, Function] = {}
         self.statements = list(flattened(body))
         self._skeleton = skeleton
@@ -72,10 +74,14 @@ class Scope:
                 for part in targets(target):
                     self.names.pop(dotted_name(part), None)
         elif isinstance(node, ast.Expr):
-            if isinstance(node.value, ast.Call) and callee(node.value) == "setattr" and node.value.args:
+            if isinstance(node.value, ast.Call) and node.value.args and self._sets_attributes(node.value):
                 self._amend_class(dotted_name(node.value.args[0]), {}, "computed")
         else:
             self._read_assignment(node, branch)
+
+    def _sets_attributes(self, call: ast.Call) -> bool:
+        own = self.names.get(callee(call))
+        return "sets-attributes" in own.traits if isinstance(own, Definition) else callee(call) == "setattr"
 
     def _bind(self, name: str, binding: Binding, branch: Branch) -> None:
         if branch.typing_only:
@@ -125,9 +131,10 @@ class Scope:
                     self.constants[name] = value
 
     def _read_function(self, node: Function, branch: Branch) -> None:
-        name, is_async, header, height, found, traits, attributes = read_function(
+        name, is_async, header, height, found, traits, attributes, on_class = read_function(
             self._skeleton.function_text(node)
         )
+        self.set_on_class += on_class
         for attribute, annotation, below in attributes if self._outer else ():
             offered = name in _CONSTRUCTORS
             if attribute not in self.set_on_self or (offered and self.set_on_self[attribute].traits):
@@ -172,6 +179,11 @@ class Scope:
                 "attribute", slot.lineno, slot.lineno, binding="instance", traits=("incidental",)
             )
             members.setdefault(string(slot) or "", slotted)
+        for name in scope.set_on_class:  # as by `__init_subclass__`: the value that is written may not last
+            unseen = Definition(
+                "attribute", node.lineno, node.lineno, binding="object", traits=("incidental",)
+            )
+            members[name] = replace(members.get(name, unseen), value=None)
         served, open_ended = scope.hook()
         for name, one in served.items():
             found = (one.deprecation,) if one.deprecation else ()
@@ -197,7 +209,6 @@ class Scope:
         for field in fields or ():  # its default is the constructor's, and is reported there
             if field.name in members:
                 members[field.name] = replace(members[field.name], value=None, binding="instance")
-        computes = any(callee(part) in ("locals", "vars", "exec") for part in scope.loop_calls())
         return Definition(
             "class",
             node.lineno,
@@ -208,13 +219,25 @@ class Scope:
             metaclass=unparse(metaclass),
             members=members,
             fields=fields,
-            doubt="getattr" if open_ended else "computed" if computes else None,
+            doubt="getattr" if open_ended else scope.class_doubt(),
         )
 
-    def loop_calls(self) -> Iterator[ast.AST]:
-        for node, branch in self.statements:
-            if branch.loop and isinstance(node, ast.Assign | ast.Expr):
-                yield from ast.walk(node)
+    def class_doubt(self) -> DoubtKind | None:
+        """Why the class with this body may have members that it does not name."""
+        setters = {
+            name
+            for name in self.functions
+            if "sets-attributes" in getattr(self.names.get(name), "traits", ())
+        }
+        in_loops = (
+            node
+            for node, branch in self.statements
+            if branch.loop and isinstance(node, ast.Assign | ast.Expr)
+        )
+        calls = {callee(part) for node in in_loops for part in ast.walk(node)}
+        if "__init_subclass__" in setters or calls & {"locals", "vars", "exec"}:
+            return "computed"
+        return "setattr" if setters & {"__new__", *_CONSTRUCTORS} else None
 
 
 def _decorators(node: Function | ast.ClassDef) -> tuple[str, ...]:
@@ -233,7 +256,7 @@ def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Defini
         node.end_lineno or node.lineno,
         read_annotation(vars(node).get("annotation")),
         deprecations=tuple(deprecations.from_decorator(value)) if isinstance(value, ast.Call) else (),
-        traits=("incidental",) * branch.loop,
+        traits=("incidental",) * (branch.loop or last_name(callee(value)) in _TYPE_VARIABLES),
         binding=binding,
         alias_of=dotted_name(value),
         made_by=callee(value),

@@ -8,10 +8,10 @@ from wheelog.model.api import Deprecation, DoubtKind, Parameter, Value
 
 Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
-    "sets-attributes",
+    "sets-attributes",  # by computed names
     "fills-mapping",  # it may write to a `globals()` that it is given
     "overload",
-    "incidental",  # it resolves, but is not offered: a loop variable, or set outside the constructor
+    "incidental",  # it resolves, but is not offered: a loop or type variable, or set outside the constructor
 ]
 
 
@@ -50,7 +50,7 @@ Binding = Definition | Import
 
 
 class Served(Struct, frozen=True, omit_defaults=True):
-    """A name that `__getattr__` answers for."""
+    """A name that `__getattr__` answers for, or that is written to `globals()`."""
 
     line: int
     binding: Binding | None = None  # what it returns, where that is plain
@@ -64,6 +64,7 @@ class Outline(Struct, omit_defaults=True):
     declared: dict[str, Binding] = {}  # for type checkers alone
     served: dict[str, Served] = {}
     stars: list[Import] = []
+    set_elsewhere: list[str] = []  # `name` in `other.name = ...`
     exports: dict[str, int] | None = None  # `__all__`, with the line of each name
     exports_from: list[str] = []  # modules whose `__all__` it takes in
     computed_exports: bool = False

@@ -8,7 +8,11 @@ from typing import NamedTuple
 from wheelog.compare.api.source.expressions import dotted_name, unparse
 from wheelog.compare.api.source.shapes import Import
 
-_FOR_OLD_PYTHON = re.compile(r"^(\w+\.)?(version_info\S* (<|== 2)|(is_)?py2k?$)", re.IGNORECASE)
+_VERSION_INFO = r"version_info(\[:?\d\]|\.major)?"
+_THREE = r"(3|\(3,( 0)?\))"
+_FOR_PYTHON_2 = re.compile(rf"(\w+\.)*_?((is_)?py2k?|{_VERSION_INFO} (== 2|< {_THREE}))", re.IGNORECASE)
+_FOR_PYTHON_3 = re.compile(rf"(\w+\.)*_?((is_)?py3k?|{_VERSION_INFO} (== 3|>= {_THREE}))", re.IGNORECASE)
+_FOR_OLDER_PYTHON = re.compile(rf"(\w+\.)*{_VERSION_INFO} <")
 
 
 class Branch(NamedTuple):
@@ -50,9 +54,12 @@ def _branches(node: ast.If, branch: Branch) -> list[tuple[list[ast.stmt], Branch
         test, body, otherwise = test.operand, otherwise, body
     if dotted_name(test).endswith("TYPE_CHECKING"):
         return [(body, branch._replace(typing_only=True)), (otherwise, branch)]
-    if isinstance(test, ast.Compare) and unparse(test) == "__name__ == '__main__'":
+    written = unparse(test)
+    if written == "__name__ == '__main__'" or _FOR_PYTHON_2.fullmatch(written):
         return [(otherwise, branch)]
-    if _FOR_OLD_PYTHON.search(unparse(test)):
+    if _FOR_PYTHON_3.fullmatch(written):
+        return [(body, branch)]
+    if _FOR_OLDER_PYTHON.match(written):
         body, otherwise = otherwise, body
     main = branch._replace(conditional=True)
     return [(body, main), (otherwise, main._replace(fallback=True))]

@@ -1,0 +1,49 @@
+"""Well-known releases, installed in a throw-away folder so that the interpreter can be asked about them."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+PROBE = Path(__file__).with_name("probe.py")
+
+
+class Installed:
+    """pip's own settings, such as PIP_INDEX_URL and PIP_FIND_LINKS, say where the wheels come from."""
+
+    def __init__(self, work, project, version, companions=()):
+        self.folder = work / f"{project}-{version}"
+        self.site = self.folder / "site"
+        if not self.site.exists():
+            _pip("download", "--no-deps", "--dest", self.folder, f"{project}=={version}")
+            _pip("install", "--no-compile", "--target", self.site, self.wheel, *companions)
+
+    @property
+    def wheel(self):
+        [path] = self.folder.glob("*.whl")
+        return path
+
+    def public_names(self, package):
+        """Each public module, class, function and method, with its kind and a key that its aliases share."""
+        return self._ask("list", package)
+
+    def resolve(self, names):
+        """True or False for each name; None where its module cannot be imported here."""
+        question = self.folder / "names.json"
+        question.write_text(json.dumps(sorted(names)))
+        return self._ask("resolve", question)
+
+    def _ask(self, *question):
+        answer = self.folder / "answer.json"
+        _run(sys.executable, "-I", "-S", PROBE, self.site, answer, *question, cwd=self.folder)
+        return json.loads(answer.read_text())
+
+
+def _pip(*arguments):
+    _run(sys.executable, "-m", "pip", *arguments, "--only-binary", ":all:", "--disable-pip-version-check")
+
+
+def _run(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
