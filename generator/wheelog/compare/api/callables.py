@@ -1,13 +1,14 @@
 """A function or attribute as its users meet it, once its decorators have had their say."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from wheelog.compare.api.namespaces import Namespaces, Target
 from wheelog.compare.api.source.deprecations import is_about_parameters, names_deprecation
 from wheelog.compare.api.source.expressions import last_name
 from wheelog.compare.api.source.shapes import Definition
-from wheelog.model.api import Parameter, State
+from wheelog.model.api import State
 
 Effect = Literal[
     "none", "forwards", "sync", "property", "attribute", "class", "static", "abstract", "unknown"
@@ -46,10 +47,24 @@ def describe_attribute(target: Target, definition: Definition, public: bool) -> 
 
 
 def describe_function(spaces: Namespaces, target: Target, definition: Definition, public: bool) -> State:
+    marks = [(one, mark) for mark in definition.decorators for one in _effects(spaces, target.module, mark)]
+    values = [
+        one.value or (one.default and _value_of(spaces, target, one.default)) for one in definition.parameters
+    ]
+    return _function_state(target, definition, public, tuple(marks), tuple(values))
+
+
+@lru_cache(maxsize=2**14)
+def _function_state(
+    target: Target,
+    definition: Definition,
+    public: bool,
+    marks: tuple[tuple[Effect, str], ...],
+    values: tuple[str, ...],
+) -> State:
+    """`marks` and `values` are what the rest of the release says about its decorators and defaults."""
     owner, _, name = target.name.rpartition(".")
-    effects = {
-        effect: mark for mark in definition.decorators for effect in _effects(spaces, target.module, mark)
-    }
+    effects = dict(marks)
     if owner and ("property" in effects or "attribute" in effects):
         settable = "settable" if definition.binding else "read-only"
         return State(
@@ -61,7 +76,9 @@ def describe_function(spaces: Namespaces, target: Target, definition: Definition
             abstract="abstract" in effects,
             deprecations=definition.deprecations,
         )
-    parameters, binding = definition.parameters, ""
+    valued = zip(definition.parameters, values, strict=True)
+    parameters = tuple([one if one.value == value else one._replace(value=value) for one, value in valued])
+    binding = ""
     if owner:
         on_class = "class" in effects or name in _ON_THE_CLASS
         binding = "class" if on_class else "static" if "static" in effects else "instance"
@@ -71,8 +88,6 @@ def describe_function(spaces: Namespaces, target: Target, definition: Definition
             parameters = tuple(
                 one._replace(kind="positional") if one.kind == "either" else one for one in parameters
             )
-    if any(one.default and not one.value for one in parameters):
-        parameters = tuple(_with_value(spaces, target, one) for one in parameters)
     hides_async = "forwards" in effects or "unknown" in effects
     hides_async |= not definition.is_async and bool(_AWAITABLE.match(definition.annotation))
     return State(
@@ -89,15 +104,15 @@ def describe_function(spaces: Namespaces, target: Target, definition: Definition
     )
 
 
-def _with_value(spaces: Namespaces, function: Target, parameter: Parameter) -> Parameter:
+def _value_of(spaces: Namespaces, function: Target, default: str) -> str:
     """A default that names a constant has that constant's value."""
-    if parameter.value or not parameter.default.replace(".", "").isidentifier():
-        return parameter
-    target = spaces.evaluate_beside(function, parameter.default)
+    if not default.replace(".", "").isidentifier():
+        return ""
+    target = spaces.evaluate_beside(function, default)
     # `Colour.RED` may be a member of an enumeration, which is not the literal that it is given.
-    is_constant = "." not in target.name or "." not in parameter.default
+    is_constant = "." not in target.name or "." not in default
     value = target.definition.value if target.definition and is_constant else None
-    return parameter._replace(value=value.text) if value and not value.digest else parameter
+    return value.text if value and not value.digest else ""
 
 
 def _effects(spaces: Namespaces, module: str, written: str) -> tuple[Effect, ...]:

@@ -167,7 +167,11 @@ def precedence(member: Definition | None) -> int:
 
 
 def _is_inert(decorator: str) -> bool:
-    return last_name(decorator) in _INERT_DECORATORS or names_deprecation(decorator)
+    return (
+        last_name(decorator) in _INERT_DECORATORS
+        or names_deprecation(decorator)
+        or "repr" in re.split("[._]", decorator)
+    )
 
 
 def _adds_nothing(decorator: Definition | None) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from wheelog.compare.renames import installed_path
 from wheelog.model.files import Member, Snapshot
@@ -25,6 +25,7 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
         if match and member.content != "link":
             ranked.append((("", "pyi", "py").index(match[2] or ""), match[1].replace("/", "."), member))
     dotted_names = {dotted for _, dotted, _ in ranked}
+    native = {dotted for rank, dotted, _ in ranked if not rank}
     has_src = any(member.path.startswith("src/") and rank for rank, _, member in ranked)
 
     def installed(dotted: str, member: Member) -> bool:
@@ -34,10 +35,17 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
         is_package = top == dotted or f"{top}.__init__" in dotted_names
         return is_package and not _NOT_INSTALLED.fullmatch(top)
 
+    def is_data(dotted: str, member: Member) -> bool:
+        """A stub in a plain folder inside a package, such as a copy of typeshed, stands for no module."""
+        if not member.path.endswith(".pyi") or dotted in native:
+            return False
+        folders = accumulate(dotted.split(".")[:-1], "{}.{}".format)
+        return (True, False) in pairwise(f"{folder}.__init__" in dotted_names for folder in folders)
+
     return {
         dotted.removesuffix(".__init__"): member
         for _, dotted, member in sorted(ranked)
-        if installed(dotted, member) and not dotted[0].isdigit()
+        if installed(dotted, member) and not dotted[0].isdigit() and not is_data(dotted, member)
     }
 
 

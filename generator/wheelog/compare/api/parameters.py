@@ -79,8 +79,9 @@ def _pair(old: Parameters, new: Parameters) -> dict[int, int]:
     by_name = {one.kind if "*" in one.kind else one.name: index for index, one in enumerate(new)}
     partners = {}
     for index, one in enumerate(old):
-        if (key := one.kind if "*" in one.kind else one.name) in by_name:
-            partners[index] = by_name[key]
+        namesake = by_name.get(one.kind if "*" in one.kind else one.name)
+        if namesake is not None and (one.kind != "positional" or _is_positional(new, namesake)):
+            partners[index] = namesake
     taken = set(partners.values())
     for index, one in enumerate(old):
         is_free = index not in partners and index not in taken and _is_positional(new, index)

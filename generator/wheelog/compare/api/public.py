@@ -20,7 +20,6 @@ _FOR_CALLERS = re.compile(
     r"__(?!(repr|str|unicode|del|eq|ne|hash|dir|\w*post_init|init_subclass|[gs]etstate|(get|set|del)attr|"
     r"reduce\w*|rich\w*|\w*pydantic\w*)__)\w+__"
 )
-_VERSION = re.compile(r"__\w+__|_*(version|release)(_?(info|tuple|string))?|commit_id|git_revision", re.I)
 _PRIVATE = State("name")
 Table = dict[str, State]
 
@@ -70,9 +69,8 @@ class Surface:
 
 
 def read_surface(snapshot: Snapshot, contents: Contents, version: str = "") -> Surface:
-    """A value that only restates `version` is left out."""
-    resolver = Resolver(snapshot, contents)
-    reader = _Reader(resolver, version)
+    resolver = Resolver(snapshot, contents, version)
+    reader = _Reader(resolver)
     for module in sorted(resolver.modules):
         if not _PRIVATE_MODULE.search(module):
             reader.add_public_module(module)
@@ -93,12 +91,10 @@ def _join(owner: str, member: str) -> str:
 
 
 class _Reader:
-    def __init__(self, resolver: Resolver, version: str) -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self.states = States()
         self._resolver = resolver
         self._spaces = resolver.spaces
-        self._version = version
-        self._described: dict[tuple[str, bool, bool], State] = {}
         self._members: dict[str, Table] = {}
         self._layers: dict[tuple[str, bool], list[Table]] = {}
         self._count = 0
@@ -124,7 +120,7 @@ class _Reader:
             elif member.startswith("_"):
                 table[member] = _PRIVATE
             else:
-                table[member] = self._describe(self._look_up(module.module, member), member, public=False)
+                table[member] = self._resolver.describe(self._look_up(module.module, member), public=False)
         self.states.tables[name] = self.states.tables.get(name, {}) | table
         self._count += len(table)
         state = self._resolver.describe(module, listed=True)
@@ -140,7 +136,7 @@ class _Reader:
         target = self._look_up(module, member)
         dotted = f"{name}.{member}"
         if not member.isidentifier() or self._count > self._allowed:
-            return self._describe(target, member)
+            return self._resolver.describe(target)
         if not target.name and target.module in self._spaces.modules:
             # A private module under a public name is public there.
             if (
@@ -152,28 +148,8 @@ class _Reader:
         # What a `__getattr__` serves with a warning is a stand-in, whose members promise nothing.
         elif target.definition and target.definition.what == "class" and not target.deprecation:
             self._add_class(dotted, target, depth=1)
-            return self._describe(target, member, listed=True)
-        return self._describe(target, member)
-
-    def _describe(self, target: Target, name: str, public: bool = True, listed: bool = False) -> State:
-        if not (target.definition and target.definition.what == "class") or target.deprecation:
-            state = self._resolver.describe(target, public, listed)
-            if state.value and (_VERSION.fullmatch(name) or self._restates_version(state.value.text)):
-                return replace(state, value=None)
-            return state
-        key = target.dotted, public, listed
-        if key not in self._described:
-            self._described[key] = self._resolver.describe(target, public, listed)
-        return self._described[key]
-
-    def _restates_version(self, text: str) -> bool:
-        pattern = rf"(?<![\d.]){re.escape(self._version)}(?![\w.])"
-        return (
-            "." in self._version
-            and self._version in text
-            and text[0] in "'\""
-            and bool(re.search(pattern, text))
-        )
+            return self._resolver.describe(target, listed=True)
+        return self._resolver.describe(target)
 
     def _add_class(self, name: str, target: Target, depth: int) -> None:
         table = self.states.tables[name] = self._members_of(target)
@@ -187,7 +163,7 @@ class _Reader:
             ):
                 nested = Target(target.module, f"{target.name}.{member}", definition)
                 self._add_class(f"{name}.{member}", nested, depth + 1)
-                table[member] = self._describe(nested, member, listed=True)
+                table[member] = self._resolver.describe(nested, listed=True)
 
     def _members_of(self, target: Target) -> Table:
         if target.dotted not in self._members:
@@ -227,6 +203,6 @@ class _Reader:
                 ):
                     public = member.what == "function" if is_special else "incidental" not in member.traits
                     target = Target(owner.module, f"{owner.name}.{name}", member)
-                    layers[precedence(member)][name] = self._describe(target, name, public)
+                    layers[precedence(member)][name] = self._resolver.describe(target, public)
         self._layers[key] = layers
         return layers

@@ -1,20 +1,27 @@
 """What any dotted name refers to in one release, be it public, private or merely imported."""
 
+import re
+
 from msgspec.structs import replace
 
 from wheelog.compare.api.callables import describe_attribute, describe_function
 from wheelog.compare.api.classes import Classes
 from wheelog.compare.api.namespaces import Namespaces, Target
 from wheelog.compare.api.source.deprecations import merged
+from wheelog.compare.api.source.expressions import last_name
 from wheelog.compare.api.verdicts import unlisted_member
 from wheelog.model.api import Doubt, State
 from wheelog.model.files import Contents, Place, Snapshot
 
+_VERSION = re.compile(r"__\w+__|_*(version|release)(_?(info|tuple|string))?|commit_id|git_revision", re.I)
+
 
 class Resolver:
-    """Reads only the modules that a question needs."""
+    """Reads only the modules that a question needs. A value that only restates `version` is left out."""
 
-    def __init__(self, snapshot: Snapshot, contents: Contents) -> None:
+    def __init__(self, snapshot: Snapshot, contents: Contents, version: str = "") -> None:
+        self._version = version
+        self._classes_described: dict[tuple[Target, bool, bool], State] = {}
         self.spaces = Namespaces(snapshot, contents)
         self.classes = Classes(self.spaces)
         self.modules = self.spaces.modules
@@ -97,7 +104,19 @@ class Resolver:
         if not definition:
             return State("name", public, target.dotted)
         if definition.what == "class":
-            return self.classes.describe(target, definition, public, listed)
+            if (key := (target, public, listed)) not in self._classes_described:
+                self._classes_described[key] = self.classes.describe(target, definition, public, listed)
+            return self._classes_described[key]
         if definition.what == "function":
             return describe_function(self.spaces, target, definition, public)
-        return describe_attribute(target, definition, public)
+        state = describe_attribute(target, definition, public)
+        is_version = state.value and self._is_version(last_name(target.name), state.value.text)
+        return replace(state, value=None) if is_version else state
+
+    def _is_version(self, name: str, value: str) -> bool:
+        if "." in self._version and self._version in value and value[0] in "'\"":
+            return bool(
+                re.search(rf"(?<![\d.]){re.escape(self._version)}(?![\w.])", value)
+                or _VERSION.fullmatch(name)
+            )
+        return bool(_VERSION.fullmatch(name))

@@ -137,7 +137,7 @@ def from_body(body: list[ast.stmt], parameters: tuple[Parameter, ...] = ()) -> I
     for statement in body:
         note_variable(statement, variables)
         if always and (warning := from_warning(statement, variables)):
-            yield warning
+            yield from _unconditional(statement, warning, by_name)
         branch: ast.stmt | None = statement
         while by_name and isinstance(branch, ast.If):
             for inner in branch.body:
@@ -145,8 +145,26 @@ def from_body(body: list[ast.stmt], parameters: tuple[Parameter, ...] = ()) -> I
                 if warning := from_warning(inner, variables):
                     yield from _blame(branch.test, warning, by_name)
             branch = branch.orelse[0] if len(branch.orelse) == 1 else None
-        if isinstance(statement, ast.If | ast.Try | ast.For | ast.With | ast.While):
-            always = always and not any(isinstance(node, ast.Return) for node in ast.walk(statement))
+        if always and isinstance(statement, ast.If | ast.Try | ast.For | ast.With | ast.While):
+            always = not any(isinstance(node, ast.Return) for node in ast.walk(statement))
+
+
+def _unconditional(
+    statement: ast.stmt, warning: Deprecation, parameters: Collection[str]
+) -> Iterator[Deprecation]:
+    """A helper that is handed a parameter decides for itself whether to warn."""
+    call = vars(statement)["value"]
+    handed = [name for name in map(dotted_name, (*call.args, *keywords(call).values())) if name in parameters]
+    helper = last_name(callee(call))
+    if not handed or helper.lstrip("_") == "warn" or (" " in warning.message and handed == ["stacklevel"]):
+        yield warning
+    else:
+        words = {*map(string, call.args), *re.findall(r"\w+", warning.message)}
+        yield from (
+            warning._replace(parameter=name)
+            for name in handed
+            if name in words or helper.endswith(f"_{name}")
+        )
 
 
 def note_variable(statement: ast.stmt, variables: dict[str, ast.expr]) -> None:

@@ -53,7 +53,25 @@ def string(node: ast.AST | None) -> str | None:
 
 
 def unparse(node: ast.expr | None) -> str:
-    return (dotted_name(node) or ast.unparse(node)) if node else ""
+    return (dotted_name(node) or _plain_type(node) or ast.unparse(node)) if node else ""
+
+
+def _plain_type(node: ast.expr) -> str:
+    """What `ast.unparse` gives for the usual annotations, several times sooner. Nothing for any other."""
+    if isinstance(node, ast.Subscript):
+        inner = node.slice.elts if isinstance(node.slice, ast.Tuple) and node.slice.elts[1:] else [node.slice]
+        owner, parts = dotted_name(node.value), [_plain_type(part) for part in inner]
+        return f"{owner}[{', '.join(parts)}]" if owner and all(parts) else ""
+    if (
+        isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.BitOr)
+        and not isinstance(node.right, ast.BinOp)
+    ):
+        left, right = _plain_type(node.left), _plain_type(node.right)
+        return left and right and f"{left} | {right}"
+    if isinstance(node, ast.Constant):
+        return "None" if node.value is None else "..." if node.value is ... else ""
+    return dotted_name(node)
 
 
 def read_annotation(node: ast.expr | None) -> str:

@@ -13,12 +13,18 @@ from wheelog.compare.api.source.shapes import Trait
 from wheelog.compare.api.source.skeleton import Function
 from wheelog.model.api import Deprecation, Parameter, ParameterKind
 
-_HEADER = re.compile(r"\s*(async +)?def +(\w+)(.*?:)[ \t]*+(?:#[^\n]*+)?\n", re.DOTALL)
-_MENTIONS_DEPRECATION = ("warn(", "eprecat", "EPRECAT")
-# `self.a = `, `self.a: int = ` and `self.a, self.b = `.
-_ASSIGNED = r"\.(\w++)(?: *+: *+([^=\n]{1,300}?) *+=| *+=|(?:, *+[\w.]++){1,9}\)? ++=)(?!=)"
-_ON_SELF = re.compile(rf"self(?<![\w.]self)(?:{_ASSIGNED}|, ['\"](\w++)['\"],)")
+_HEADER = re.compile(r"\s*(async +)?def +(\w+)((?:[^:]*+:)+?)[ \t]*+(?:\.\.\.|pass)?[ \t]*+(?:#[^\n]*+)?\n")
+# `self.a = ` and `self.a, self.b = `.
+_ASSIGNED = r"\.(?P<name>\w++)(?: *+=|(?:, *+[\w.]++){1,9}\)? ++=)(?!=)"
 _ON_CLASS = re.compile(rf"cls(?<![\w.]cls){_ASSIGNED}")
+_ON_SELF = re.compile(
+    rf"""self(?<![\w.]self) (?: {_ASSIGNED.replace(" ", "[ ]")}
+    | (?<=\s\sself|\n\tself) \.(?P<annotated>\w++) :[ ]*
+        (?P<annotation> [^=\n]{{1,300}}+ (?: (?<=[\[(,]) [^=]{{1,600}}+ )? ) =
+    | (?:(?<=setattr\(self) | (?<=setattr__\(self)) ,[ ]['"] (?P<quoted>\w++) ['"], )""",
+    re.VERBOSE,
+)
+_LINE_BREAKS = re.compile(r"(?<=[\[(])\s++|,?\n\s*+(?=[\])])")
 _SETS_ATTRIBUTES = re.compile(
     r"setattr(?:__)?\((?!\s*[^,\n]{1,80},\s*['\"]\w+['\"],)|__dict__(?:\.update| = |\[\w)"
 )
@@ -52,7 +58,7 @@ def read_function(text: str) -> ReadFunction:
         height = max(0, whole.body[0].lineno - whole.lineno - 1)
     traits: list[Trait] = []
     found: tuple[Deprecation, ...] = ()
-    if any(word in text for word in _MENTIONS_DEPRECATION) and (node := try_function(text)):
+    if _mentions_deprecation(text) and (node := try_function(text)):
         names = {parameter.name for parameter in header.parameters}
         in_body = deprecations.from_body(node.body, header.parameters)
         found = deprecations.merged(in_body, deprecations.from_docstring(node.body, names))
@@ -62,10 +68,14 @@ def read_function(text: str) -> ReadFunction:
         traits.append("sets-attributes")
     if text[0] not in " \t" and ("] = " in text or ".update(" in text):
         traits.append("fills-mapping")
-    on_class = tuple(match[1] for match in _ON_CLASS.finditer(text))
+    on_class = tuple(_ON_CLASS.findall(text))
     return ReadFunction(
         name, is_async, header, height, found, tuple(traits), tuple(_attributes(text)), on_class
     )
+
+
+def _mentions_deprecation(text: str) -> bool:
+    return "warn(" in text or "eprecat" in text or "EPRECAT" in text
 
 
 def parse_function(text: str) -> Function:
@@ -86,7 +96,7 @@ def try_function(text: str) -> Function | None:
 
 @lru_cache(maxsize=2**12)
 def _read_header(after_name: str) -> Header | None:
-    node = try_function(f"def _{after_name} 0")
+    node = try_function(f"def _{after_name} pass")
     return _header(node) if node else None
 
 
@@ -125,5 +135,5 @@ def _attributes(text: str) -> Iterator[tuple[str, str, int]]:
     while match := _ON_SELF.search(text, position):
         line += text.count("\n", position, match.start())
         position = match.start() + 1
-        if match[1] or text.endswith(("setattr(", "setattr__("), 0, match.start()):
-            yield match[1] or match[3], (match[2] or "").strip("'\""), line
+        written = " ".join(_LINE_BREAKS.sub("", match["annotation"]).split()) if match["annotation"] else ""
+        yield match["name"] or match["annotated"] or match["quoted"], written.strip("'\""), line

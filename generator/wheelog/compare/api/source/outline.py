@@ -47,9 +47,8 @@ def _read(skeleton: Skeleton) -> Outline:
     if outline.exports is not None:
         texts = map(skeleton.function_text, scope.functions.values())
         outline.computed_exports |= any(map(_EDITS_EXPORTS.search, texts))
-    stated = deprecations.merged(
-        deprecations.from_body(skeleton.body), deprecations.from_docstring(skeleton.body)
-    )
+    calls: list[ast.stmt] = [node for node in skeleton.body if isinstance(node, ast.Assign | ast.Expr)]
+    stated = deprecations.merged(deprecations.from_body(calls), deprecations.from_docstring(skeleton.body))
     outline.deprecation = next(iter(stated), None)
     return outline
 

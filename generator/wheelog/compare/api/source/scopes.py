@@ -19,7 +19,7 @@ from wheelog.compare.api.source.expressions import (
 from wheelog.compare.api.source.functions import read_function, read_parameter, try_function
 from wheelog.compare.api.source.hooks import Hook, read_hook
 from wheelog.compare.api.source.shapes import Binding, Definition, Import, Trait
-from wheelog.compare.api.source.skeleton import Function, Skeleton
+from wheelog.compare.api.source.skeleton import Skeleton, StandIn
 from wheelog.compare.api.source.statements import (
     Branch,
     changed_variable,
@@ -42,7 +42,7 @@ class Scope:
         self.constants: dict[str, ast.expr] = {}  # assigned once, and not changed
         self.set_on_self: dict[str, Definition] = {}
         self.set_on_class: list[str] = []
-        self.functions: dict[str, Function] = {}
+        self.functions: dict[str, StandIn] = {}
         self.statements = list(flattened(body))
         self._skeleton = skeleton
         self._outer = outer
@@ -57,7 +57,7 @@ class Scope:
         return read_hook(try_function(self._skeleton.function_text(node)), node.lineno, tables)
 
     def _read(self, node: ast.stmt, branch: Branch) -> None:
-        if isinstance(node, Function):
+        if self._skeleton.is_function(node):
             self._read_function(node, branch)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             for name, imported in read_imports(node):
@@ -116,6 +116,8 @@ class Scope:
         for target in targets(node):
             owner, _, name = dotted_name(target).rpartition(".")
             attribute = _attribute(node, value if target in whole else None, branch)
+            if target not in whole and name.islower() and not self._outer:  # `major, minor = ...`
+                attribute = replace(attribute, traits=("incidental",))
             known = self.names.get(name)
             if owner:
                 self._amend_class(owner, {name: replace(attribute, alias_of="")})
@@ -130,7 +132,7 @@ class Scope:
                 if value and target in whole and not (known or branch.conditional):
                     self.constants[name] = value
 
-    def _read_function(self, node: Function, branch: Branch) -> None:
+    def _read_function(self, node: StandIn, branch: Branch) -> None:
         name, is_async, header, height, found, traits, attributes, on_class = read_function(
             self._skeleton.function_text(node)
         )
@@ -143,21 +145,22 @@ class Scope:
                 self.set_on_self[attribute] = Definition(
                     "attribute", line, line, annotation, binding="instance", traits=marks
                 )
-        decorators = _decorators(node)
+        marks_written = getattr(node, "decorator_list", [])
+        decorators = _decorators(marks_written)
         known = self.names.get(name)
-        if any(last_name(mark) in ("setter", "deleter", "getter") for mark in decorators):
-            if isinstance(known, Definition) and f"{name}.setter" in decorators:
-                self.names[name] = replace(known, binding="settable")
-            if known:
+        if decorators:
+            short_names = {last_name(mark) for mark in decorators}
+            if known and short_names & {"setter", "deleter", "getter"}:
+                if isinstance(known, Definition) and f"{name}.setter" in decorators:
+                    self.names[name] = replace(known, binding="settable")
                 return
-        if "overload" in map(last_name, decorators):
-            traits += ("overload",)
+            traits += ("overload",) * ("overload" in short_names)
+            names = [parameter.name for parameter in header.parameters]
+            found = deprecations.merged(
+                *(deprecations.from_decorator(mark, names) for mark in marks_written), found
+            )
         if isinstance(known, Definition) and "overload" in known.traits and "transparent" in known.traits:
             traits += ("transparent",)
-        if decorators:
-            names = [parameter.name for parameter in header.parameters]
-            marked = (deprecations.from_decorator(mark, names) for mark in node.decorator_list)
-            found = deprecations.merged(*marked, found)
         span = node.lineno, node.lineno + height
         function = Definition(
             "function", *span, header.returns, decorators, found, traits, header.parameters, is_async
@@ -213,7 +216,7 @@ class Scope:
             "class",
             node.lineno,
             node.lineno,
-            decorators=_decorators(node),
+            decorators=_decorators(node.decorator_list),
             deprecations=tuple(one for one in found if not one.parameter),
             bases=tuple(unparse(base.value if isinstance(base, ast.Subscript) else base) for base in bases),
             metaclass=unparse(metaclass),
@@ -240,8 +243,8 @@ class Scope:
         return "setattr" if setters & {"__new__", *_CONSTRUCTORS} else None
 
 
-def _decorators(node: Function | ast.ClassDef) -> tuple[str, ...]:
-    return tuple(dotted_name(mark) or callee(mark) or unparse(mark) for mark in node.decorator_list)
+def _decorators(marks: list[ast.expr]) -> tuple[str, ...]:
+    return tuple([dotted_name(mark) or callee(mark) or unparse(mark) for mark in marks])
 
 
 def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Definition:
@@ -265,7 +268,7 @@ def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Defini
 
 
 def _dataclass(node: ast.ClassDef) -> ast.expr | None:
-    marks = zip(_decorators(node), node.decorator_list, strict=True)
+    marks = zip(_decorators(node.decorator_list), node.decorator_list, strict=True)
     return next((mark for name, mark in marks if last_name(name) == "dataclass"), None)
 
 

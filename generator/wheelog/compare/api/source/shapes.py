@@ -22,7 +22,9 @@ class Import(Struct, frozen=True, omit_defaults=True, tag="import", gc=False):
     renamed_to_itself: bool = False  # `import x as x` marks a re-export
 
 
-class Definition(Struct, frozen=True, omit_defaults=True, tag="definition", gc=False):
+class Definition(Struct, frozen=True, omit_defaults=True, tag="definition", gc=False, eq=False):
+    """Hashed by identity: releases that share a file share its definitions, and what follows from them."""
+
     what: Literal["class", "function", "attribute"]
     line: int
     last_line: int

@@ -4,10 +4,12 @@ import ast
 import re
 from functools import cached_property
 from importlib.util import decode_source
+from typing import TypeGuard
 
 from wheelog.compare.api.source.expressions import parse
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+StandIn = Function | ast.Pass
 # No closing quote is required, so that nothing is scanned twice.
 _STRING_OR_COMMENT = r"""
     \"\"\" (?:[^"\\]++ | \\. | "(?!""))*+ (?:\"\"\")? | ''' (?:[^'\\]++ | \\. | '(?!''))*+ (?:''')?
@@ -25,7 +27,7 @@ _PIECE = re.compile(
 
 
 class Skeleton:
-    """Each function is an empty stand-in with its decorators, on its own line number."""
+    """Each function has a stand-in on its line: an empty one with its decorators, or else `pass`."""
 
     def __init__(self, source: bytes) -> None:
         self.text = decode_source(source) + "\n\n"
@@ -36,7 +38,10 @@ class Skeleton:
             self.body = parse(self.text).body
             self._functions.clear()
 
-    def function_text(self, node: Function) -> str:
+    def is_function(self, node: ast.stmt) -> TypeGuard[StandIn]:
+        return isinstance(node, Function) or (isinstance(node, ast.Pass) and node.lineno in self._functions)
+
+    def function_text(self, node: StandIn) -> str:
         if node.lineno in self._functions:
             return self._functions[node.lineno]
         return "\n".join([*self._lines[node.lineno - 1 : node.end_lineno], ""])
@@ -51,6 +56,7 @@ class Skeleton:
             line += piece["other"].count("\n")
             self._functions[line] = function
             height = function.count("\n")
-            kept += [piece["other"], piece["indent"], "def _():0", "\n" * height]
+            stand_in = "def _():pass" if "@" in piece["other"] else "pass"  # which is far quicker to parse
+            kept += [piece["other"], piece["indent"], stand_in, "\n" * height]
             line, position = line + height, piece.end()
         return "".join([*kept, self.text[position:]])

@@ -1,0 +1,133 @@
+"""What is said of one module's functions, classes and values."""
+
+import pytest
+
+from tests.support.api import changes
+
+DATA = "from dataclasses import dataclass, field\n@dataclass\nclass C:\n "
+ABC = "import abc\nclass C(abc.ABC):\n "
+GETTER = "class C:\n @property\n def p(self): ...\n"
+FORWARDS = "def _d(f):\n def inner(*a, **k):\n  return f(*a, **k)\n return inner\n"
+INJECTS = "def _d(f):\n def inner(*a, **k):\n  return f(1, *a, **k)\n return inner\n"
+MANAGER = "from contextlib import asynccontextmanager\n@asynccontextmanager\n"
+SUBCLASSING = "class _B:\n x = 1\n def __init_subclass__(cls):\n  cls.x = 2\n"
+
+FUNCTIONS = [
+    ("def f(a): ...", "def f(a):\n '''Now documented.'''\n return 1", []),
+    ("def f() -> int: ...", "def f() -> str: ...", ["minor f: return-annotation int str"]),
+    ("def f(): ...", "async def f(): ...", ["breaking f: async"]),
+    ("def f() -> Awaitable: ...", "async def f() -> Awaitable: ...", []),
+    ("def f(): ...", "f = 1", ["breaking f: kind function attribute"]),
+    ("def f(): ...", "f = Runner()", ["minor f: kind function attribute"]),
+    ("select = factory(Select)", "def select(*a): ...", ["minor select: kind attribute function"]),
+    ("def f(a): ...", "def _g(a): ...\nf = _g", []),
+    ("def f(a): ...", "def f(a): ...\nf = wrap(f)", []),
+    ("def _f(): ...\nimport os", "X = 1", ["added X: added"]),
+    ("", "T = TypeVar('T')\nmajor, minor = split()\nfor each in ():\n pass", []),
+]
+DECORATORS = [
+    ("def f(): ...", f"{MANAGER}async def f(): yield", []),
+    ("@lru_cache\ndef f(a): ...", "@lru_cache\ndef f(): ...", ["breaking f: loses a"]),
+    ("@cli.command()\ndef f(a): ...", "@cli.command()\ndef f(a, b): ...", ["minor f: wrapped cli.command"]),
+    (f"{FORWARDS}@_d\ndef f(a): ...", f"{FORWARDS}@_d\ndef f(): ...", ["breaking f: loses a"]),
+    ("def f(): ...", f"{INJECTS}@_d\ndef f(a): ...", ["minor f: wrapped _d"]),
+    ("def f(a): ...", "@overload\ndef f(a: int): ...\n@overload\ndef f(): ...\ndef f(a): ...", []),
+    (GETTER, GETTER.replace("property", "functools.cached_property"), []),
+]
+CLASSES = [
+    ("class C:\n def m(self): ...", "", ["breaking C: removed"]),
+    ("class C:\n def p(self): ...", GETTER, ["breaking C.p: kind method attribute"]),
+    ("class C:\n m = wrap(str.upper)", "class C:\n def m(s): ...", ["minor C.m: kind attribute method"]),
+    (GETTER + " @p.setter\n def p(self, v): ...", GETTER, ["breaking C.p: loses-setter"]),
+    (
+        "class C:\n @classmethod\n def m(cls): ...",
+        "class C:\n def m(self): ...",
+        ["breaking C.m: binding class instance"],
+    ),
+    (
+        "class C:\n @classmethod\n def m(cls): ...",
+        "class C:\n def __init__(self):\n  self.m = 1",
+        ["breaking C.m: kind method attribute"],
+    ),
+    (ABC + "pass", ABC + "@abc.abstractmethod\n def m(self): ...", ["breaking C.m: added, abstract"]),
+    ("class C: ...", "class C:\n @abstractmethod\n def m(self): ...", ["added C.m: added"]),
+    ("class C: ...", "class C:\n def __init__(self, a): ...", ["breaking C.__init__: gains-required a"]),
+    ("class C:\n def __init__(self): ...", "class C: ...", []),
+    ("class C: ...", "from typing import Generic\nclass C(Generic[T]): ...", ["minor C: bases Generic"]),
+    ("class C:\n def __init__(s): ...", "class C:\n def __init__(self):\n  self.a = 1", ["added C.a: added"]),
+    (
+        "class C:\n def __init__(self):\n  self.a: X[int] = f(self.b, c=1)",
+        "class C:\n def __init__(self):\n  self.a: X[\n   int,\n  ] = 1",
+        [],
+    ),
+    (
+        "class C:\n def __init__(self):\n  self.a = 1",
+        "class C:\n def __init__(self):\n  object.__setattr__(self, 'a', 1)",
+        [],
+    ),
+    ("class C:\n def __add__(s, a): ...", "class C:\n def __add__(s, b, /): ...", []),
+    (DATA + "a: int = 1", DATA + "a: int = field(default=1)", []),
+    (DATA + "a: int = 1", DATA + "a: int", ["breaking C.__init__: requires a"]),
+]
+INHERITANCE = [
+    ("class C(ValueError): ...", "class C(KeyError): ...", ["breaking C: loses-base ValueError"]),
+    (
+        "import enum\nclass C(enum.Enum): ...",
+        "import enum\nclass C(enum.IntEnum): ...",
+        ["minor C: bases Enum IntEnum"],
+    ),
+    ("class C(dict):\n def get(self, key): ...", "class C(dict): ...", []),
+    (
+        "import logging\nclass C(logging.Handler):\n def flush(s): ...",
+        "import logging\nclass C(logging.Handler): ...",
+        [],
+    ),
+    ("class C(dict):\n def m(self): ...", "class C(dict): ...", ["breaking C.m: removed"]),
+    (
+        "class B: ...\nclass C(B):\n def m(s): ...",
+        "class B:\n def m(s): ...\nclass C(B): ...",
+        ["added B.m: added"],
+    ),
+    (
+        "class _B:\n def m(s): ...\nclass C(_B): ...",
+        "class _B: ...\nclass C(_B): ...",
+        ["breaking C.m: removed"],
+    ),
+    ("class B:\n def m(s): ...\nclass C(B): ...", "class B: ...\nclass C(B): ...", ["breaking B.m: removed"]),
+    (
+        "class B: ...\nclass C(B): ...",
+        "__all__ = ['C']\nclass B: ...\nclass C(B): ...",
+        ["minor B: unlisted"],
+    ),
+    (
+        "class C:\n class A:\n  def m(s): ...\n class B(A):\n  def m(s): ...",
+        "class C:\n class A:\n  def m(s): ...\n class B(A): ...",
+        [],
+    ),
+    (
+        "class _B:\n def m(s): ...\nclass C(_B): ...",
+        "class _B:\n def m(s): ...\nclass C(_B):\n async def m(s): ...",
+        ["minor C.m: async"],
+    ),
+]
+VALUES = [
+    ("USE_TZ = False", "USE_TZ = True", ["behaviour USE_TZ: value False True"]),
+    ("class C:\n size = 1", "class C:\n size = -1", ["behaviour C.size: value 1 -1"]),
+    ("S = {'a', 'b'}\nD = {1: 2, 3: 4}\nN = 0x10", "S = {'b', 'a'}\nD = {3: 4, 1: 2}\nN = 16", []),
+    ("__version__ = '1.0'\nAGENT = 'demo/1.0'", "__version__ = '2.0'\nAGENT = 'demo/2.0'", []),
+    ("X = [1, 2]", "X = [1]\nX.append(2)", []),
+    ("X = 1", "if windows:\n X = 2\nelse:\n X = 1", []),
+    ("_N = 1\ndef f(a=_N): ...", "_N = 2\ndef f(a=_N): ...", ["behaviour f: default a 1 2"]),
+    ("class C:\n def m(s, a=3): ...", "class C:\n _N = 3\n def m(s, a=_N): ...", []),
+    (SUBCLASSING + "class C(_B): ...", SUBCLASSING + "class C(_B):\n x = 2", []),
+]
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), FUNCTIONS + DECORATORS + CLASSES + INHERITANCE + VALUES)
+def test_changes(dist, old, new, expected):
+    assert changes(dist, old, new) == expected
+
+
+def test_a_long_value_is_compared_whole(dist):
+    [change] = changes(dist, f"X = {[*range(300), 0]}", f"X = {[*range(300), 1]}")
+    assert change.startswith("behaviour X: value [0, 1, ") and len(change) < 500
