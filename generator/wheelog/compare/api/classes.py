@@ -76,14 +76,17 @@ class Classes:
                 return unknown, False
             if definition and not all(map(_is_inert, definition.decorators)):
                 return unknown, False
-        for owner in filter(None, (one.definition for one in lineage)):
-            if "__new__" in owner.members or last_name(owner.metaclass) not in ("", "ABCMeta"):
+        for definition in filter(None, (one.definition for one in lineage)):
+            if "__new__" in definition.members or last_name(definition.metaclass) not in ("", "ABCMeta"):
                 return unknown, False
         return unknown._replace(definition=_from_fields(lineage)), False
 
     def describe(self, target: Target, definition: Definition, public: bool, listed: bool) -> State:
         lineage = self.lineage(target)
-        ancestors, former, from_stdlib, doubts = [], [], [], []
+        ancestors: list[str] = []
+        former: list[str] = []
+        from_stdlib: list[str] = []
+        doubts: list[Doubt] = []
         for index, one in enumerate(lineage):
             if one.definition:
                 doubts += self._doubts(one, one.definition)
@@ -149,7 +152,7 @@ class Classes:
     def _other_names(self, target: Target) -> list[str]:
         """Its aliases, and the deprecated names of its module, which may be stand-ins for it."""
         if target.module not in self._aliases:
-            self._aliases[target.module] = found = defaultdict(list)
+            found = self._aliases.setdefault(target.module, defaultdict(list))
             for name, one in self._spaces.namespace(target.module).names.items():
                 if isinstance(one, Served) and one.deprecation:
                     found[""].append(name)

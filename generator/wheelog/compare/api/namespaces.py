@@ -231,7 +231,7 @@ class Namespaces:
         vouched = []
         stub = self._snapshot.members.get(f"{self.files[module].path}i")
         if space.doubt and stub and (stubbed := self._read(stub)):
-            declared = stubbed.names | stubbed.declared | declared
+            declared = stubbed.names | stubbed.declared | outline.declared
             # The lines of a stub are not the module's, so only its imports are kept whole.
             declared = {
                 name: one if isinstance(one, Import) or name in outline.declared else Served(0)

@@ -70,9 +70,9 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
         what=known.what,
         category=facts[0].category if facts else "added" if after else "breaking",
         facts=tuple(facts),
-        old_signature=before and signature_of(name, before),
-        new_signature=after and signature_of(name, after),
-        was_deprecated=before and before.deprecation,
+        old_signature=signature_of(name, before) if before else None,
+        new_signature=signature_of(name, after) if after else None,
+        was_deprecated=before.deprecation if before else None,
         origin=known.origin,
         inherited=known.inherited,
     )
@@ -163,7 +163,7 @@ def _kind_category(before: State, after: State) -> Category:
 
 
 def _call_differences(before: State, after: State) -> Iterator[Fact]:
-    facts = []
+    facts: list[Fact] = []
     if before.parameters is not None and after.parameters is not None:
         facts += compare_parameters(before.parameters, after.parameters)
     if wrapper := after.wrapper or before.wrapper:

@@ -102,7 +102,7 @@ class _Reader:
                 line,
                 self._returned(vars(node).get("value"), line),
                 () if hints == (name,) else hints,
-                warns and from_warning(warns, self._variables),
+                from_warning(warns, self._variables) if warns else None,
             )
             self.served.setdefault(name, served)
 
@@ -122,17 +122,17 @@ class _Reader:
         keys: Names = None
         match test:
             case ast.UnaryOp(op=ast.Not()):
-                return self._split(test.operand, names)[::-1]
+                return _swapped(self._split(test.operand, names))
             case ast.BoolOp():
                 # Read `a or b` as `not (not a and not b)`.
-                order = 1 if isinstance(test.op, ast.And) else -1
+                is_or = isinstance(test.op, ast.Or)
                 stopped: Names = {}
                 for part in test.values:
-                    names, stopping = self._split(part, names)[::order]
+                    names, stopping = _swapped(self._split(part, names), is_or)
                     stopped = _either(stopped, stopping)
-                return (names, stopped)[::order]
+                return _swapped((names, stopped), is_or)
             case ast.Compare(left, [ast.Is() | ast.IsNot() as operator], [ast.Constant(None)]):
-                return self._split(left, names)[:: -1 if isinstance(operator, ast.Is) else 1]
+                return _swapped(self._split(left, names), isinstance(operator, ast.Is))
             case ast.Compare(ast.Name(self._parameter), [operator], [other]):
                 if isinstance(operator, ast.Eq | ast.NotEq):
                     keys = table_keys(ast.Tuple([other]), {})
@@ -152,7 +152,7 @@ class _Reader:
         self._steps += len(keys)
         others = names and {name: entry for name, entry in names.items() if name not in keys}
         negated = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.NotEq | ast.NotIn)
-        return (_both(names, keys), others)[:: -1 if negated else 1]
+        return _swapped((_both(names, keys), others), negated)
 
     def _subscripted(self, node: ast.stmt, names: Names) -> Names:
         """`TABLE[name]` raises for any other name."""
@@ -181,6 +181,10 @@ def table_keys(node: ast.expr, variables: Mapping[str, ast.expr]) -> Names:
         case _:
             return None
     return {key: entry for key, entry in pairs if key} if all(key for key, _ in pairs) else None
+
+
+def _swapped(pair: tuple[Names, Names], when: bool = True) -> tuple[Names, Names]:
+    return (pair[1], pair[0]) if when else pair
 
 
 def _both(first: Names, second: Names) -> Names:

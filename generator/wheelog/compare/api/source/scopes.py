@@ -1,7 +1,6 @@
 """The names that the body of a module or class defines."""
 
 import ast
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -16,7 +15,8 @@ from wheelog.compare.api.source.expressions import (
     string,
     unparse,
 )
-from wheelog.compare.api.source.functions import read_function, read_parameter, try_function
+from wheelog.compare.api.source.fields import read_fields
+from wheelog.compare.api.source.functions import read_function, try_function
 from wheelog.compare.api.source.hooks import Hook, read_hook
 from wheelog.compare.api.source.shapes import Binding, Definition, Import, Trait
 from wheelog.compare.api.source.skeleton import Skeleton, StandIn
@@ -27,7 +27,7 @@ from wheelog.compare.api.source.statements import (
     read_imports,
     targets,
 )
-from wheelog.model.api import DoubtKind, Parameter
+from wheelog.model.api import DoubtKind
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
@@ -154,7 +154,8 @@ class Scope:
                 if isinstance(known, Definition) and f"{name}.setter" in decorators:
                     self.names[name] = replace(known, binding="settable")
                 return
-            traits += ("overload",) * ("overload" in short_names)
+            if "overload" in short_names:
+                traits += ("overload",)
             names = [parameter.name for parameter in header.parameters]
             found = deprecations.merged(
                 *(deprecations.from_decorator(mark, names) for mark in marks_written), found
@@ -189,9 +190,9 @@ class Scope:
             members[name] = replace(members.get(name, unseen), value=None)
         served, open_ended = scope.hook()
         for name, one in served.items():
-            found = (one.deprecation,) if one.deprecation else ()
+            stated = (one.deprecation,) if one.deprecation else ()
             members.setdefault(
-                name, Definition("attribute", one.line, one.line, deprecations=found, binding="object")
+                name, Definition("attribute", one.line, one.line, deprecations=stated, binding="object")
             )
 
         # A constructor that warns deprecates its class, and a class's docstring speaks of the constructor.
@@ -208,7 +209,7 @@ class Scope:
         metaclass = keywords(node).get("metaclass")
         if bases and isinstance(bases[0], ast.Call) and callee(bases[0]).endswith("with_metaclass"):
             metaclass, *bases = bases[0].args or bases
-        fields = tuple(_fields(node)) if _has_fields(node) else None
+        fields = read_fields(node)
         for field in fields or ():  # its default is the constructor's, and is reported there
             if field.name in members:
                 members[field.name] = replace(members[field.name], value=None, binding="instance")
@@ -259,39 +260,9 @@ def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Defini
         node.end_lineno or node.lineno,
         read_annotation(vars(node).get("annotation")),
         deprecations=tuple(deprecations.from_decorator(value)) if isinstance(value, ast.Call) else (),
-        traits=("incidental",) * (branch.loop or last_name(callee(value)) in _TYPE_VARIABLES),
+        traits=("incidental",) if branch.loop or last_name(callee(value)) in _TYPE_VARIABLES else (),
         binding=binding,
         alias_of=dotted_name(value),
         made_by=callee(value),
         value=literal,
     )
-
-
-def _dataclass(node: ast.ClassDef) -> ast.expr | None:
-    marks = zip(_decorators(node.decorator_list), node.decorator_list, strict=True)
-    return next((mark for name, mark in marks if last_name(name) == "dataclass"), None)
-
-
-def _has_fields(node: ast.ClassDef) -> bool:
-    if mark := _dataclass(node):
-        return unparse(keywords(mark).get("init")) != "False"
-    return any(last_name(dotted_name(base)) == "NamedTuple" for base in node.bases)
-
-
-def _fields(node: ast.ClassDef) -> Iterator[Parameter]:
-    """The parameters of the constructor that Python makes."""
-    keyword_only = unparse(keywords(_dataclass(node)).get("kw_only")) == "True"
-    for statement in node.body:
-        if not isinstance(statement, ast.AnnAssign):
-            continue
-        marker = last_name(read_annotation(statement.annotation).partition("[")[0])
-        keyword_only = keyword_only or marker == "KW_ONLY"
-        default, options = statement.value, {}
-        if last_name(callee(default)).lower() == "field":
-            options = keywords(default)
-            factory = options.get("default_factory")
-            default = ast.Call(factory, [], []) if factory else options.get("default")
-        if marker not in ("ClassVar", "KW_ONLY") and unparse(options.get("init")) != "False":
-            by_keyword = unparse(options["kw_only"]) == "True" if "kw_only" in options else keyword_only
-            name = dotted_name(statement.target)
-            yield read_parameter(name, "keyword" if by_keyword else "either", default, statement.annotation)
