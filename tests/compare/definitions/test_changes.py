@@ -40,6 +40,11 @@ CASES = {
     "renamed": (ONE, ONE.replace("one", "uno"), ["renamed a.uno from a.one"]),
     "renamed and edited": (ONE, EDITED.replace("one", "uno"), ["renamed a.uno from a.one, edited"]),
     "short and renamed": ("def f(x): return x + 1", "def g(x): return x + 1", ["renamed a.g from a.f"]),
+    "two of a pattern": (
+        ONE.replace("one", "get") + ONE.replace("one", "put"),
+        EDITED.replace("one", "load"),
+        ["added a.load", "removed a.get", "removed a.put"],
+    ),
     "stubs are not each other": ("def f(): pass", "def g(): pass", ["added a.g", "removed a.f"]),
     "renamed class": (
         CLASS,

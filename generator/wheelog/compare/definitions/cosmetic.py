@@ -3,11 +3,11 @@
 import ast
 import re
 import string
-import warnings
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import Literal
 
+from wheelog.compare.api.source.expressions import parse
 from wheelog.compare.definitions.statements import STRING_OR_COMMENT
 
 Difference = Literal["cosmetic", "annotations", "code"]
@@ -69,17 +69,16 @@ def _same_trees(old: Sequence[bytes], new: Sequence[bytes], ignored: tuple[str, 
     if max(sum(map(len, parts)) for parts in (old, new)) > LONGEST_PARSED:
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
-            before, after = (_plain(list(map(_parse, parts)), ignored) for parts in (old, new))
-            return before == after
+        before, after = (_plain(list(map(_parse, parts)), ignored) for parts in (old, new))
+        return before == after
     except (SyntaxError, ValueError, RecursionError):
         return False
 
 
 def _parse(part: bytes) -> list[ast.stmt]:
     if not part[:1].isspace():
-        return ast.parse(part).body
-    block = ast.parse(b"if 1:\n" + part).body[0]
+        return parse(part).body
+    block = parse(b"if 1:\n" + part).body[0]
     assert isinstance(block, ast.If)
     return block.body
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nlargest
 from itertools import pairwise
 
 from wheelog.compare.definitions.cosmetic import Difference
@@ -15,6 +16,7 @@ from wheelog.model.text import encode
 
 SIMILAR_UNDER_ONE_NAME = 0.5
 SIMILAR_UNDER_TWO_NAMES = 0.7
+LEAD_OVER_RIVALS = 0.05
 # With fewer phrases than this, two definitions look alike by chance, so only the same code counts.
 TELLING_SIZE = 20
 COMMON = 20  # a name or a phrase in more definitions than this suggests no particular one
@@ -58,6 +60,9 @@ class Found:
     @cached_property
     def phrases(self) -> set[int]:
         return set(map(hash, pairwise(self.words)))
+
+
+Scored = tuple[float, Found, Found]
 
 
 def join(old: Found, new: Found) -> None:
@@ -130,10 +135,22 @@ def _similar_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, F
         for index in sorted(votes, key=lambda index: (-votes[index], index))[:SHORTLIST]:
             if _is_telling(before, new[index]):
                 scored.append((_similarity(before, new[index]), before, new[index]))
-    return _best_first(scored, SIMILAR_UNDER_TWO_NAMES)
+    return _best_first(_unrivalled(scored), SIMILAR_UNDER_TWO_NAMES)
 
 
-def _best_first(scored: list[tuple[float, Found, Found]], least: float) -> Iterator[tuple[Found, Found]]:
+def _unrivalled(scored: list[Scored]) -> list[Scored]:
+    """Among definitions cut from one pattern, such as generated stubs, likeness tells nothing."""
+    scores = defaultdict(list)
+    for similarity, before, after in scored:
+        scores[before].append(similarity)
+        scores[after].append(similarity)
+    second = {one: nlargest(2, [*some, 0])[1] for one, some in scores.items()}
+    return [
+        entry for entry in scored if entry[0] >= max(second[entry[1]], second[entry[2]]) + LEAD_OVER_RIVALS
+    ]
+
+
+def _best_first(scored: list[Scored], least: float) -> Iterator[tuple[Found, Found]]:
     scored.sort(key=lambda entry: -entry[0])
     return ((before, after) for similarity, before, after in scored if similarity >= least)
 
