@@ -170,6 +170,27 @@ def test_definitions_are_folded_when_cosmetic_and_limited_on_a_page(dist):
     assert outline(comparison)["Changed definitions"][1].endswith(f"`_f{NAMES_ON_PAGE + 49}`")
 
 
+def test_renames_and_moves_of_definitions(dist):
+    def body(name, indent="", last=0):
+        return "".join(f"{indent}    {name}_{at} = load('{name}', {at})\n" for at in (1, 2, 3, 4, 5, last))
+
+    def side(mark, last):
+        source = "".join(f"def {mark}{name}():\n{body(name.upper())}" for name in ("one", "two"))
+        methods = {"stays": 0, "rests": 0, "waits": 0, "runs": last}
+        source += f"class {mark}Box:\n"
+        return source + "".join(
+            f"    def {name}(self):\n{body(name, '    ', at)}" for name, at in methods.items()
+        )
+
+    wanderer = f"def wanders():\n{body('wanders')}"
+    old = {"demo/_a.py": side("", 6), "demo/_b.py": f"KEPT = 1\n{wanderer}"}
+    new = {"demo/_a.py": side("_", 7) + wanderer, "demo/_b.py": "KEPT = 1\n"}
+    assert outline(compared(dist, old, new))["Changed definitions"] == [
+        "`demo/_a.py` changes `_Box.runs`; renames `one` to `_one` and `two` to `_two`; "
+        "renames and edits `Box` to `_Box`; takes over `wanders` from `demo/_b.py`"
+    ]
+
+
 @pytest.mark.parametrize(
     ("ignore", "left"),
     [

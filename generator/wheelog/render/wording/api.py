@@ -125,5 +125,5 @@ def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
         return since and f"deprecated since {since}"
     if change.was_deprecated and (fact.kind == "unsure" if fact else change.kind == "removed"):
         since = dates.get((change.symbol, ""), change.was_deprecated.since)
-        return f"deprecated since {since}" if since else "deprecated before"
+        return f"deprecated since {since}" if since else "already deprecated"
     return ""
