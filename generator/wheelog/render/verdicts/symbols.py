@@ -160,6 +160,7 @@ def _signatures(
         elif (has_begun or (state.public and not state.inherited)) and (own := signature_of(name, state)):
             called = signature_of(name, made) if made and state.what == "class" else None
             text = str(own._replace(parts=called.parts) if called and called.parts is not None else own)
+            text = f"module {text}" if state.what == "module" else text
         else:
             continue
         if text != last:

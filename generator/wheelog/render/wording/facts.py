@@ -74,7 +74,9 @@ def fact_parts(fact: Fact, plural: bool = False) -> tuple[Part, ...]:
     if fact.kind.startswith("deprecated") and fact.since:
         parts += (Part(f" as of {fact.since}"),)
     if fact.kind.startswith("deprecated") and fact.message:
-        parts += (Part(f": “{shorten(' '.join(fact.message.split()), _LONGEST_MESSAGE)}”"),)
+        message = shorten(" ".join(fact.message.split()), _LONGEST_MESSAGE)
+        pieces = re.split(r"``?([^`]+)``?", f": “{message}”")  # every other one is code
+        parts += tuple(Part(text, bool(at % 2)) for at, text in enumerate(pieces) if text)
     return parts
 
 
