@@ -45,7 +45,7 @@ def as_lines(sections):
 
 def without_dates(lines):
     """Only a history knows when something was deprecated."""
-    return [re.sub(r"( \((\d+ of them )?(already )?deprecated[^)]*\))+", " (deprecated)", line) for line in lines]
+    return [re.sub(r" \((\d+ )?(already )?deprecated[^)]*\)", " (deprecated)", line) for line in lines]
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

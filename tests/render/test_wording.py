@@ -259,6 +259,16 @@ def test_groups_with_the_same_members_are_one_item(dist):
     ]
 
 
+def test_one_finding_in_many_files_is_one_item(dist):
+    comparison = compared(
+        dist, "", {"demo/__init__.py": ""} | {f"demo/{name}.so": b"\x7fELF\0" for name in "abc"}
+    )
+    assert outline(comparison)["Worth a look"] == [
+        "3 files (new native code): demo/a.so, demo/b.so, demo/c.so"
+    ]
+    assert wording.headline(comparison).startswith("adds the binary `demo/a.so` and 2 more")
+
+
 def test_a_long_value_is_left_to_the_diff(dist):
     comparison = compared(dist, *(f"PAGE = '{'x' * 500}{end}'" for end in "ab"))
     assert outline(comparison)["Changed defaults and values"] == ["`demo.PAGE` changes its long value"]

@@ -19,6 +19,7 @@ class FeedEntry(NamedTuple):
     updated: str
     url: str
     labels: list[str]
+    topics: list[str]
     headline: str
     parts: list[tuple[str, bool]]  # of the headline: text, and whether it is code
     content: str
@@ -45,6 +46,7 @@ def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> F
         _moment(comparison),
         page,
         labels,
+        wording.topics(comparison),
         wording.plain(headline),
         parts,
         content,
@@ -81,7 +83,7 @@ def render_feed(
 def overview(
     releases: Sequence[Release], comparisons: Sequence[Comparison], entries: Sequence[FeedEntry]
 ) -> dict[str, Any]:
-    shown = ("version", "date", "labels", "headline", "parts")
+    shown = ("version", "date", "labels", "topics", "headline", "parts")
     return {
         "package": comparisons[0].package,
         "releases": len(releases),

@@ -147,10 +147,12 @@ const inOneBreath = (lists, key) =>
     const asides = grouped(
       rows.flatMap((row) => row.aside ?? []),
       String,
-    ).map(({ 0: aside, length }) =>
-      length === rows.length ? ` (${aside})` : ` (${thousands(length)} of them ${aside})`,
-    );
-    return [at > 0 && ", ", ...phrase(texts.map((text, place) => (place < own ? "" : text))), ...asides];
+    ).map(({ 0: aside, length }) => (length === rows.length ? aside : `${thousands(length)} ${aside}`));
+    return [
+      at > 0 && ", ",
+      ...phrase(texts.map((text, place) => (place < own ? "" : text))),
+      asides.length > 0 && ` (${asides.join(", ")})`,
+    ];
   });
 
 /** @param {Row} row */

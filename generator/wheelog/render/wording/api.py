@@ -35,6 +35,7 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
     # The fewer dots, the more people use a name.
     dots = symbol.removesuffix(".__init__").count(".")
     order = f"{is_helper:d}{dots:03} {symbol}"
+    weight = 0.2**dots / (2 if change.what == "attribute" else 1)
     has_history = change.what in ("class", "function", "method") and not change.inherited
     # Facts in one list make one item, so they share their signatures.
     lists: dict[tuple[Category, Folding], list[Fact]] = defaultdict(list)
@@ -59,7 +60,7 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
                 group,
                 "" if fact else symbol.rpartition(".")[2],
                 _aside(change, fact, dates),
-                brief._replace(weight=0.2 ** (dots + 3 * is_private)) if is_news else None,
+                brief._replace(weight=weight / 100 if is_private else weight) if is_news else None,
             )
 
 

@@ -33,7 +33,7 @@ class Phrase(NamedTuple):
     objects: tuple[str, ...]
     rank: float
     weight: float
-    most_names: int = NAMES_IN_PHRASE
+    most_names: int
 
     @property
     def changes(self) -> int:
@@ -88,7 +88,9 @@ def _phrases(rows: Sequence[Row]) -> Iterator[Phrase]:
         objects[heading, routine, verb, tuple(sharing)][name] = sum(sharing.values())
     for (heading, routine, verb, owners), names in objects.items():
         rank = RANKS[Heading.ADDED] + 0.5 if routine else RANKS[heading]
-        yield Phrase(heading, owners, verb, tuple(names), rank, sum(names.values()))
+        by_weight = tuple(sorted(names, key=names.__getitem__, reverse=True))
+        most = 1 if heading is Heading.FINDINGS else NAMES_IN_PHRASE  # paths are long
+        yield Phrase(heading, owners, verb, by_weight, rank, sum(names.values()), most)
 
 
 def _briefs(rows: Sequence[Row]) -> Iterator[tuple[Heading, Brief]]:

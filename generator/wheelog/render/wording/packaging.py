@@ -58,7 +58,8 @@ def finding_row(finding: Finding) -> Row:
     item = Item(kind, code(path or ""), (Part(finding.message),), place)
     brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS else None
     order = f"{KINDS.index(kind):02} {path} {finding.message}"
-    return Row(Heading.FINDINGS, item, order, brief=brief)
+    group = (Part(f"files ({finding.message})"),) if path and not finding.line else ()
+    return Row(Heading.FINDINGS, item, order, group=group, brief=brief)
 
 
 def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:

@@ -101,9 +101,10 @@ def _by_group(rows: Iterable[Row]) -> dict[tuple[Part, ...], list[Row]]:
     return groups
 
 
-def _asides(rows: list[Row]) -> Iterator[Part]:
-    for aside, number in Counter(row.aside for row in rows if row.aside).items():
-        yield Part(f" ({aside})" if number == len(rows) else f" ({number:,} of them {aside})")
+def _asides(rows: list[Row]) -> list[Part]:
+    counts = Counter(row.aside for row in rows if row.aside)
+    said = [aside if number == len(rows) else f"{number:,} {aside}" for aside, number in counts.items()]
+    return [Part(f" ({', '.join(said)})")] if said else []
 
 
 def _in_one_breath(phrases: Iterable[tuple[Part, ...]]) -> tuple[Part, ...]:
