@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from wheelog.model.api import CATEGORIES
 from wheelog.model.errors import UsageError
 from wheelog.model.files import FileChange
 from wheelog.model.text import count
 from wheelog.render.wording import Item, Section
+from wheelog.render.wording.rows import RANKS, Heading
 
 
 class Parts(NamedTuple):
@@ -24,8 +26,8 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
     if not max_chars:
         return draw(parts, "")
     items = [item for section in parts.sections for item in section.items]
-    items.sort(key=lambda item: item.importance)
     items += [item for section in parts.sections for fold in section.folds for item in fold.items]
+    items.sort(key=_importance)
     diffs = sorted(parts.diffed, key=lambda change: (bool(change.fold), change.added + change.removed))
     most = len(items) + len(parts.listed) + len(diffs)
 
@@ -35,7 +37,7 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
         unlisted, undiffed = sum(map(len, parts.listed[rows:])), len(diffs) - len(paths)
         gone = [
             _tally(items[pieces:]),
-            f"{count(unlisted, 'row')} of the list of files" * bool(unlisted),
+            f"the list of {count(unlisted, 'more file' if rows else 'file')}" * bool(unlisted),
             count(undiffed, "diff") * bool(undiffed),
         ]
         said = "; ".join(filter(None, gone))
@@ -56,6 +58,12 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
     if not fitting:
         raise UsageError(f"--max-chars is too small: the title and headline alone take {len(text(0)):,}.")
     return text(fitting - 1)
+
+
+def _importance(item: Item) -> int:
+    """A break counts for more than an addition even where it is folded away."""
+    is_pressing = item.tag in CATEGORIES[: CATEGORIES.index("added")]
+    return min(item.importance, RANKS[Heading.METADATA]) if is_pressing else item.importance
 
 
 def _only(sections: Sequence[Section], kept: Collection[int]) -> list[Section]:

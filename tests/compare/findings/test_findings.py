@@ -110,6 +110,7 @@ def test_a_plugin_may_import_its_host_but_a_working_module_may_not_start_to(dist
             {"a.pth": "import os; os.fork()\n"},
             [("import-time-effect", "a.pth"), ("changed-pth", "a.pth")],
         ),
+        ({}, {"demo/af.po": "a\u200bb", "demo/a.js": "a\u200bb"}, [("hidden-characters", "demo/a.js")]),
         ({}, {INIT: EFFECT}, [("import-time-effect", INIT)]),
         ({INIT: EFFECT}, {INIT: 'import os\n\nos.system(\n    "true",\n)\n'}, []),
         ({INIT: EFFECT}, {INIT: EFFECT.replace("true", "false")}, [("import-time-effect", INIT)]),

@@ -85,7 +85,8 @@ def _files(snapshot: Snapshot, contents: Contents) -> Found:
             yield role_of(path), Mark("new-binary", path, "new native code")
         if path.startswith(f"{snapshot.stem}.data/scripts/"):
             yield path, Mark("new-script", path, "a new script, installed on the PATH")
-        if "non-ascii" in member.traits:
+        # Translations are prose, where many scripts need such characters.
+        if "non-ascii" in member.traits and not path.endswith((".po", ".pot")):
             for line, checksum, characters in contents.analyse(find_hidden_lines, member):
                 message = f"a line new to this path holds invisible or bidirectional characters: {characters}"
                 yield (role_of(path), checksum), Mark("hidden-characters", path, message, line)
