@@ -79,6 +79,7 @@ def test_markdown_for_a_pull_request_links_only_within_itself(dist, index, wheel
         ("diff demo 1 2 --max-chars 5", "from 500 up"),
         ("diff demo 1 2 --max-chars 900 --format json", "--max-chars does not go with --format json"),
         ("diff demo 1 2 --stat --name-only", "does not go with"),
+        ("log demo --json", "Did you mean --format json?"),
         ("log demo -p", "give a PATH"),
         ("log demo a.py --symbol f", "takes no PATH"),
         ("log demo -S ==", "-S takes words"),
@@ -139,7 +140,7 @@ def test_a_terminal_gets_colours_and_the_pager(dist, wheelog):
     assert "\n+new\n" in on_a_terminal(wheelog, *diff, "--no-pager", "--color=never", PAGER=pager)
     assert "+new" in on_a_terminal(wheelog, *diff, PAGER="./no-such-pager")
     assert "\n+new\n" in wheelog(*diff, env={"PAGER": pager}).out
-    assert "\n\x1b[32m+new\x1b[0m\n" in wheelog(*diff, "--color", "always", env={"NO_COLOR": "1"}).out
+    assert "\n\x1b[32m+new\x1b[0m\n" in wheelog(*diff, "--color", env={"NO_COLOR": "1"}).out
 
 
 def test_serve(dist, index, wheelog):

@@ -60,8 +60,17 @@ def test_a_check_before_publishing(dist, index, wheelog):
     assert "hidden by the ignore setting: 1" in wheelog(*check, "--ignore", "demo.steady*").out
     back = wheelog.json("diff", "demo", local, "1.0")
     assert (back["old"]["version"], back["new"]["version"]) == ("1.1", "1.0")
+    assert wheelog.json("diff", "demo", "latest", "dist/*.whl")["new"]["filename"] == local.name
+    other = sdist(wheelog.folder / "dist", "1.1", {})
+    assert "one archive too many" in wheelog.error("diff", "demo", "latest", local, other, status=2)
+    assert "fits 2 files" in wheelog.error("diff", "demo", "latest", "dist/*", status=2)
     assert "not of other" in wheelog.error("diff", "other", "latest", local)
     assert "name its package" in wheelog.error("diff", local, "latest", status=2)
+
+
+def test_archives_of_two_projects(dist, wheelog):
+    result = wheelog("diff", wheel(dist, "1.0", {}), wheel(dist, "2.0", {}, name="fork"))
+    assert result.err == "warning: the older archive is of demo, and the newer of fork\n"
 
 
 def test_a_local_archive_meets_its_like(dist, index, wheelog):
@@ -115,8 +124,9 @@ def test_paths(diff):
         ("SUBWAY", "demo/subway.py"),
         ("*.pth", "hello.pth"),
         ("same.txt", ""),
+        ("-- hello.pth", "hello.pth"),
     ]:
-        assert diff(*typed.split(), "--name-only").out.split() == expected.split()
+        assert diff("--name-only", *typed.split()).out.split() == expected.split()
     text = diff("hello.pth").out
     assert ("[new-pth]" in text, "[breaking]" in text, "1 of 7 changed files" in text) == (True, False, True)
     assert "Did you mean subway.py?" in diff("subwya.py", status=1).err

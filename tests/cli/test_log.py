@@ -47,6 +47,8 @@ def test_loose_paths(log):
     assert log.json("log", "demo", "demo-1.1.dist-info/metadata")["path"] == "demo.dist-info/METADATA"
     assert "  demo/sub/util.py\n  demo/util.py" in log.error("log", "demo", "util.py")
     assert "Did you mean util.py?" in log.error("log", "demo", "utlis.py")
+    assert "give --symbol" in log.error("log", "demo", "fleeting")
+    assert "give --versions" in log.error("log", "demo", "1.1..1.3")
     assert "\n+os.fleeting()\n" in log("log", "demo", "old.py", "--patch").out
 
 

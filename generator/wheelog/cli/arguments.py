@@ -36,6 +36,8 @@ def parse_arguments(argv: list[str]) -> Namespace:
         epilog="Try: wheelog serve flyte --last 5",
     )
     parser.add_argument("--version", action="version", version=f"wheelog {__version__}")
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:2], "--help"]
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, command in COMMANDS.items():
         sub = commands.add_parser(
@@ -66,7 +68,9 @@ def parse_arguments(argv: list[str]) -> Namespace:
     if unknown:
         flags = [word for word in chosen.format_help().split() if word.startswith("--")]
         word = unknown[0].partition("=")[0]
-        chosen.error(f"unknown argument {word}.{did_you_mean(word, flags)}")
+        is_format = word in ("--json", "--markdown", "--patch") and "--format" in flags
+        hint = f" Did you mean --format {word[2:]}?" if is_format else did_you_mean(word, flags)
+        chosen.error(f"unknown argument {word}.{hint}")
     if given_options(arguments).keys() >= {"index_url", "find_links"}:
         chosen.error("give either --index-url or --find-links.")
     return arguments
@@ -123,7 +127,7 @@ def _diff(parser: ArgumentParser) -> None:
     add("--stat", action="store_true", help="a line for each changed file, without the diffs")
     add("--name-only", action="store_true", help="only the paths of the changed files")
     add("-U", "--unified", type=_number(0), default=3, metavar="N", help="lines of context (default: 3)")
-    add("-w", "--ignore-all-space", action="store_true", help="hide changes to white space")
+    add("-w", "--ignore-all-space", action="store_true", help="hide changes to white space in the diffs")
     _output(parser, "text", "markdown", "patch", "json")
     _gates(parser)
 
@@ -158,7 +162,10 @@ def _cache(parser: ArgumentParser) -> None:
 def _output(parser: ArgumentParser, *formats: str) -> None:
     add = parser.add_argument
     add("--format", choices=formats, default="text", help="(default: text)")
-    add("--color", choices=["auto", "always", "never"], default="auto", help="(default: auto, on a terminal)")
+    add(
+        "--color", nargs="?", choices=["auto", "always", "never"], default="auto", const="always",
+        help="(default: auto, which is on a terminal)",
+    )  # fmt: skip
     add("--no-pager", action="store_true", help="print directly, even on a terminal")
 
 
@@ -236,9 +243,9 @@ def _converter(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def _number(least: int) -> Callable[[str], Any]:
     def parse(text: str) -> int:
-        number: int = OPTIONS["retries"].parse(text)
-        if number < least:
+        digits = text.replace(",", "").replace("_", "")
+        if not (digits.isdecimal() and len(digits) < 20 and int(digits) >= least):
             raise ValueError(f"expected a whole number from {least} up, not {text!r}")
-        return number
+        return int(digits)
 
     return _converter(parse)

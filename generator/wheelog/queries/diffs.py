@@ -18,7 +18,8 @@ from wheelog.queries.operands import Operands, parse_operands
 from wheelog.queries.paths import select_paths
 from wheelog.queries.source import Source
 from wheelog.render.patch import Body
-from wheelog.sources.filenames import wheel_tags
+from wheelog.runtime.progress import warn
+from wheelog.sources.filenames import parse_filename, wheel_tags
 from wheelog.sources.selection import choose_releases
 
 T = TypeVar("T")
@@ -58,11 +59,19 @@ def with_comparison(
 
     if operands.package is None:
         with compare_archives(Path(operands.old), Path(operands.new), source.without_index()) as compared:
+            _warn_of_two_projects(compared[0])
             return finish(*compared)
     return source.ask(
         operands.package,
         lambda changelog: finish(changelog.compare(*_sides(changelog, operands)), changelog.cache),
     )
+
+
+def _warn_of_two_projects(comparison: Comparison) -> None:
+    """A fork or a renamed project is worth comparing, but the title has room for one name."""
+    name = comparison.old and parse_filename(comparison.old.release.artifact.filename)
+    if name and name.project != comparison.package:
+        warn(f"the older archive is of {name.project}, and the newer of {comparison.package}")
 
 
 def _sides(changelog: Changelog, operands: Operands) -> list[Release]:

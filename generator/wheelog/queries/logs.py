@@ -1,16 +1,17 @@
 """`log`: a package's headlines, or the history of one file, word or definition."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from wheelog.cache.symbols import load_symbols
 from wheelog.changelog import Changelog
-from wheelog.history.events import find_path, trace_files
+from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
 from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms
 from wheelog.model.comparison import Comparison
-from wheelog.model.errors import UsageError
+from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
 from wheelog.queries.paths import select_paths
 from wheelog.render import records
@@ -61,6 +62,8 @@ class LogQuery:
     def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         groups = trace_files(comparisons)
         histories = {path: events for group in groups for path, events in group.histories.items()}
+        if not match_paths(typed, histories, changelog.package) and (hint := _mistaken_for_a_path(typed)):
+            raise WheelogError(f"no release of {changelog.package} has a file like {typed}. {hint}")
         path = find_path(typed, histories, changelog.package)
         diff = changelog.cache.diff if self.patch else None
         return Reply(
@@ -89,6 +92,14 @@ class LogQuery:
         symbol = find_symbol(typed, load_symbols(changelog.cache, comparisons), changelog.package)
         history = symbol_log(symbol, changelog.cache, self.patch)
         return Reply(asdict(history), logs.symbol_text(history, comparisons[0].version))
+
+
+def _mistaken_for_a_path(typed: str) -> str:
+    if re.match(r"v?\d+\.\d", typed):
+        return "To choose releases, give --versions; `wheelog diff` compares two."
+    if typed.isidentifier():
+        return "For a function or class, give --symbol; for any other word, -S."
+    return ""
 
 
 def _headlines(releases: Sequence[Release], comparisons: Sequence[Comparison]) -> list[tuple[Release, str]]:

@@ -1,5 +1,6 @@
 """The operands of `diff`: PKG OLD NEW, PKG OLD..NEW or two archives, and then any paths."""
 
+import glob
 import os
 import re
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from wheelog.model.errors import UsageError
 
 _ARCHIVE = re.compile(r"\.(whl|zip|egg|tar|tgz|tbz|txz|tar\.\w+)$", re.IGNORECASE)
 _DOTS = re.compile(r"(?<![./\\])\.\.|…")  # not those of ../dist
-_FORMS = "give a package and two versions (flyte 2.0.0 2.0.1), or two archives."
+_FORMS = "give a package and two versions, as in `wheelog diff flyte 2.0.0 latest`; or two archives."
 
 
 class Operands(NamedTuple):
@@ -24,20 +25,24 @@ def parse_operands(words: Sequence[str]) -> Operands:
     if len(words) < 2:
         raise UsageError(_FORMS)
     first, second, *rest = words
+    left, right = _side(first), _side(second)
     # A package's name may be that of a file here, or end like an archive's: jaraco.zip.
-    if isinstance(_side(first), Path) and (os.path.isfile(first) or isinstance(_side(second), Path)):
-        if isinstance(_side(second), Path) or os.path.isfile(second):
-            return Operands(None, Path(first), Path(second), rest)
+    if (isinstance(left, Path) and isinstance(right, Path)) or all(map(os.path.isfile, (first, second))):
+        operands = Operands(None, Path(left), Path(right), rest)
+    elif isinstance(left, Path) and left.is_file():
         raise UsageError(f"to compare an archive with a release, name its package: PKG {first} {second}")
-    if os.path.isfile(first) and os.path.isfile(second):
-        return Operands(None, Path(first), Path(second), rest)
-    if ends := _range(second):
-        return Operands(first, _side(ends[0]), _side(ends[1]), rest)
-    if rest:
-        return Operands(first, _side(second), _side(rest[0]), rest[1:])
-    if isinstance(_side(second), Path):
+    elif ends := _range(second):
+        operands = Operands(first, _side(ends[0]), _side(ends[1]), rest)
+    elif rest:
+        operands = Operands(first, right, _side(rest[0]), rest[1:])
+    elif isinstance(right, Path):
         raise UsageError(f"give a package and two sides, as in PKG latest {second}; or two archives.")
-    raise UsageError(_FORMS)
+    else:
+        raise UsageError(_FORMS)
+    for path in operands.paths:
+        if isinstance(operands.new, Path) and _ARCHIVE.search(path) and os.path.isfile(path):
+            raise UsageError(f"{path} is one archive too many. Give one for each side.")
+    return operands
 
 
 def _range(word: str) -> tuple[str, str] | None:
@@ -50,4 +55,11 @@ def _range(word: str) -> tuple[str, str] | None:
 
 
 def _side(word: str) -> str | Path:
-    return Path(os.path.expanduser(word)) if _ARCHIVE.search(word) or re.search(r"[/\\]", word) else word
+    if not (_ARCHIVE.search(word) or re.search(r"[/\\]", word)):
+        return word
+    path = os.path.expanduser(word)
+    # The shells of Windows leave dist/*.whl to the program.
+    matches = [] if os.path.exists(path) or "*" not in path else glob.glob(path)
+    if len(matches) > 1:
+        raise UsageError(f"{word} fits {len(matches)} files. Give one archive for each side.")
+    return Path(matches[0] if matches else path)

@@ -1,9 +1,9 @@
 """Syntax trees at little cost: a function is parsed only when it is asked for."""
 
 import ast
-import warnings
 from contextlib import suppress
 
+from wheelog.compare.api.source import expressions
 from wheelog.compare.definitions.statements import NotPython, read_statements
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -11,15 +11,9 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 def parse(source: bytes) -> ast.Module | None:
     """None for text that is no Python here. The API comparison names such modules as not analysed."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-    except MemoryError as error:
-        if len(source) > 100_000 and "too complex" not in str(error):
-            raise
-        return None  # how the parser refuses deep nesting
+    with suppress(SyntaxError, ValueError, RecursionError):
+        return expressions.parse(source)
+    return None
 
 
 class Skeleton:
@@ -49,9 +43,8 @@ class Skeleton:
 
     def _set_aside(self, lines: list[bytes], first: int, last: int, name: bytes) -> None:
         text = b"\n".join(lines[first - 1 : last])
-        if (
-            text.replace(b"\r", b"").partition(b":\n")[0].count(b"(") == 1
-        ):  # or a default may be a call, which runs at once
+        # With more brackets in its header, a default may be a call, which runs at once.
+        if text.replace(b"\r", b"").partition(b":\n")[0].count(b"(") == 1:
             self._functions[first] = text
             indent = text[: len(text) - len(text.lstrip())]
             lines[first - 1 : last] = [b"%bdef %b(): 0" % (indent, name)] + [b""] * (last - first)
