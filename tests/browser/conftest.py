@@ -76,7 +76,7 @@ def demo(tmp_path_factory, browser):
 def generated(request, tmp_path_factory, browser):
     folder = tmp_path_factory.mktemp("generated")
     oddities = {"sdists": 4, "gaps": (0, 7)} if request.param > 1 else {}
-    archives = generate_history(folder / "dist", request.param, length=14, **oddities)
+    archives = generate_history(folder / "dist", request.param, length=14, reuse_at=9, **oddities)
     wheelog = build(folder)
     with served(wheelog.folder / "site") as url:
         yield SimpleNamespace(

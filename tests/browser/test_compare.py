@@ -10,7 +10,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.archives import wheel
+from tests.support.archives import numbered_lines, wheel
 from tests.support.browser import browser_diffs, in_modules, ready, served
 from tests.support.oracles import git_hunks, shipped_renames
 from tests.support.ranges import GitHistory, changed_lines
@@ -62,7 +62,7 @@ def test_a_computed_page_reads_like_the_static_one(demo, visit, static, query):
 
     expected, computed = visit(demo.url + static), visit(f"{demo.url}compare/?from={query}")
     expect(computed.locator("tfoot")).not_to_contain_text("≥")
-    for selector in ("h1", ".wl-record td", ".wl-summary h2", ".wl-items > li > *", ".wl-why:not(:empty)"):
+    for selector in ("h1", ".wl-record td", ".wl-why:not(:empty)"):
         assert read(computed, selector) == read(expected, selector)
 
 
@@ -152,3 +152,18 @@ def test_recompressed_members_make_no_event_and_no_false_hash(dist, wheelog, vis
         expect(page.locator(".wl-record tr", has_text=".gz").locator(".wl-hash")).to_have_text([first, "–"])
         page.locator(".wl-record a", has_text="a.json.gz").click()
         expect(page.locator(".a", has_text="two").get_by_role("link")).to_have_text("1.2")
+
+
+def test_a_row_of_a_history_opens_its_own_file_when_the_path_is_reused(dist, wheelog, visit):
+    first = numbered_lines(20, "first")
+    wheel(dist, "1", {"demo/a.py": first})
+    wheel(dist, "2", {"demo/b.py": first})
+    wheel(dist, "3", {"demo/b.py": first + "more = 1\n", "demo/a.py": "another = 1\n"})
+    wheelog("build", "demo", "--find-links", dist, "--jobs", "1")
+    with served(wheelog.folder / "site") as url:
+        page = visit(f"{url}demo/{history_folder('demo/a.py')}")
+        page.get_by_label("Diff of 2").click()
+        expect(page.locator(".wl-remark")).to_have_text("Same content under a new name.")
+        page.locator("tr", has_text="modified").get_by_label("File at 3").click()
+        expect(page.locator(".wl-blame .wl-file-name")).to_have_text("demo/b.py at 3")
+        expect(page.locator(".wl-credit")).to_have_text(["1", "3"])

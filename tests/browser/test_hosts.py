@@ -65,15 +65,28 @@ def test_other_site_settings(project, visit, settings):
     with served(project.folder / "site") as url:
         (project.folder / "other.yml").write_text(f"INHERIT: mkdocs.yml\nsite_url: {url}\n{settings}\n")
         project("build", "-f", "other.yml")
-        search_and_compare(visit(f"{url}changelog/demo/"))
+        page = visit(f"{url}changelog/demo/")
+        search_and_compare(page)
+        title = page.locator("h1").text_content()
+        page.get_by_text("← End at 1.1").click()
+        expect(page.locator("h1")).to_contain_text("→ 1.1")
+        page.go_back()
+        expect(page.locator("h1")).to_have_text(title)
 
 
-@pytest.mark.parametrize("query", ["demo/steady.py", "steady.py", "__init__.py"])
-def test_the_themes_search_finds_history_pages(project, visit, query):
+def test_the_themes_search_finds_history_pages_and_leaves_our_query_alone(project, visit):
     (project.folder / "other.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search]\n")
     project("build", "-f", "other.yml")
     with served(project.folder / "site") as url:
-        page = visit(f"{url}changelog/demo/")
-        page.get_by_placeholder("Search pages").press_sequentially(query)
-        page.locator(".md-search-result__link").first.click()
-        expect(page.locator("h1.wl-path")).to_contain_text(query)
+        page = visit(f"{url}changelog/demo/search/?q=since_1_1")
+        for _ in ("opened", "reloaded"):
+            page.wait_for_load_state("networkidle")
+            expect(page.locator(".wl-answer")).to_contain_text("first added in 1.1")
+            expect(page.locator("[data-md-toggle=search]")).not_to_be_checked()
+            assert page.url.endswith("?find=since_1_1")
+            page.reload()
+        for query in ("demo/steady.py", "steady.py", "__init__.py"):
+            page.goto(f"{url}changelog/demo/")
+            page.get_by_placeholder("Search pages").press_sequentially(query)
+            page.locator(".md-search-result__link").first.click()
+            expect(page.locator("h1.wl-path")).to_contain_text(query)

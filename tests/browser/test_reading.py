@@ -137,3 +137,39 @@ def test_a_summary_item_leads_to_its_line(demo, visit):
         expect(page.locator(".wl-signature mark")).to_have_text(["retries=3"])
         page.get_by_role("link", name="demo.fetch").click()
         expect(ready(page).locator(".wl-chosen ins")).to_have_text("def fetch(url: str):")
+
+
+def test_a_shortened_line_is_copied_whole(page):
+    code = section(page, "demo/app.js").locator(".wl-code")
+    expect(code.locator("[data-n] b.m")).to_be_visible()
+    code.evaluate(SELECT_ALL)
+    page.keyboard.press("Control+C")
+    page.wait_for_function(
+        "async (whole) => whole === await navigator.clipboard.readText()", arg="var a;" * 1000
+    )
+
+
+def test_a_range_runs_from_a_removed_to_an_added_line(page):
+    core = section(page, "demo/_core.py")
+    core.locator(".d[data-o='3']").click(position={"x": 20, "y": 8})
+    core.locator(".a[data-n='3']").click(position={"x": 20, "y": 8}, modifiers=["Shift"])
+    assert page.url.endswith("-L3-R3")
+    page.reload()
+    expect(core.locator(".wl-chosen")).to_contain_text(["value one", "value two"])
+
+
+def test_a_link_shows_a_file_that_the_filter_hides_and_the_keys_go_on_from_it(page):
+    page.get_by_label("Filter the files below").fill("*.js")
+    expect(page.locator(".wl-file:visible .wl-file-name")).to_have_text(["demo/app.js"])
+    expect(section(page, "demo/flip.txt")).to_be_in_viewport()
+    page.keyboard.press("j")
+    expect(page.locator(".wl-outline [aria-current=true]")).to_contain_text("logo.png")
+
+
+def test_a_phone_gets_one_column_and_a_desktop_keeps_the_toolbar(page):
+    page.get_by_text("Side by side").click()
+    order = section(page, "demo/order.txt")
+    expect(order.locator(".wl-sides").first).to_be_in_viewport()
+    expect(page.get_by_text("Side by side")).to_be_in_viewport()
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(section(page, "demo/order.txt").locator(".wl-code > .a").first).to_be_visible()

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,8 @@ from tests.support.ranges import archive_files
 from tests.support.running import REPOSITORY, Wheelog
 from wheelog.history.events import match_paths
 from wheelog.history.words import LONGEST_LINE, query_terms, words_in
+from wheelog.model.errors import WheelogError
+from wheelog.sources.versions import find_version
 
 
 def table(name):
@@ -61,6 +64,9 @@ def test_versions_match_as_in_python(demo, visit):
         "return Object.keys(x.cases).map((typed) => x.versions[m.findVersion(typed, x.versions)] ?? null)"
     )
     assert in_modules(visit(demo.url), "lib/versions", script, given) == list(given["cases"].values())
+    for typed, version in given["cases"].items():
+        with nullcontext() if version else pytest.raises(WheelogError):
+            assert find_version("demo", typed, given["versions"]) == version
 
 
 def test_hits_equal_an_independent_scan(generated, visit):
@@ -140,7 +146,7 @@ def test_names_lead_with_the_exact_spelling_the_main_pin_and_the_newest(several,
     expect(results.locator("> :first-child")).to_have_text(
         "demo.Client: present since the first release shown, 1.0"
     )
-    expect(results.locator(".wl-timeline li").first).to_have_text("1.11Client(p11=1)")
+    expect(results.locator(".wl-timeline li").first).to_have_text("1.11class Client(p11=1)")
     expect(search(page, "demo.client").locator("> :first-child")).to_contain_text("gone since 1.2")
     main = search(page, "idna").locator("h2 + div > div > :first-child li")
     expect(main).to_have_text([f"1.{number}idna>={number}" for number in range(11, 1, -1)])

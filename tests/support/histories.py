@@ -51,8 +51,11 @@ def random_module(rng):
     return "".join(chosen).encode()
 
 
-def generate_history(folder, seed, length=12, sdists=0, gaps=()):
-    """Write the archives, and return the readable ones by version. The first few may be sdists."""
+def generate_history(folder, seed, length=12, sdists=0, gaps=(), reuse_at=None):
+    """Write the archives, and return the readable ones by version. The first few may be sdists.
+
+    At `reuse_at` a file is renamed, and in the next release another takes its path.
+    """
     rng = random.Random(seed)
     names = [
         f"demo/{name}" for name in ("a.py", "A.py", "b.py", "sub/a.py", "c d.txt", "é.txt", "e.py", "f.py")
@@ -76,6 +79,11 @@ def generate_history(folder, seed, length=12, sdists=0, gaps=()):
                 files["demo/blob.bin"] = b"\0" * rng.randint(0, 1) + random_line(rng)
             else:
                 files[name] = edited(rng, files[name])
+        if number == reuse_at:
+            reused = min(files.keys() & names, key=lambda name: -len(files[name]))
+            files["demo/heir.py"] = files.pop(reused)
+        elif number - 1 == reuse_at:
+            files[reused] = b"".join(random_line(rng) for _ in range(10))
         files["demo/__init__.py"] = random_module(rng)
         extras = {"hook.pth": "import demo\n"} if rng.random() < 0.3 else {}
         pins = [f"Requires-Dist: {name}>={rng.randint(1, 2)}" for name in "xyz" if rng.random() < 0.7]

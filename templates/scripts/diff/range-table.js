@@ -133,6 +133,7 @@ export function recordSummary(page, entries, unchanged) {
       el("td", { class: "wl-minus" }, `${least}−${sum((change) => change.counts?.removed)}`),
     ];
     footer.replaceChildren(el("tr", {}, ...cells, el("td"), el("td")));
+    footer.toggleAttribute("data-counting", Boolean(least));
     if (!least) status.replaceChildren();
   };
   for (const entry of counted) entry.onCounted = showTotals;
