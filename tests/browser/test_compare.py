@@ -64,6 +64,9 @@ def test_a_computed_page_reads_like_the_static_one(demo, visit, static, query):
     expect(computed.locator("tfoot")).not_to_contain_text("≥")
     for selector in ("h1", ".wl-record td", ".wl-why:not(:empty)"):
         assert read(computed, selector) == read(expected, selector)
+    assert {*read(expected, ".wl-summary h2")} - {"Changed definitions"} == {
+        *read(computed, ".wl-summary h2")
+    }
 
 
 def test_lines_are_credited_and_the_range_is_netted(demo, visit):

@@ -123,8 +123,8 @@ def describe_unindexed(changes: Iterable[FileChange], diff: Diff, skipped_releas
 def count_words(change: FileChange, diff: Diff) -> dict[str, tuple[int, int]]:
     """Per word, the number of added and of removed lines that hold it."""
     words: dict[str, list[str]] = {"+": [], "-": []}
-    for line in indexed_lines(change, diff):
-        words[line[0]] += words_in(line[1:])
+    for line, times in Counter(indexed_lines(change, diff)).items():  # data files repeat most lines
+        words[line[0]] += words_in(line[1:]) * times
     added, removed = Counter(words["+"]), Counter(words["-"])
     return {word: (added.get(word, 0), removed.get(word, 0)) for word in {*added, *removed}}
 

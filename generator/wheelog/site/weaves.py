@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from wheelog.cache.package import PackageCache
-from wheelog.history.weave import Step, step_between
+from wheelog.history.weave import Edit, Step, step_between
 from wheelog.model.files import Diff, Member
 from wheelog.model.keys import key_of
 from wheelog.render.data import remark_on
@@ -40,4 +40,6 @@ class Chapter:
 def _step(old: Member | None, new: Member | None, diff: Diff, colours: Colours) -> Step:
     """It stands here so that its stored results are renewed with the code that colours and diffs."""
     before, after = colours(old), colours(new)
+    if after.lines and not before.lines:
+        return Step([Edit(0, 0, after.lines)], [], after.note)
     return step_between(before.lines, after.lines, diff(old, new), after.note)

@@ -28,13 +28,10 @@ export function addCredits(rows, versions, from, to) {
       return rename ? creditOf(rename) : undefined;
     });
     // Of two equal lines, the range's diff may mark the one that stayed. It gets the credit of the other.
-    /** @type {Map<string, number[]>} */
-    const unmarked = new Map();
-    for (const [at, row] of ours.entries()) {
-      if (row.sign !== " " || !credits[at]) continue;
-      const text = textOf(row.html);
-      unmarked.get(text)?.push(at) ?? unmarked.set(text, [at]);
-    }
+    const unmarked = Map.groupBy(
+      [...ours.keys()].filter((at) => ours[at].sign === " " && credits[at]),
+      (at) => textOf(ours[at].html),
+    );
     for (const [at, row] of ours.entries()) {
       if (row.sign === " ") continue;
       const twins = credits[at] ? [at] : (unmarked.get(textOf(row.html)) ?? [at]);

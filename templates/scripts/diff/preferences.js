@@ -1,11 +1,12 @@
 /** How the reader likes diffs, remembered across pages. */
 
 import { button } from "../lib/dom.js";
+import { stored } from "../lib/place.js";
 
 const KEY = "wheelog";
 const LABELS = { split: "Side by side", hideWhitespace: "Hide white space" };
 const narrow = matchMedia("(width < 45em)");
-const chosen = { split: false, hideWhitespace: false };
+const chosen = { split: false, hideWhitespace: false, ...stored("localStorage", KEY) };
 export const preferences = {
   get split() {
     return chosen.split && !narrow.matches;
@@ -14,12 +15,6 @@ export const preferences = {
     return chosen.hideWhitespace;
   },
 };
-
-try {
-  Object.assign(chosen, JSON.parse(localStorage.getItem(KEY) ?? "{}"));
-} catch {
-  // Storage may be blocked; the choices then last for this page.
-}
 
 /** @param {import("../lib/site.js").Page} page @param {{redraw: () => void}[]} files */
 export function preferenceButtons({ signal }, files) {
@@ -32,11 +27,7 @@ export function preferenceButtons({ signal }, files) {
       chosen[name] = !chosen[name];
       toggle.ariaPressed = String(chosen[name]);
       redraw();
-      try {
-        localStorage.setItem(KEY, JSON.stringify(chosen));
-      } catch {
-        // As above.
-      }
+      stored("localStorage", KEY, chosen);
     });
     return Object.assign(toggle, { name, ariaPressed: String(chosen[name]) });
   });

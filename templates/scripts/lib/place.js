@@ -1,13 +1,11 @@
-/** The reader's place on a page that scripts fill, which the browser cannot restore by itself. */
+/** The reader's query and place on a page that scripts fill, which the browser cannot restore by itself. */
 
 import { findAll } from "./dom.js";
 
 const SETTLING_MS = 2000;
+const LONGEST_QUERY = 2000;
 const LANDMARKS = ".wl-file, .wl-hit";
 let stopAiming = () => {};
-
-/** Kept with this entry of the browser's history. @param {object} state */
-export const remember = (state) => history.replaceState({ ...history.state, ...state }, "");
 
 /**
  * Files take their real height only once they are near the screen, so aim again whenever the page
@@ -37,26 +35,55 @@ export function keepAiming(page, aim) {
 /** Call it once the page is filled. @param {import("./site.js").Page} page */
 export function keepPlace({ element, signal }) {
   const folds = () => /** @type {HTMLDetailsElement[]} */ (findAll(element, ".wl-file > details"));
-  // With instant navigation the theme overwrites the state, but it keeps a `y` too.
-  const { y, landmark, offset, open } = history.state ?? {};
-  if (open?.length === folds().length) for (const [at, fold] of folds().entries()) fold.open = open[at];
-  const mark = findAll(element, LANDMARKS)[landmark];
-  if (mark) keepAiming(element, () => scrollBy(0, mark.getBoundingClientRect().top - offset));
-  else if (y) keepAiming(element, () => scrollTo(0, y));
-
   const save = () => {
     const boxes = findAll(element, LANDMARKS).map((one) => one.getBoundingClientRect());
     const landmark = boxes.findLastIndex(({ top, height }) => height > 0 && top <= 0);
-    remember({ y: scrollY, landmark, offset: boxes[landmark]?.top, open: folds().map((fold) => fold.open) });
+    const place = {
+      y: scrollY,
+      landmark,
+      offset: boxes[landmark]?.top,
+      open: folds().map((fold) => fold.open),
+    };
+    stored("sessionStorage", `wheelog ${location.href}`, place);
   };
-  for (const type of ["scrollend", "beforeunload"]) addEventListener(type, save, { signal });
+  addEventListener("pagehide", save, { signal });
+
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const isReturn = visit.type !== "navigate" && visit.name === location.href;
+  // Instant navigation never leaves the page, but the theme keeps a `y` of its own.
+  const { y, landmark, offset, open } =
+    (isReturn && stored("sessionStorage", `wheelog ${location.href}`)) || history.state || {};
+  if (open?.length === folds().length) for (const [at, fold] of folds().entries()) fold.open = open[at];
+  const mark = findAll(element, LANDMARKS)[landmark];
+  const aim = () => {
+    if (!mark) return scrollTo(0, y);
+    // Never past the landmark, which is drawn, and takes its height, only while it is near.
+    const { top, height } = mark.getBoundingClientRect();
+    scrollBy(0, top - Math.max(offset, -height));
+  };
+  if (y) keepAiming(element, aim);
 }
+
+/** Reads a value, or writes one. Storage may be blocked. @param {"localStorage" | "sessionStorage"} storage @param {string} key @param {object} [value] */
+export function stored(storage, key, value) {
+  try {
+    return value ? window[storage].setItem(key, JSON.stringify(value)) : JSON.parse(window[storage][key]);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hosts refuse a long address, so a pasted traceback goes into the fragment. @param {URLSearchParams} query */
+export const queryPart = (query) => `${String(query).length > LONGEST_QUERY ? "#" : "?"}${query}`;
+
+/** @param {Location | HTMLAnchorElement} url */
+export const queryOf = ({ search, hash }) => (hash.startsWith("#find=") ? hash : search).slice(1);
 
 /** For a page that shows what its query asks: instant navigation takes a new query for the same page. @param {import("./site.js").Page} page */
 export function followQuery({ element, signal }) {
-  const { pathname, search } = location;
+  const [{ pathname }, query] = [location, queryOf(location)];
   const differs = (/** @type {Location | HTMLAnchorElement | null} */ url) =>
-    url?.pathname === pathname && url.search !== search;
+    url?.pathname === pathname && queryOf(url) !== query;
   element.addEventListener("click", (event) => {
     if (event.target instanceof Element && differs(event.target.closest("a"))) event.stopPropagation();
   });

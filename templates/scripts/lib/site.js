@@ -5,6 +5,8 @@
  * handed out until the server has confirmed that manifest. If the site has moved on, the page reloads.
  */
 
+import { queryPart } from "./place.js";
+
 /** @typedef {{element: HTMLElement, site: Site, signal: AbortSignal}} Page */
 /** @typedef {{format: number, assets: string, documents: Record<string, string>, shards: Record<string, string[]>}} Manifest */
 /** @typedef {{package: string, versions: string[], gaps: number[], segments: Record<string, string[]>, lineLimit: number, veryLargeDiff: number}} Index */
@@ -118,7 +120,7 @@ export class Site {
 
   /** @param {string} query */
   searchUrl(query) {
-    return this.url(`search/?${new URLSearchParams({ find: query })}`);
+    return this.url(`search/${queryPart(new URLSearchParams({ find: query }))}`);
   }
 
   /** A shard's name starts with its lowest key, as UTF-8 in hex. @param {string} name @param {string} prefix @param {number} most */

@@ -1,7 +1,7 @@
 /** The search page: keeps the query and filters in the URL. */
 
 import { find, painted, showFailure } from "../lib/dom.js";
-import { followQuery, keepPlace } from "../lib/place.js";
+import { followQuery, keepPlace, queryOf, queryPart } from "../lib/place.js";
 import { findVersion } from "../lib/versions.js";
 import { startResultKeys, takeQuery } from "../search/box.js";
 import { findUnindexed } from "../search/index.js";
@@ -16,7 +16,7 @@ export async function start(page) {
     ...find(element, ".wl-filters", HTMLFormElement).elements,
   ]);
   const pickers = filters.filter(({ name }) => name === "from" || name === "to");
-  const given = new URLSearchParams(location.search);
+  const given = new URLSearchParams(queryOf(location));
   site.prefetch("index", "paths", "tracks");
   findUnindexed(site).catch(() => {}); // fetched now, and reported by the answer that needs it
   for (const field of filters) field.value = given.get(field.name) ?? "";
@@ -34,7 +34,7 @@ export async function start(page) {
     const query = new URLSearchParams(
       [box, ...filters].flatMap(({ name, value }) => (value ? [[name, value]] : [])),
     );
-    history.replaceState(state, "", query.size ? `?${query}` : location.pathname);
+    history.replaceState(state, "", location.pathname + (query.size ? queryPart(query) : ""));
     output.ariaBusy = "true";
     try {
       const found = await results(site, query);

@@ -2,6 +2,7 @@
 
 import { el, find, findAll, isPlainKey } from "../lib/dom.js";
 import { matchPaths } from "../lib/paths.js";
+import { queryOf, queryPart } from "../lib/place.js";
 import { Site } from "../lib/site.js";
 import { findDefinitions } from "../lib/symbols.js";
 import { findVersion } from "../lib/versions.js";
@@ -49,14 +50,13 @@ async function suggest(site, query) {
 /** Puts the URL's query into the box, which it returns. @param {import("../lib/site.js").Page} page */
 export function takeQuery({ element }) {
   const box = find(element, ".wl-search input", HTMLInputElement);
-  const url = new URL(location.href);
-  const earlier = url.searchParams.get("q");
-  box.value = (url.searchParams.get("find") ?? earlier ?? "").replace(/\s*\n\s*/g, " ");
-  if (earlier === null) return box;
+  const given = new URLSearchParams(queryOf(location));
+  box.value = (given.get("find") ?? given.get("q") ?? "").replace(/\s*\n\s*/g, " ");
+  if (!given.has("q")) return box;
   // Links once used `q`, which Material takes for its own search. Take it back, and close that search.
-  url.searchParams.delete("q");
-  url.searchParams.set("find", box.value);
-  history.replaceState(history.state, "", url);
+  given.delete("q");
+  given.set("find", box.value);
+  history.replaceState(history.state, "", `?${given}`);
   document.querySelector("form.md-search__form")?.dispatchEvent(new Event("reset"));
   for (const part of findAll(document, ".md-search__input, [data-md-toggle=search]:checked"))
     part.matches(".md-search__input") ? part.blur() : part.click();
@@ -91,6 +91,10 @@ export function startSearchBox({ element, site, signal }) {
   };
   addEventListener("keydown", focusOnSlash, { capture: true, signal });
   if (element.dataset.kind === "search") return; // that page shows whole results as you type
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    location.assign(form.action + queryPart(new URLSearchParams({ find: input.value })));
+  });
 
   if (element.dataset.kind === "home") {
     const [only, ...others] = element.dataset.packages?.split(" ") ?? [];

@@ -3,7 +3,6 @@
 import { withOwnPartsMarked } from "../diff/signature-marks.js";
 import { button, churn, el, whenVisible } from "../lib/dom.js";
 import { pathFilter } from "../lib/paths.js";
-import { remember } from "../lib/place.js";
 import { count, thousands } from "../lib/text.js";
 import { fileItem, lookUp, namedAnswer, releaseLink, wordAnswer } from "./answers.js";
 import { completions } from "./box.js";
@@ -67,7 +66,7 @@ function paged(name, list, items, first, render) {
   const key = `shown ${name}`;
   const more = button("", () => {
     showUpTo(shown + 100);
-    remember({ [key]: shown });
+    history.replaceState({ ...history.state, [key]: shown }, "");
   });
   let shown = 0;
   const showUpTo = (/** @type {number} */ end) => {
