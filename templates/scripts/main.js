@@ -6,15 +6,14 @@ import { startSearchBox } from "./search/box.js";
 
 /** @param {import("./lib/site.js").Page} page */
 function fillTop(page) {
-  const { element, site } = page;
+  const { element } = page;
   const here = findAll(element, ".wl-nav a").findLast(
     (link) => link instanceof HTMLAnchorElement && link.pathname === location.pathname,
   );
   here?.setAttribute("aria-current", "page");
   const form = element.querySelector(".wl-search");
   if (!form) return;
-  const action = element.dataset.kind === "home" ? location.pathname : site.url("search/");
-  Object.assign(form, { role: "search", ariaLabel: "Release history", action });
+  Object.assign(form, { role: "search", ariaLabel: "Release history" });
   form.replaceChildren(
     el("input", {
       type: "search",

@@ -81,8 +81,12 @@ def test_a_comparison_is_read_and_keeps_its_place(demo, firefox):
     firefox.find(f"{core} .wl-sides [data-n='21']", "line_17 = 17")
     firefox.type("j")
     firefox.find(".wl-outline [aria-current]", "app.js")
+    near = f"[data-ready] #{file_anchor('demo/app.js')}"
     firefox.driver.refresh()
-    firefox.find("[data-ready] .wl-outline [aria-current]", "app.js")
+    top = "return arguments[0].getBoundingClientRect().top"
+    WebDriverWait(firefox.driver, 20).until(
+        lambda driver: 0 < driver.execute_script(top, firefox.find(near)) < 200
+    )
 
 
 @pytest.mark.parametrize("generated", [2], indirect=True)

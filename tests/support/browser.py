@@ -57,7 +57,10 @@ class Visitor:
         )
         self.contexts.append(context)
         page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        page.on(
+            "console",
+            lambda said: said.type == "error" and self.problems.append(f"{said.text} {said.location}"),
+        )
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", lambda request: "//127.0.0.1:" in request.url or self.problems.append(request.url))
         page.goto(url)

@@ -37,7 +37,7 @@ export function keepPlace({ element, signal }) {
   const folds = () => /** @type {HTMLDetailsElement[]} */ (findAll(element, ".wl-file > details"));
   const save = () => {
     const boxes = findAll(element, LANDMARKS).map((one) => one.getBoundingClientRect());
-    const landmark = boxes.findLastIndex(({ top, height }) => height > 0 && top <= 0);
+    const landmark = boxes.findLastIndex(({ top, height }) => height > 0 && top <= innerHeight / 2);
     const place = {
       y: scrollY,
       landmark,
@@ -76,16 +76,20 @@ export function stored(storage, key, value) {
 /** Hosts refuse a long address, so a pasted traceback goes into the fragment. @param {URLSearchParams} query */
 export const queryPart = (query) => `${String(query).length > LONGEST_QUERY ? "#" : "?"}${query}`;
 
-/** @param {Location | HTMLAnchorElement} url */
+/** @param {Location} url */
 export const queryOf = ({ search, hash }) => (hash.startsWith("#find=") ? hash : search).slice(1);
 
-/** For a page that shows what its query asks: instant navigation takes a new query for the same page. @param {import("./site.js").Page} page */
+/** For a page that shows what its query asks. Instant navigation ignores queries, so it is kept out. @param {import("./site.js").Page} page */
 export function followQuery({ element, signal }) {
   const [{ pathname }, query] = [location, queryOf(location)];
-  const differs = (/** @type {Location | HTMLAnchorElement | null} */ url) =>
-    url?.pathname === pathname && queryOf(url) !== query;
   element.addEventListener("click", (event) => {
-    if (event.target instanceof Element && differs(event.target.closest("a"))) event.stopPropagation();
+    if (event.target instanceof Element && event.target.closest("a")?.pathname === pathname)
+      event.stopPropagation();
   });
-  addEventListener("popstate", () => differs(location) && location.reload(), { signal });
+  const returned = (/** @type {Event} */ event) => {
+    if (location.pathname !== pathname) return;
+    event.stopImmediatePropagation();
+    if (queryOf(location) !== query) location.reload();
+  };
+  addEventListener("popstate", returned, { capture: true, signal });
 }

@@ -91,16 +91,15 @@ export function startSearchBox({ element, site, signal }) {
   };
   addEventListener("keydown", focusOnSlash, { capture: true, signal });
   if (element.dataset.kind === "search") return; // that page shows whole results as you type
+  // The home page of a site with one package searches that package's own page.
+  const [only, ...others] = (element.dataset.kind === "home" && element.dataset.packages?.split(" ")) || [];
+  if (only && !others.length) site = new Site(new URL(`${only}/`, location.href));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    location.assign(form.action + queryPart(new URLSearchParams({ find: input.value })));
+    const onHome = location.pathname + queryPart(new URLSearchParams({ find: input.value }));
+    location.assign(others.length ? onHome : site.searchUrl(input.value));
   });
-
-  if (element.dataset.kind === "home") {
-    const [only, ...others] = element.dataset.packages?.split(" ") ?? [];
-    if (others.length) return; // asking every package at each key would load too much
-    if (only) site = new Site(new URL(`${only}/`, location.href));
-  }
+  if (others.length) return; // asking every package at each key would load too much
 
   const list = el("div", {
     id: "wl-suggestions",
