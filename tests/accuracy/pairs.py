@@ -22,4 +22,14 @@ SETS = {
         Pair("werkzeug", "2.3.7", "3.0.0"),
         Pair("urllib3", "1.26.15", "2.0.2"),
     ],
+    # Chosen once the rules were written.
+    "held-out": [
+        Pair("pydantic", "1.10.13", "2.0.3"),
+        Pair("networkx", "2.8.8", "3.0"),
+        Pair("pillow", "9.5.0", "10.0.0", "PIL"),
+        Pair("jinja2", "3.0.3", "3.1.0"),
+        Pair("pyparsing", "2.4.7", "3.0.9"),
+        Pair("websockets", "13.1", "14.0"),
+        Pair("anyio", "3.7.1", "4.0.0"),
+    ],
 }

@@ -77,7 +77,8 @@ class State(Struct, frozen=True, omit_defaults=True, gc=False):
     is_async: bool | None = None
     annotation: str = ""  # of an attribute, or of what a function returns
     # A method is instance, class or static; a property is read-only or settable. Other attributes are
-    # instance (set on `self`), object (made by a call, so perhaps callable) or plain.
+    # instance (set on `self`), object (made by a call, so perhaps callable), placeholder (None)
+    # or plain.
     binding: str = ""
     abstract: bool = False
     bases: tuple[str, ...] = ()  # as written

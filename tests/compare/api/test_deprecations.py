@@ -26,6 +26,10 @@ HEAD = "def f(a=None, **rest):\n "
         (HEAD + f"if isinstance(a, str):\n  {WARN}", ["deprecated f: deprecated-values a Use g."]),
         (HEAD + "'''F.\n\n :param a: A.\n\n    .. deprecated::\n       Use g.\n '''", PARAMETER),
         ("@deprecated_params(a=('1.4', 'Use g.'))\n" + HEAD + "pass", PARAMETER),
+        (
+            HEAD + "'''F.\n\n .. deprecated::\n    If `a` is set.\n '''",
+            ["deprecated f: deprecated-values a If `a` is set."],
+        ),
         (HEAD + "_warn_deprecated_a(a)", ["deprecated f: deprecated-parameter a"]),
         (HEAD + "_warn_deprecated_options(rest)", []),
         (HEAD + "warnings.warn('Slow.', RuntimeWarning)", []),

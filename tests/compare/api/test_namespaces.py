@@ -131,6 +131,8 @@ def test_what_becomes_of_members(dist, new, expected):
         ({"a": F}, {"a": HOOK + " return getattr(_a, name)"}, unsure("getattr", "demo.a", "a.f")),
         ({"tests/test_a": F, "_a": F}, {}, []),
         ({"shed/os/__init__.pyi": F}, {}, []),
+        ({"__init__": "from other import f\nfrom os import sep\nfrom other import g\n_x = g()"}, {}, REMOVED),
+        ({"c.pyi": "f: int", "c.so": b"\0"}, {"c": ""}, ["breaking c.f: removed"]),
         # What a package imports for its own use is not public.
         (
             {"sub/__init__": "from demo.e import E\n" + F, "e": "class E: ..."},

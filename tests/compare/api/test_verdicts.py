@@ -1,6 +1,10 @@
 """What is said of one module's functions, classes and values."""
 
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.support.api import changes
 
@@ -18,6 +22,10 @@ FUNCTIONS = [
     ("def f(): ...", "async def f(): ...", ["breaking f: async"]),
     ("def f() -> Awaitable: ...", "async def f() -> Awaitable: ...", []),
     ("def f(): ...", "f = 1", ["breaking f: kind function attribute"]),
+    ("def f(): ...", "f = None", ["breaking f: kind function attribute"]),
+    ("f = None", "def f(): ...", ["minor f: kind attribute function"]),
+    ("def f(): ...", "def f(): ...\nif not have_greenlet:\n async def f(): ...", []),
+    ("def f(): ...", "f = None\nif have_greenlet:\n def f(): ...", []),
     ("def f(): ...", "f = Runner()", ["minor f: kind function attribute"]),
     ("select = factory(Select)", "def select(*a): ...", ["minor select: kind attribute function"]),
     ("def f(a): ...", "def _g(a): ...\nf = _g", []),
@@ -67,6 +75,8 @@ CLASSES = [
     ),
     ("class C:\n def __add__(s, a): ...", "class C:\n def __add__(s, b, /): ...", []),
     (DATA + "a: int = 1", DATA + "a: int = field(default=1)", []),
+    (DATA + "a: A = A(1)", DATA + "a: A = field(default_factory=lambda: A(1))", []),
+    ("class C:\n def m(s, a): ...", "class C:\n if TYPE_CHECKING:\n  def m(s): ...", []),
     (DATA + "a: int = 1", DATA + "a: int", ["breaking C.__init__: requires a"]),
 ]
 INHERITANCE = [
@@ -131,3 +141,26 @@ def test_changes(dist, old, new, expected):
 def test_a_long_value_is_compared_whole(dist):
     [change] = changes(dist, f"X = {[*range(300), 0]}", f"X = {[*range(300), 1]}")
     assert change.startswith("behaviour X: value [0, 1, ") and len(change) < 500
+
+
+@settings(max_examples=50)
+@given(
+    st.lists(st.tuples(st.permutations(range(7)), st.integers(0, 3), st.booleans()), min_size=7, max_size=7)
+)
+def test_inheritance_follows_the_interpreter(tmp_path_factory, classes):
+    source, made = "", {}
+    for number, (order, count, defines) in enumerate(classes):
+        bases = [f"_C{base}" for base in order if f"_C{base}" in made][:count]
+        text = f"class _C{number}({', '.join(bases)}):\n x = {number}\n"
+        text = text if defines or not bases else text.replace("x =", "_y =")
+        with suppress(TypeError):  # Python finds no order for these bases
+            exec(text, made)
+            source, last = source + text, f"_C{number}"
+    found = changes(tmp_path_factory.mktemp("dist"), "class C:\n x = -1", f"{source}class C({last}): ...")
+    assert found[0] == f"behaviour C.x: value -1 {made[last].x}"
+
+
+def test_a_base_that_is_named_again_keeps_its_place_before_another(dist):
+    bases = "class _O: ...\nclass _E(_O):\n x = 1\nclass _K(_O):\n x = 2\n"
+    bases += "class _G(_K): ...\nclass _S(_E, _K): ...\nclass C(_G, _S, _E): ..."
+    assert changes(dist, "class C:\n x = 1", bases) == ["minor C: bases _G, _S, _E"]

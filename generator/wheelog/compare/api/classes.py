@@ -2,7 +2,7 @@
 
 import re
 from abc import ABCMeta
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 
 from wheelog.compare.api import stdlib
@@ -40,16 +40,15 @@ class Classes:
             return [Target(target.module, target.name)]
         if key not in self._lineages:
             unread = self._lineages[key] = [Target(target.module, target.name)]  # ends a circle
-            bases = [self._spaces.evaluate_beside(target, base) for base in definition.bases[:MOST_ANCESTORS]]
+            written = [base for base in definition.bases[:MOST_ANCESTORS] if base != "object"]
+            bases = [self._spaces.evaluate_beside(target, base) for base in written]
             found = self._spaces.deeper(
-                target.module, lambda: [one for base in bases for one in self.lineage(base)]
+                target.module, lambda: _merged([self.lineage(base) for base in bases])
             )
-            # A base that several share comes after them all, as in Python's own order.
-            last = {one.dotted: one for one in reversed(unread if found is None else found)}
-            if len(last) >= MOST_ANCESTORS:
+            if found is None or len(found) >= MOST_ANCESTORS:
                 self._spaces.give_up(target.module)
-                last = {key: unread[0]}
-            self._lineages[key] = [target, *reversed(last.values())]
+                found = unread
+            self._lineages[key] = [target, *found]
         return self._lineages[key]
 
     def member(self, target: Target, name: str) -> tuple[Target, bool] | None:
@@ -102,7 +101,9 @@ class Classes:
                 ]
             else:
                 doubts.insert(0, self._doubt_of_base(one))
-                ancestors += [last_name(one.name)] * (one.module not in self._spaces.modules)
+                ancestors += [last_name(one.name)] * (
+                    one.module not in self._spaces.modules and "(" not in one.name
+                )
         return State(
             "class",
             public,
@@ -160,6 +161,25 @@ class Classes:
                     found[one.alias_of].append(name)
         aliases = self._aliases[target.module]
         return aliases[target.name][:MOST_ANCESTORS] + aliases[""][:MOST_ANCESTORS]
+
+
+def _merged(lineages: list[list[Target]]) -> list[Target]:
+    """Python's own order of bases (C3), up to the limit. Where there is none, the first base goes first."""
+    if len(lineages) == 1:
+        return lineages[0]
+    rows = [row for row in (*lineages, [row[0] for row in lineages]) if row]
+    waiting = Counter(one for row in rows for one in row[1:])
+    queues = [deque(row) for row in rows]
+    merged: dict[Target, None] = {}
+    while queues and len(merged) < MOST_ANCESTORS:
+        merged[next((queue[0] for queue in queues if not waiting[queue[0]]), queues[0][0])] = None
+        for queue in queues:
+            while queue and queue[0] in merged:
+                queue.popleft()
+                if queue:
+                    waiting[queue[0]] -= 1
+        queues = [queue for queue in queues if queue]
+    return list(merged)
 
 
 def precedence(member: Definition | None) -> int:

@@ -194,6 +194,7 @@ class Namespaces:
         space.doubt = outline.doubt and Doubt(outline.doubt, module)
         if file.path.endswith(".pyi"):
             space.names.update(outline.declared)
+            space.public.update(name for name in outline.declared if not (name[0] == "_" or outline.exports))
             if file.path.removesuffix(".pyi") in self._native:
                 space.doubt = Doubt("native", module)
         space.names.update(outline.served)
@@ -202,7 +203,7 @@ class Namespaces:
         listed = self._read_exports(module, space, outline)
         vouched = self._take_declared(module, space, outline, listed)
         is_listed = outline.exports is not None and not outline.computed_exports
-        offered = () if is_listed else (*starred, *self._offered(module, space, outline))
+        offered = () if is_listed else (*starred, *self._offered(module, outline))
         offered += () if space.listed else (*vouched,)
         space.public.update(listed, _ALWAYS_PUBLIC)
         space.public.update(name for name in (*offered, *outline.served) if not name.startswith("_"))
@@ -289,21 +290,22 @@ class Namespaces:
                 space.names.setdefault(name, Import(source, name, star.line))
         return public
 
-    def _offered(self, module: str, space: Namespace, outline: Outline) -> Iterator[str]:
+    def _offered(self, module: str, outline: Outline) -> Iterator[str]:
         """Without `__all__`: what it defines, and what it imports if its job is to gather names."""
-        kinds = {
-            one.what
-            for name, one in outline.names.items()
-            if isinstance(one, Definition) and name[:2] != "__"
-        }
-        gathers = self._is_package(module) or not kinds
+        defined = {name: one for name, one in outline.names.items() if isinstance(one, Definition)}
+        kinds = {one.what for name, one in defined.items() if name[:2] != "__"}
+        is_package, has_code = self._is_package(module), bool(kinds - {"attribute"})
         # A package with code of its own also imports from elsewhere in the project, for its own use.
-        within = module if kinds - {"attribute"} else module.partition(".")[0]
-        for name, binding in space.names.items():
+        within = module if has_code else module.partition(".")[0]
+        called = {one.made_by for one in defined.values()}
+        for name, binding in outline.names.items():
             if isinstance(binding, Definition):
                 if "incidental" not in binding.traits:
                     yield name
-            elif isinstance(binding, Import) and name in outline.names:
-                own = f"{self._absolute(module, binding.module)}.".startswith(f"{within}.")
-                if binding.renamed_to_itself or (gathers and binding.name and own):
+            elif binding.renamed_to_itself:
+                yield name
+            elif binding.name and (is_package or not kinds):
+                source = self._absolute(module, binding.module)
+                passed_on = is_package and not (has_code or name in called or stdlib.is_standard(source))
+                if passed_on or f"{source}.".startswith(f"{within}."):
                     yield name

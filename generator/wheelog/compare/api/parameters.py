@@ -1,9 +1,9 @@
 """How parameters changed, and how they are written in a signature."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from wheelog.compare.api.source.expressions import last_name
 from wheelog.model.api import Category, Fact, FactKind, Parameter
 
 Parameters = tuple[Parameter, ...]
@@ -62,11 +62,11 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
                 yield _fact("inserts", "breaking", after, new=new[follower].name)
         elif _is_required(after):
             # One that starred parameters took in may always have been needed.
-            was_absorbed = had == {"*", "**"}
+            was_absorbed = had == {"*", "**"} or (had == {"*"} and after.kind == "positional")
             yield _fact("gains-required", "minor" if was_absorbed else "breaking", after)
         elif follower is not None:
             yield _fact("inserts", "breaking", after, new=new[follower].name)
-        elif after.kind in _BY_POSITION and "*" in had and "*" in kinds:
+        elif after.kind == "either" and "*" in had and "*" in kinds:
             yield _fact(
                 "inserts", "breaking", after, new=next(_spelled(one) for one in new if one.kind == "*")
             )
@@ -118,22 +118,18 @@ def _compare_pair(before: Parameter, after: Parameter, starred_take_it: bool) ->
     elif before.value and after.value:
         if before.value != after.value:
             yield _fact("default", "behaviour", after, before.value, after.value)
-    elif before.default != after.default:
-        # One private marker for "not given" stands for another, and `m.x` may be `x`.
-        names = [last_name(one.default) for one in (before, after)]
-        respelled = names[0].lstrip("_") == names[1].lstrip("_") or all(
-            name.startswith("_") for name in names
-        )
-        are_names = all(name.isidentifier() for name in names)
-        yield _fact(
-            "default",
-            "minor" if respelled and are_names else "behaviour",
-            after,
-            before.default,
-            after.default,
-        )
+    elif before.default != after.default and "..." not in (before.default, after.default):  # as in a stub
+        category: Category = "minor" if _is_respelled(before, after) else "behaviour"
+        yield _fact("default", category, after, before.default, after.default)
     if before.annotation != after.annotation:
         yield _fact("parameter-annotation", "minor", after, before.annotation, after.annotation)
+
+
+def _is_respelled(before: Parameter, after: Parameter) -> bool:
+    """`m.x` may be `x`, and one private marker for "not given" stands for another."""
+    old, new = (re.sub(r"\b[^\W\d]\w*+\.", "", one.default) for one in (before, after))
+    are_markers = all(one.isidentifier() and one.startswith("_") for one in (old, new))
+    return are_markers or old.lstrip("_") == new.lstrip("_")
 
 
 def _fact(kind: FactKind, category: Category, parameter: Parameter, old: str = "", new: str = "") -> Fact:

@@ -1,5 +1,6 @@
 """What the running Python's own standard library holds. Nothing else is ever imported."""
 
+import sys
 import typing
 from functools import lru_cache
 from importlib import import_module
@@ -63,6 +64,10 @@ def member_names(dotted: str) -> frozenset[str]:
         if code := getattr(vars(base).get("__init__"), "__code__", None):
             names.update(code.co_names)
     return frozenset(names)
+
+
+def is_standard(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names or module == "typing_extensions"
 
 
 def is_builtin(name: str) -> bool:

@@ -159,6 +159,8 @@ def _kind_category(before: State, after: State) -> Category:
     # An object that we cannot look into, as in `run = wrap(_run)`, may be anything.
     if any(one.wrapper or (one.what == "attribute" and one.binding in _OPAQUE) for one in (before, after)):
         return "minor"
+    if before.binding == "placeholder":
+        return "minor"
     return "minor" if before.what in _CALLABLE and after.what in (*_CALLABLE, "class") else "breaking"
 
 

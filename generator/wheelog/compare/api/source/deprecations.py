@@ -115,10 +115,11 @@ def from_docstring(body: list[ast.stmt], parameters: Collection[str] = ()) -> It
         below = list(takewhile(re.compile(rf"{indent} | *$").match, following))
         read_to = number + 1 + len(below)
         message = one_line(" ".join([rest.lstrip(":. "), *below]))
+        partly = bool(re.match(r"[^.]*\b(if|when|values?)\b", message, re.I))
         if indent:
-            yield from [Deprecation(message, since, heading)] if heading else []
+            yield from [Deprecation(message, since, heading, partly)] if heading else []
         elif about := _parameters_named(message, parameters):
-            yield from (Deprecation(message, since, name) for name in about)
+            yield from (Deprecation(message, since, name, partly) for name in about)
         elif not re.match(r"[^.]*\b(parameter|argument|keyword|attribute|passing)s?\b", message, re.I):
             yield Deprecation(message, since)
 

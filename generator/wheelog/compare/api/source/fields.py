@@ -37,7 +37,10 @@ def _fields(node: ast.ClassDef, keyword_only: bool) -> Iterator[Parameter]:
         if last_name(callee(default)).lower() == "field":
             options = keywords(default)
             factory = options.get("default_factory")
-            default = ast.Call(factory, [], []) if factory else options.get("default")
+            made = factory and (
+                factory.body if isinstance(factory, ast.Lambda) else ast.Call(factory, [], [])
+            )
+            default = made or options.get("default")
         if marker not in ("ClassVar", "KW_ONLY") and unparse(options.get("init")) != "False":
             by_keyword = unparse(options["kw_only"]) == "True" if "kw_only" in options else keyword_only
             name = dotted_name(statement.target)

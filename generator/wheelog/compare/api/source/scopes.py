@@ -87,9 +87,12 @@ class Scope:
         if branch.typing_only:
             self.declared[name] = binding
             return
-        if name in self.names:
+        if known := self.names.get(name):
             self._forget_value(name)
-            if branch.fallback:
+            # A definition stands against one for a special case. A placeholder such as None does not.
+            is_placeholder = isinstance(known, Definition) and known.what == "attribute"
+            is_overload = isinstance(known, Definition) and "overload" in known.traits
+            if branch.fallback or (branch.conditional and not (is_placeholder or is_overload)):
                 self.fallbacks.setdefault(name, binding)
                 return
         self.names[name] = binding
@@ -154,14 +157,14 @@ class Scope:
                 if isinstance(known, Definition) and f"{name}.setter" in decorators:
                     self.names[name] = replace(known, binding="settable")
                 return
-            if "overload" in short_names:
-                traits += ("overload",)
             names = [parameter.name for parameter in header.parameters]
             found = deprecations.merged(
                 *(deprecations.from_decorator(mark, names) for mark in marks_written), found
             )
         if isinstance(known, Definition) and "overload" in known.traits and "transparent" in known.traits:
             traits += ("transparent",)
+        if branch.typing_only or "overload" in map(last_name, decorators):
+            traits += ("overload",)
         span = node.lineno, node.lineno + height
         function = Definition(
             "function", *span, header.returns, decorators, found, traits, header.parameters, is_async
@@ -251,6 +254,8 @@ def _decorators(marks: list[ast.expr]) -> tuple[str, ...]:
 def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Definition:
     literal = read_value(value)
     binding = "plain" if literal or isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set) else "object"
+    if literal and literal.text == "None":
+        binding = "placeholder"
     if isinstance(value, ast.Call) and callee(value) == "property":
         setter = keywords(value).get("fset") or next(iter(value.args[1:]), None)
         binding = "read-only" if unparse(setter) in ("", "None") else "settable"

@@ -10,7 +10,7 @@ Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
     "sets-attributes",  # by computed names
     "fills-mapping",  # it may write to a `globals()` that it is given
-    "overload",
+    "overload",  # or otherwise only for type checkers: its parameters are not what runs
     "incidental",  # it resolves, but is not offered: a loop or type variable, or set outside the constructor
 ]
 
