@@ -15,7 +15,7 @@ class Change:
     new: str | None
     status: Status
     headline: str
-    direct: bool  # the project itself asks for it
+    direct: bool | None  # whether the project itself asks for it; None if nothing says
     required_by: tuple[str, ...]
 
 
@@ -74,3 +74,4 @@ class Review:
     ignored: int = 0  # impacts and findings that `ignore` hides
     searched: Searched = Searched()
     native: tuple[str, ...] = ()  # the packages whose native code changed, which is not read
+    format: int = 1

@@ -17,18 +17,17 @@ def list_changes(
     headlines: Mapping[Upgrade, str],
     archives: Mapping[Pin, Archive],
 ) -> tuple[Change, ...]:
-    """Direct dependencies first."""
+    """Direct dependencies first; then those that no package requires, which may be direct too."""
     before, after = (_requirers(lock, archives) for lock in (locks.old, locks.new))
     changes = []
     for upgrade in upgrades:
         lock, requirers = (locks.new, after) if upgrade.new else (locks.old, before)
         required_by = tuple(sorted(requirers.get(upgrade.name, ())))
-        # Where nothing says what the project asks for, that is whatever no package requires.
-        direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else not required_by
+        direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else None
         headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
         old, new = (pin and pin.version for pin in upgrade)
         changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
-    return tuple(sorted(changes, key=lambda change: not change.direct))
+    return tuple(sorted(changes, key=lambda change: (not change.direct, not change.direct and bool(change.required_by))))
 
 
 def _status(upgrade: Upgrade) -> Status:

@@ -2,17 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate
 
 from wheelog.model.api import Doubt, State
 from wheelog.upgrades.packages import Archive
-from wheelog.upgrades.uses.shapes import Target
+from wheelog.upgrades.uses.shapes import Target, prefixes
 
 Answers = Mapping[Archive, Mapping[str, State | None]]
-
-
-def prefixes(name: str) -> list[str]:
-    return list(accumulate(name.split("."), "{}.{}".format))
 
 
 def names_behind(target: Target) -> Iterator[str]:

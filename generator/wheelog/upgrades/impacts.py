@@ -8,8 +8,8 @@ from wheelog.model.api import Category, Fact, State
 from wheelog.render.wording.facts import fact_parts
 from wheelog.render.wording.items import plain
 from wheelog.upgrades import calls
-from wheelog.upgrades.environments import Environment, prefixes
-from wheelog.upgrades.uses.shapes import Call, Guard, Target, Use
+from wheelog.upgrades.environments import Environment
+from wheelog.upgrades.uses.shapes import Call, Guard, Target, Use, prefixes
 
 
 class Verdict(NamedTuple):
@@ -225,7 +225,7 @@ def _of_call(was: Callee, now: Callee, is_constructor: bool) -> Iterator[Verdict
 
 
 def _facts(name: str, before: State, after: State) -> list[Fact]:
-    change = judge(name, before, after) if before != after else None
+    change = judge(name, before, after) if before != after and before.what != "unknown" else None
     return [fact for fact in change.facts if fact.category not in ("minor", "added")] if change else []
 
 

@@ -143,18 +143,14 @@ def _read(
     for step in sorted(steps, key=lambda step: -sum(len(archive.modules) for archive in step.archives)):
         if step.new:
             work[step] = step.new.package, partial(packages.compare, step.old, step.new)
-    # What is only added breaks nothing, but a module may have moved into it.
-    watched = {
-        module.partition(".")[0]
-        for step in steps
-        if step.old
-        for one in step.archives
-        for module in one.modules
-    }
-    if watched:
-        work[None] = None, partial(search_own_code, source, watched, settings)
-        for user in sorted(users, key=lambda user: -len(user.modules)):
-            work[user] = user.package, partial(packages.search, user, watched)
+    # What is only added breaks nothing.
+    changing = [archive for step in steps if step.old for archive in step.archives]
+    tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}
+    for user in (None, *sorted(users, key=lambda user: -len(user.modules))) if changing else ():
+        package = user and user.package
+        watched = {name for archive, names in tops.items() if archive.package != package for name in names}
+        own = partial(search_own_code, source, watched, settings)
+        work[user] = package, partial(packages.search, user, watched) if user else own
     results = tasks.run(work, "reading")
     return (
         {key: result for key, result in results.items() if isinstance(key, Step)},

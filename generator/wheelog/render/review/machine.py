@@ -12,7 +12,7 @@ _LEVELS = {"breaking": "error", "unsure": "warning"}
 
 
 def review_json(review: Review) -> str:
-    return json.dumps({"format": 1, **asdict(review)}, indent=1) + "\n"
+    return json.dumps({"format": review.format} | asdict(review), indent=1) + "\n"
 
 
 def review_annotations(review: Review) -> str:

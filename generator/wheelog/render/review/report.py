@@ -163,7 +163,7 @@ def place(found: Impact | PackageFinding) -> str:
 
 def asked_by(change: Change) -> str:
     if change.direct or not change.required_by:
-        return "direct" * change.direct
+        return "direct" if change.direct else "top-level" if change.direct is None else "indirect"
     more = len(change.required_by) - NAMED_REQUIRERS
     return (
         "via " + ", ".join(change.required_by[:NAMED_REQUIRERS]) + (f" and {more} more" if more > 0 else "")

@@ -7,7 +7,8 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
-from wheelog.upgrades.uses.shapes import Use
+from wheelog.upgrades.uses.shapes import Use, prefixes
+from wheelog.upgrades.uses.sketch import imports_any, sketch_imports
 from wheelog.upgrades.uses.statements import ModuleReader
 from wheelog.upgrades.uses.values import Foreign, Instance, OwnClass, OwnModule, OwnName, Value, each, either
 
@@ -15,10 +16,7 @@ from wheelog.upgrades.uses.values import Foreign, Instance, OwnClass, OwnModule,
 LONGEST_CHAIN = 12
 # Of one body of code, in bytes. Further files are listed as not read.
 MOST_SOURCE = 200 * 10**6
-_IMPORT = re.compile(
-    rb"(?:^|[:;])[ \t]*((?:from [ \t]*[\w.]+[ \t]+)?import\b(?: *\([^()]*\)|(?:\\\r?\n|[^\n;#])*))",
-    re.MULTILINE,
-)
+_UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError  # the last is the parser's "too deep"
 
 
 class Usage(NamedTuple):
@@ -41,14 +39,16 @@ class _Code:
     ) -> None:
         self.platform = platform
         self._sources = sources
-        self._watched = watched
         self._installed = installed
         self._paths = {path.removesuffix(".py").removesuffix("/__init__"): path for path in sorted(sources)}
         self._folders = {path[: slash.start()] for path in sources for slash in re.finditer("/", path)}
-        self._relevant = [stem for stem, path in self._paths.items() if _imports_any(sources[path], watched)]
+        self._watched = watched
+        self._relevant = [stem for stem, path in self._paths.items() if imports_any(sources[path], watched)]
         self._passed_over = set(self._paths) - set(self._relevant)
         self._names: dict[str, MutableMapping[str, Value]] = {}
         self._stars: dict[str, list[Foreign | OwnModule]] = {}
+        self._imports: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+        self._unfinished: dict[str, ModuleReader] = {}  # read only as far as their names
         self._following: list[OwnName] = []
         self._usage = Usage([], [])
 
@@ -118,42 +118,42 @@ class _Code:
         return found
 
     def _read_module(self, stem: str) -> None:
-        if stem in self._names:
-            return
+        """Of a module that is only asked for a name, the functions are left unread."""
         path = self._paths[stem]
-        reader = ModuleReader(self, path, self._sources[path])
-        self._names[stem], self._stars[stem] = reader.names, reader.stars
         try:
-            self._usage.uses.extend(reader.read_module(ast.parse(self._sources[path])))
-        except (
-            SyntaxError,
-            ValueError,
-            RecursionError,
-            MemoryError,
-        ):  # the last is how the parser says "too deep"
+            if stem not in self._names:
+                reader = ModuleReader(self, path, self._sources[path])
+                self._names[stem], self._stars[stem] = reader.names, reader.stars
+                reader.read_top(ast.parse(self._sources[path]))
+                self._unfinished[stem] = reader
+            if stem in self._unfinished and stem not in self._passed_over:
+                self._usage.uses.extend(self._unfinished.pop(stem).read_functions())
+        except _UNREADABLE:
             self._usage.unread.append(path)
 
     def _importers_of(self, stems: list[str]) -> Iterator[str]:
-        """The unread files that name one of these modules, and a name in it that leads out."""
-        carried: dict[bytes, set[bytes]] = {}
-        for stem in stems:
-            names = {
-                name.encode() for name, value in list(self._names[stem].items()) if self._leads_out(value)
-            }
-            if names:
-                # Below a package, a relative import need not name it.
-                is_package = self._paths[stem].endswith("__init__.py")
-                carried.setdefault(
-                    b"import" if is_package else posixpath.basename(stem).encode(), set()
-                ).update(names)
+        """The unread files that import one of these modules, and may use a name in it that leads out."""
+        carried = {
+            stem: names
+            for stem in stems
+            if (names := {name for name, value in list(self._names[stem].items()) if self._leads_out(value)})
+        }
         for stem in self._passed_over if carried else ():
-            source = self._sources[self._paths[stem]]
-            imported = set(re.findall(rb"\w+|\*", b" ".join(_IMPORT.findall(source))))
-            names = set().union(*(carried[module] for module in carried.keys() & imported))
-            if names and (
-                b"*" in imported or names & imported or names & set(re.findall(rb"\.(\w+)", source))
-            ):
-                yield stem
+            path = self._paths[stem]
+            for module, names in self._own_imports(path):
+                if module in carried and _takes(self._sources[path], names, carried[module]):
+                    yield stem
+                    break
+
+    def _own_imports(self, path: str) -> list[tuple[str, tuple[str, ...]]]:
+        """Each module of this code that the file may import, with the names that it takes from it."""
+        if path not in self._imports:
+            found = self._imports[path] = []
+            for module, level, names in sketch_imports(self._sources[path]):
+                for part in prefixes(module) if not names else [module]:
+                    if own := self.find_module(path, part, level):
+                        found += [(own.stem, names), *((posixpath.join(own.stem, name), ()) for name in names)]
+        return self._imports[path]
 
     def _leads_out(self, value: Value) -> bool:
         for one in each(value):
@@ -165,14 +165,8 @@ class _Code:
         return False
 
 
-def _imports_any(source: bytes, names: Collection[str]) -> bool:
-    mentioned = [name for name in map(str.encode, names) if name in source]
-    if not mentioned:
-        return False
-    first_names = rb"(?:^from\s+|^import\s+|,[\s\\]*)(\w+)"
-    lines = _IMPORT.findall(source.removeprefix(b"\xef\xbb\xbf"))
-    return any(
-        name in mentioned
-        for line in lines
-        for name in re.findall(first_names, line)[: 1 if line.startswith(b"from") else None]
-    )
+def _takes(source: bytes, imported: tuple[str, ...], wanted: set[str]) -> bool:
+    if imported:
+        return "*" in imported or not wanted.isdisjoint(imported)
+    # The module itself is imported, so any attribute in the file may be one of its names.
+    return any(name.decode() in wanted for name in set(re.findall(rb"\.(\w+)", source)))

@@ -1,5 +1,6 @@
 """A use of another package's name, with all that decides whether it runs and what catches its failure."""
 
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from wheelog.config.locks.pins import ANY_PYTHON, Pythons
@@ -7,6 +8,10 @@ from wheelog.model.api import Parameter
 
 # With more conditions on one line than this, whether it runs is left unsettled.
 MOST_TESTS = 50
+
+
+def prefixes(name: str) -> list[str]:
+    return list(accumulate(name.split("."), "{}.{}".format))
 
 
 class Call(NamedTuple):

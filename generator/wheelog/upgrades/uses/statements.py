@@ -3,6 +3,7 @@
 import ast
 from collections import ChainMap, deque
 from collections.abc import Sequence
+from functools import partial
 
 from wheelog.upgrades.uses import conditions, functions
 from wheelog.upgrades.uses.expressions import Code, ExpressionReader
@@ -11,6 +12,7 @@ from wheelog.upgrades.uses.shapes import ALWAYS, MOST_TESTS, Guard, Handlers, Ta
 from wheelog.upgrades.uses.values import Foreign, Instance, OwnClass, OwnName, Value, each, either
 
 _LEAVES = ast.Return | ast.Raise | ast.Continue | ast.Break
+_CONSTRUCTORS = "__init__", "__new__", "__init_subclass__"  # they need not fit those that they replace
 
 
 class ModuleReader(ExpressionReader):
@@ -23,8 +25,11 @@ class ModuleReader(ExpressionReader):
         # A function's body sees the names around it as they are in the end.
         self._bodies: deque[tuple[Function, ChainMap[str, Value], Guard, OwnClass | None]] = deque()
 
-    def read_module(self, tree: ast.Module) -> list[Use]:
+    def read_top(self, tree: ast.Module) -> None:
+        """What runs on import, which settles the module's names."""
         self._block(tree.body)
+
+    def read_functions(self) -> list[Use]:
         while self._bodies:
             self._body(*self._bodies.popleft())
         return [use for use, heir in self.uses if not (heir and _turns_out_own(use.target, heir))]
@@ -216,14 +221,6 @@ class ModuleReader(ExpressionReader):
             self.read(default)
         for annotation in (*(one.annotation for one in functions.arguments_of(node)), node.returns):
             self._annotation(annotation)
-        # Constructors need not fit those that they replace.
-        if (
-            self._class
-            and functions.is_plain(node)
-            and node.name not in ("__init__", "__new__", "__init_subclass__")
-        ):
-            replaced = self._class.look_up(node.name, inherited=True)
-            self.record(replaced, node.lineno, "override", functions.method_parameters(node))
         self._bind(node.name, self._class and functions.as_forwarder(node))
         if self.guard.pythons:
             self._bodies.append(
@@ -235,6 +232,9 @@ class ModuleReader(ExpressionReader):
     ) -> None:
         self.scope, self.guard, self._scope_guard = around, guard, guard
         self.handlers, self.owner = Handlers(), owner
+        if owner and functions.is_plain(node) and node.name not in _CONSTRUCTORS:
+            replaced = owner.look_up(node.name, inherited=True)
+            self.record(replaced, node.lineno, "override", functions.method_parameters(node))
         arguments = functions.arguments_of(node)
         names: dict[str, Value] = {}
         for argument in arguments:
@@ -254,7 +254,8 @@ class ModuleReader(ExpressionReader):
         for expression in (*node.bases, *(keyword.value for keyword in node.keywords)):
             self.read(expression)
         bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
-        defined = OwnClass([_as_base(self.value_of(base, eagerly=True)) for base in bases])
+        named = (one.id for base in bases for one in ast.walk(base) if isinstance(one, ast.Name))
+        defined = OwnClass(partial(self._bases, bases, {name: self.scope[name] for name in named if name in self.scope}))
         outer, self._class = self._class, defined
         with self.inside(defined.members):
             self._block(node.body)
@@ -262,6 +263,12 @@ class ModuleReader(ExpressionReader):
         if node.keywords or not functions.is_plain(node) or "__new__" in defined.members:
             defined.members["__init__"] = None  # it may be made or wrapped, as a dataclass's is
         self._bind(node.name, defined)
+
+    def _bases(self, bases: Sequence[ast.expr], names: dict[str, Value]) -> list[Value]:
+        outer, self.scope = self.scope, ChainMap(names)
+        found = [_as_base(self.value_of(base, eagerly=True)) for base in bases]
+        self.scope = outer
+        return found
 
 
 def _calls(node: ast.expr, *names: str) -> bool:

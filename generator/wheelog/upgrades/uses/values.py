@@ -1,6 +1,6 @@
 """What an expression stands for, as far as that leads to another package."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -53,8 +53,16 @@ class Forwarder(NamedTuple):
 
 @dataclass(eq=False)
 class OwnClass:
-    bases: list["Value"]
+    find_bases: Callable[[], list["Value"]]  # asked late, since that may read further modules
     members: dict[str, "Value"] = field(default_factory=dict)
+    _bases: list["Value"] | None = None
+
+    @property
+    def bases(self) -> list["Value"]:
+        if self._bases is None:
+            self._bases = [None]  # while they are sought, in case they lead back here
+            self._bases = self.find_bases()
+        return self._bases
 
     def lineage(self) -> list["OwnClass | Foreign | None"]:
         """Itself and its ancestors, nearest first. None is a base that is not known."""
