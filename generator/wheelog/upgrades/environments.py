@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 
 from wheelog.model.api import Doubt, State
-from wheelog.upgrades.packages import Archive
+from wheelog.upgrades.packages import Archive, Resolved
 from wheelog.upgrades.uses.shapes import Target, prefixes
 
-Answers = Mapping[Archive, Mapping[str, State | None]]
+Answers = Mapping[Archive, Resolved]
 
 
 def names_behind(target: Target) -> Iterator[str]:
@@ -38,10 +38,16 @@ class Environment:
         if _is_standard(name):  # it comes first on the path, so a backport is not what is imported
             return State("name")
         provider = self.provider(name)
-        if provider and provider not in self._answers and name not in self._modules:
-            return State("unknown", doubt=Doubt("unparsed", provider.package))
-        state = self._answers.get(provider, {}).get(name) if provider else None
+        state = None
+        if provider in self._answers:
+            state = self._answers[provider].states.get(name)
+        elif provider and name not in self._modules:
+            state = State("unknown", doubt=Doubt("unparsed", provider.package))
         return state or (State("module") if name in self._modules else None)
+
+    def abstract_members(self, name: str) -> frozenset[str]:
+        provider = self.provider(name)
+        return self._answers[provider].abstract.get(name, frozenset()) if provider in self._answers else frozenset()
 
 
 def _is_standard(name: str) -> bool:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from wheelog.compare.api.verdicts import judge
 from wheelog.model.api import Category, Fact, State
-from wheelog.render.wording.facts import fact_parts
-from wheelog.render.wording.items import plain
 from wheelog.upgrades import calls
 from wheelog.upgrades.environments import Environment
-from wheelog.upgrades.uses.shapes import Call, Guard, Target, Use, prefixes
+from wheelog.upgrades.outcomes import Callee, Outcome, callee_of, outcome_of, runs, through_bases, worded
+from wheelog.upgrades.uses.shapes import Target, Use, prefixes
 
 
 class Verdict(NamedTuple):
@@ -18,128 +17,54 @@ class Verdict(NamedTuple):
     message: str
 
 
-class Outcome(NamedTuple):
-    works: bool | None  # None where reading cannot tell
-    symbol: str = ""  # where it fails, or where reading ends
-    raises: str = ""
-    why: str = ""
-
-
-class Callee(NamedTuple):
-    symbol: str
-    state: State
-    call: Call  # without `self`
-
-
 def judge_use(use: Use, old: Environment, new: Environment) -> Iterator[Verdict]:
-    runs = _runs(use.guard, new)
-    owner = use.target.instance_of and old.state(use.target.instance_of)
-    if runs is False or (use.target.instance_of and not (owner and owner.what == "class")):
-        return
-    was, now = _through_bases(use.target, old), _through_bases(use.target, new)
-    if not was:
-        return
-    before = _outcome(was, old)
-    after = (
-        _outcome(now, new) if now else Outcome(None, was.name, why="is gone, but another base may have it")
-    )
-    if (
-        after.works is not True
-        and use.how != "import"
-        and after.raises != "TypeError"
-        and after.symbol in prefixes(use.named_before)
-    ):
-        return  # the line that named it has the verdict
-    if use.how == "override":
-        verdicts = (
-            _of_override(use, was.name, old.state(was.name), now and new.state(now.name))
-            if before.works
-            else iter(())
-        )
-    elif after.works is False:
-        # A fallback may never have worked, and never have been needed before.
-        is_news = before.works is not False or _runs(use.guard, old) is False
-        verdicts = _of_failure(use, after, old) if is_news else iter(())
-    elif after.works is None:
-        verdicts = iter(
-            [Verdict(after.symbol, "unsure", after.why)] if _is_new_doubt(use, before, after) else []
-        )
-    else:
-        verdicts = iter(())
-    if now and use.how != "override" and before.works is not False and after.works is not False:
-        verdicts = iter([*verdicts, *_of_changes(use, was, now, old, new)])
-    for verdict in verdicts:
-        if verdict.category == "breaking" and runs is None:
-            yield Verdict(
-                verdict.symbol, "unsure", f"{verdict.message}, but a check may keep this line from running"
-            )
+    is_run = runs(use.guard, new)
+    for verdict in _verdicts(use, old, new) if is_run is not False else ():
+        if verdict.category == "breaking" and is_run is None:
+            message = f"{verdict.message}, but a check may keep this line from running"
+            yield Verdict(verdict.symbol, "unsure", message)
         else:
             yield verdict
 
 
-def _runs(guard: Guard, environment: Environment) -> bool | None:
-    answers: set[bool | None] = {None} if guard.unsettled else set()
-    for test in guard.tests:
-        outcomes = {
-            _outcome(_through_bases(target, environment) or target, environment).works
-            for target in test.targets
-        }
-        answers.add(not test.working if False in outcomes else None if None in outcomes else test.working)
-    return False if False in answers else None if None in answers else True
+def _verdicts(use: Use, old: Environment, new: Environment) -> Iterator[Verdict]:
+    owner = use.target.instance_of and old.state(use.target.instance_of)
+    was, now = through_bases(use.target, old), through_bases(use.target, new)
+    if not was or (use.target.instance_of and not (owner and owner.what == "class")):
+        return
+    before = outcome_of(was, old)
+    after = outcome_of(now, new) if now else Outcome(None, was.name, why="is gone, but another base may have it")
+    is_name_lost = after.works is not True and after.raises != "TypeError"
+    if is_name_lost and use.how != "import" and after.symbol in prefixes(use.named_before):
+        return  # the line that named it has the verdict
+    if use.how == "override":
+        if before.works:
+            yield from _of_override(use, was.name, old.state(was.name), now and new.state(now.name))
+    elif use.how in ("subclass", "assignment"):
+        if before.works and after.works and now:
+            yield from (_of_subclass if use.how == "subclass" else _of_assignment)(use, now.name, old, new)
+    else:
+        # A fallback may never have worked, and never have been needed before.
+        if after.works is False and (before.works is not False or runs(use.guard, old) is False):
+            yield from _of_failure(use, after, old)
+        if after.works is None and _is_new_doubt(use, before, after):
+            yield Verdict(after.symbol, "unsure", after.why)
+        if now and before.works is not False and after.works is not False:
+            yield from _of_changes(use, was, now, old, new)
 
 
-def _through_bases(target: Target, environment: Environment) -> Target | None:
-    """The first base that has the member. None if that may be one which is not known."""
-    for name in (target.name, *target.later_bases):
-        if not name:
-            return None
-        if environment.state(name):
-            return target._replace(name=name)
-    return target
+def _of_subclass(use: Use, base: str, old: Environment, new: Environment) -> Iterator[Verdict]:
+    """One that was abstract already is left to those that derive from it."""
+    if old.abstract_members(base) <= use.members:
+        for name in sorted(new.abstract_members(base) - use.members):
+            yield Verdict(f"{base}.{name}", "breaking", "is now abstract, and this subclass does not implement it")
 
 
-def _outcome(target: Target, environment: Environment) -> Outcome:
-    for name in prefixes(target.name):
-        state = environment.state(name)
-        if len(name) <= len(target.module) and not environment.is_module(name):
-            # No `__getattr__` is asked for a module, but a package may put one in sys.modules.
-            if state and not (state.doubt and state.doubt.kind == "getattr" and state.what == "unknown"):
-                return Outcome(None, name, "ModuleNotFoundError", "is no longer a file of its own")
-            state = None
-        raises = (
-            "ModuleNotFoundError"
-            if len(name) <= len(target.module)
-            else "ImportError"
-            if target.module
-            else "AttributeError"
-        )
-        if not state:
-            return Outcome(False, name, raises, "is gone")
-        if state.what == "unknown":
-            doubt = state.doubt and Fact("unsure", "unsure", state.doubt.subject, new=state.doubt.kind)
-            return Outcome(None, name, raises, _worded(doubt) if doubt else "is no longer defined")
-    callee = _callee(target, environment) if target.call or target.parameter else None
-    parameters = callee and callee.state.parameters
-    if target.parameter:
-        return Outcome(None if parameters is None else target.parameter in (one.name for one in parameters))
-    if callee and parameters is not None and (why := calls.misfit(callee.call, parameters)):
-        if wrapper := callee.state.wrapper:
-            return Outcome(None, callee.symbol, "TypeError", f"{why}, unless `@{wrapper}` changes that")
-        return Outcome(False, callee.symbol, "TypeError", why)
-    return Outcome(True)
-
-
-def _callee(target: Target, environment: Environment) -> Callee | None:
-    symbol, call = target.name, target.call or Call()
-    state = environment.state(symbol)
-    if state and state.what == "class":
-        symbol = f"{symbol}.__init__"
-        state = environment.state(symbol)
-    elif state and state.what == "method" and state.binding == "instance" and not target.instance_of:
-        owner = environment.state(symbol.rpartition(".")[0])
-        if owner and owner.what == "class":  # called on the class, so `self` is passed too
-            call = call._replace(positional=max(call.positional - 1, 0))
-    return Callee(symbol, state, call) if state and state.what in ("function", "method") else None
+def _of_assignment(use: Use, name: str, old: Environment, new: Environment) -> Iterator[Verdict]:
+    before, after = old.state(name), new.state(name)
+    is_on_instance = use.target.instance_of and "AttributeError" not in use.handlers.caught
+    if is_on_instance and before and after and after.binding == "read-only" != before.binding:
+        yield Verdict(name, "breaking", "can no longer be set")
 
 
 def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Verdict]:
@@ -200,8 +125,8 @@ def _of_changes(use: Use, was: Target, now: Target, old: Environment, new: Envir
                 or changes_kind
                 or (is_called and fact.kind in ("async", "sync"))
             ):
-                yield Verdict(name, fact.category, _worded(fact))
-    if now.call and (earlier := _callee(was, old)) and (callee := _callee(now, new)):
+                yield Verdict(name, fact.category, worded(fact))
+    if now.call and (earlier := callee_of(was, old)) and (callee := callee_of(now, new)):
         yield from _of_call(earlier, callee, is_constructor=callee.symbol != now.name)
 
 
@@ -216,7 +141,7 @@ def _of_call(was: Callee, now: Callee, is_constructor: bool) -> Iterator[Verdict
             "deprecated": is_constructor,
         }
         if applies.get(fact.kind):
-            yield Verdict(now.symbol, fact.category, _worded(fact))
+            yield Verdict(now.symbol, fact.category, worded(fact))
     if why := calls.shifted(call, before, after):
         yield Verdict(now.symbol, "unsure" if now.state.wrapper else "breaking", why)
     lost = set(call.keywords) & set(calls.keyword_names(before)) - set(calls.keyword_names(after))
@@ -227,7 +152,3 @@ def _of_call(was: Callee, now: Callee, is_constructor: bool) -> Iterator[Verdict
 def _facts(name: str, before: State, after: State) -> list[Fact]:
     change = judge(name, before, after) if before != after and before.what != "unknown" else None
     return [fact for fact in change.facts if fact.category not in ("minor", "added")] if change else []
-
-
-def _worded(fact: Fact) -> str:
-    return plain(fact_parts(fact))

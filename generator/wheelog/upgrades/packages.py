@@ -49,6 +49,11 @@ class Compared(NamedTuple):
     native: bool = False  # its native code changed
 
 
+class Resolved(NamedTuple):
+    states: dict[str, State | None]
+    abstract: dict[str, frozenset[str]]  # of each class, what a subclass must implement
+
+
 def fetch(pin: Pin, settings: Settings) -> Archive:
     release, file = with_changelog(pin.name, settings, lambda changelog: fetch_locked(changelog, pin))
     snapshot, texts = _skim(pin.name, release, file, settings, lambda name: name.endswith(_METADATA))
@@ -93,13 +98,15 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
     return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
 
 
-def resolve(archive: Archive, names: Iterable[str]) -> dict[str, State | None]:
-    def work(changelog: Changelog) -> dict[str, State | None]:
+def resolve(archive: Archive, names: Iterable[str]) -> Resolved:
+    def work(changelog: Changelog) -> Resolved:
         [release] = changelog.sync([archive.release])
         if release.gap:
             raise WheelogError(f"{archive.version} cannot be read: {release.gap}.")
-        resolver = Resolver(changelog.cache.snapshot(release), changelog.cache)
-        return {name: resolver.resolve(name) for name in names}
+        resolver = Resolver(changelog.cache.snapshot(release), changelog.cache, release.version)
+        states = {name: resolver.resolve(name) for name in names}
+        abstract = {name: resolver.abstract_members(name) for name, state in states.items() if state and state.what == "class"}
+        return Resolved(states, abstract)
 
     return with_changelog(archive.package, archive.settings, work)
 

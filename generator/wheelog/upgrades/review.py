@@ -188,7 +188,7 @@ def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
         review,
         impacts=tuple(shown),
         findings=tuple(
-            sorted(found, key=lambda one: (KINDS.index(one.kind) if one.kind in KINDS else -1, one.package))
+            sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))
         ),
         not_reviewed=tuple(
             sorted(dict.fromkeys(review.not_reviewed), key=lambda one: (not one.failed, one.package or ""))

@@ -5,11 +5,10 @@ import builtins
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal, Protocol
+from typing import Any, Protocol
 
-from wheelog.model.api import Parameter
 from wheelog.upgrades.uses.conditions import ON_DATA, Conditions, all_of, negated
-from wheelog.upgrades.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, Target, Use
+from wheelog.upgrades.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Target, Use
 from wheelog.upgrades.uses.values import (
     Flag,
     Foreign,
@@ -70,9 +69,9 @@ class ExpressionReader:
         self,
         value: Value,
         line: int,
-        how: Literal["import", "reference", "override"] = "reference",
-        parameters: tuple[Parameter, ...] = (),
+        how: How = "reference",
         heir: OwnClass | None = None,
+        **details: Any,
     ) -> None:
         for one in each(value):
             if not isinstance(one, Foreign) or not (guard := self.guard.within(one.guard)).pythons:
@@ -83,7 +82,7 @@ class ExpressionReader:
             if watched:
                 text = b"".join(self._lines[line - 1 : line])[: 4 * LONGEST_LINE].decode(errors="replace")
                 found = self.path, line, text.strip()[:LONGEST_LINE], guard, self.handlers
-                self.uses.append((Use(one.target, how, *found, one.named_before, parameters), heir))
+                self.uses.append((Use(one.target, how, *found, one.named_before, **details), heir))
 
     def value_of(self, node: ast.expr, eagerly: bool = False) -> Value:
         """What it stands for; nothing is recorded. `eagerly` reads any module of the same code for that."""

@@ -8,6 +8,7 @@ from wheelog.model.api import Parameter
 
 # With more conditions on one line than this, whether it runs is left unsettled.
 MOST_TESTS = 50
+How = Literal["import", "reference", "assignment", "override", "subclass"]
 
 
 def prefixes(name: str) -> list[str]:
@@ -67,7 +68,7 @@ class Handlers(NamedTuple):
 
 class Use(NamedTuple):
     target: Target
-    how: Literal["import", "reference", "override"]
+    how: How
     path: str
     line: int
     text: str  # that line of code
@@ -75,3 +76,4 @@ class Use(NamedTuple):
     handlers: Handlers = Handlers()
     named_before: str = ""  # the part of the name that an earlier line has already asked for
     parameters: tuple[Parameter, ...] = ()  # of an override, without `self`
+    members: frozenset[str] = frozenset()  # of a subclass: all that its own code defines

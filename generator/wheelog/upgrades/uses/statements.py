@@ -22,6 +22,7 @@ class ModuleReader(ExpressionReader):
         self._class: OwnClass | None = None  # whose body is being read
         self._scope_guard = ALWAYS  # under which the function that is being read was defined
         self._lazy_annotations = False
+        self._classes: list[tuple[int, Guard, OwnClass]] = []
         # A function's body sees the names around it as they are in the end.
         self._bodies: deque[tuple[Function, ChainMap[str, Value], Guard, OwnClass | None]] = deque()
 
@@ -32,6 +33,11 @@ class ModuleReader(ExpressionReader):
     def read_functions(self) -> list[Use]:
         while self._bodies:
             self._body(*self._bodies.popleft())
+        for line, self.guard, defined in self._classes:
+            *own, base = defined.lineage()
+            if all(isinstance(one, OwnClass) for one in own):  # another base may implement anything
+                members = frozenset(name for one in own if isinstance(one, OwnClass) for name in one.members)
+                self.record(base, line, "subclass", members=members)
         return [use for use, heir in self.uses if not (heir and _turns_out_own(use.target, heir))]
 
     def _block(self, statements: Sequence[ast.stmt], guard: Guard = ALWAYS) -> None:
@@ -118,6 +124,8 @@ class ModuleReader(ExpressionReader):
                 ]
             )
         for target in targets:
+            if isinstance(target, ast.Attribute):
+                self.record(self.value_of(target), target.lineno, "assignment")
             if isinstance(target, ast.Name):
                 self._bind(target.id, value)
             elif isinstance(target, ast.Attribute) and isinstance(
@@ -234,7 +242,7 @@ class ModuleReader(ExpressionReader):
         self.handlers, self.owner = Handlers(), owner
         if owner and functions.is_plain(node) and node.name not in _CONSTRUCTORS:
             replaced = owner.look_up(node.name, inherited=True)
-            self.record(replaced, node.lineno, "override", functions.method_parameters(node))
+            self.record(replaced, node.lineno, "override", parameters=functions.method_parameters(node))
         arguments = functions.arguments_of(node)
         names: dict[str, Value] = {}
         for argument in arguments:
@@ -262,6 +270,8 @@ class ModuleReader(ExpressionReader):
         self._class = outer
         if node.keywords or not functions.is_plain(node) or "__new__" in defined.members:
             defined.members["__init__"] = None  # it may be made or wrapped, as a dataclass's is
+        elif bases:
+            self._classes.append((node.lineno, self.guard, defined))
         self._bind(node.name, defined)
 
     def _bases(self, bases: Sequence[ast.expr], names: dict[str, Value]) -> list[Value]:
