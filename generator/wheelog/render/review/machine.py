@@ -17,6 +17,8 @@ def review_json(review: Review) -> str:
 
 def review_annotations(review: Review) -> str:
     """The most pressing first, since a step shows ten of each level. Those of packages stand on the lock."""
+    if review.same:
+        return f"{visible(words.unchanged(review))}\n"
     lines = []
     for one in review.not_reviewed:
         if one.failed:

@@ -1,0 +1,123 @@
+"""A lock file is untrusted. Every address here is a loopback index that the test starts."""
+
+import hashlib
+import json
+
+import pytest
+
+from tests.support.archives import wheel
+from tests.support.index import Index
+from tests.support.upgrades import NEW, small_upgrade, uv_lock, write_files
+
+
+@pytest.fixture
+def other(tmp_path):
+    """An index that the user has not configured."""
+    small_upgrade(tmp_path / "other")
+    with Index(tmp_path / "other") as running:
+        yield running
+
+
+def digest(path):
+    return f"sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}"
+
+
+def reviewed(wheelog, old, new, *flags, **options):
+    write_files(wheelog.folder, {"old": old, "new": new})
+    return wheelog.json("review", "old", "new", "--jobs", "1", *flags, **options)
+
+
+def locked_to(index, version, format):
+    if format == "uv":
+        return uv_lock(("lib", version, f'source = {{ registry = "{index.url}" }}'))
+    if format == "pylock":
+        wheels = f'wheels = [{{ url = "{index.origin}/files/lib-{version}-py3-none-any.whl" }}]'
+        return f'lock-version = "1.0"\n[[packages]]\nname = "lib"\nversion = "{version}"\n{wheels}'
+    if format == "poetry":
+        source = f'[package.source]\ntype = "legacy"\nurl = "{index.url}"'
+        return f'[[package]]\nname = "lib"\nversion = "{version}"\n{source}\n[metadata]\nlock-version = "2.1"'
+    if format == "pipenv":
+        meta = {"sources": [{"name": "own", "url": index.url}]}
+        return json.dumps({"_meta": meta, "default": {"lib": {"version": f"=={version}", "index": "own"}}})
+    return f"--index-url {index.url}\nlib=={version}"
+
+
+@pytest.mark.parametrize("format", ["uv", "pylock", "poetry", "pipenv", "requirements"])
+def test_a_name_that_is_locked_elsewhere_is_asked_of_no_index(wheelog, dist, index, other, format):
+    small_upgrade(dist)
+    result = reviewed(wheelog, *(locked_to(other, version, format) for version in ("1.0", "2.0")), status=1)
+    assert index.requests == other.requests == []
+    [refusal] = result["not_reviewed"]
+    assert refusal["package"] == "lib" and other.origin in refusal["reason"]
+    assert [(one["old"], one["new"]) for one in result["changes"]] == [("1.0", "2.0")]
+
+
+def test_a_second_index_gets_its_names_and_not_the_first_one_s_login(wheelog, dist, index, other):
+    small_upgrade(dist)
+    index.login = b"name:secret"
+    env = {"PIP_EXTRA_INDEX_URL": other.url, "WHEELOG_INDEX_USERNAME": "name", "WHEELOG_INDEX_PASSWORD": "secret"}
+    source = f'source = {{ registry = "{other.url}" }}'
+    locks = (uv_lock(("lib", version, source), ("user", "1.0")) for version in ("1.0", "2.0"))
+    assert [one["user"] for one in reviewed(wheelog, *locks, env=env)["impacts"]] == ["user"]
+    assert all("user" in path for path, _ in index.requests)
+    assert all("lib" in path and "Authorization" not in headers for path, headers in other.requests)
+
+
+def test_a_private_name_that_turns_public_is_a_finding_and_stays_private(wheelog, dist, index, other):
+    small_upgrade(dist)
+    result = reviewed(wheelog, locked_to(other, "1.0", "uv"), uv_lock(("lib", "2.0")), status=1)
+    assert [one["kind"] for one in result["findings"]] == ["changed-source"]
+    assert index.requests == other.requests == []
+
+
+def test_a_lock_s_download_addresses_and_logins_are_not_used(wheelog, dist, index, other):
+    small_upgrade(dist)
+    secret = other.origin.replace("//", "//name:hunter2@")
+
+    def lock(version):
+        file = dist / f"lib-{version}-py3-none-any.whl"
+        wheels = f'wheels = [{{ url = "{secret}/files/{file.name}", hash = "{digest(file)}" }}]'
+        return uv_lock(("lib", version, wheels), ("tool", "1", f'source = {{ url = "{secret}/tool.zip?t=hunter2" }}'))
+
+    result = reviewed(wheelog, lock("1.0"), lock("2.0"))
+    assert (len(index.downloads), other.requests) == (2, [])
+    assert [one["package"] for one in result["not_reviewed"]] == ["tool"]
+    assert "hunter2" not in json.dumps(result)
+
+
+@pytest.mark.parametrize("source", ["index", "index without hashes", "folder"])
+def test_an_archive_must_match_the_lock_s_hash(wheelog, dist, index, source):
+    small_upgrade(dist)
+    file = dist / "lib-2.0-py3-none-any.whl"
+    locks = "lib==1.0", f"lib==2.0 --hash={digest(file)}"
+    flags = ("--find-links", dist) if source == "folder" else ()
+    if source == "index without hashes":
+        index.details[file.name] = {"hashes": {}}
+    wheel(dist, "2.0", {"lib/__init__.py": NEW + "# other bytes\n"}, name="lib")
+    result = reviewed(wheelog, *locks, *flags, status=1)
+    assert "does not match the lock's hashes" in result["not_reviewed"][0]["reason"]
+    assert result["changes"][0]["headline"] == "not reviewed"
+
+
+def test_the_file_that_the_lock_allows_is_the_one_that_is_read(wheelog, dist, index):
+    locks = small_upgrade(dist)
+    allowed = wheel(dist, "2.0", {"lib.py": "def goes(): ..."}, name="lib", tag="cp312-abi3-linux_x86_64")
+    result = reviewed(wheelog, locks["old.txt"], f"lib==2.0 --hash={digest(allowed)}\nuser==1.0")
+    assert result["impacts"] == [] and allowed.name in index.downloads
+
+
+def test_a_package_that_cannot_be_fetched_is_named_and_the_rest_reported(wheelog, dist, index):
+    old, new = small_upgrade(dist).values()
+    result = reviewed(wheelog, old + "absent==1.0", new + "absent==2.0", "--fail-on", "breaking", status=1)
+    assert [(one["package"], one["failed"]) for one in result["not_reviewed"]] == [("absent", True)]
+    assert [one["symbol"] for one in result["impacts"]] == ["lib.goes"]
+    assert reviewed(wheelog, old, new, "--offline")["impacts"] == result["impacts"]
+
+
+def test_nothing_of_a_release_or_the_project_runs(wheelog, dist, index, tmp_path):
+    code = f"import lib\nopen({str(tmp_path / 'ran')!r}, 'w')\n"
+    for version in ("1.0", "2.0"):
+        wheel(dist, version, {"lib.py": code + f"# {version}", "lib.pth": code}, name="lib")
+    write_files(wheelog.folder, {"setup.py": code, "conftest.py": code})
+    assert reviewed(wheelog, "lib==1.0", "lib==2.0")["searched"]["own_files"] == 2
+    assert not (tmp_path / "ran").exists()
