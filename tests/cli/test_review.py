@@ -26,7 +26,11 @@ def test_the_report_opens_with_what_needs_action(wheelog, project):
         "Packages:\n  lib 1.0 → 2.0"
     )
     assert "Not seen" in text and "safe" not in text
-    assert re.sub(r"\x1b\[[\d;]+m", "", coloured := wheelog("review", *FILES, "--color", "always").out) == text != coloured
+    assert (
+        re.sub(r"\x1b\[[\d;]+m", "", coloured := wheelog("review", *FILES, "--color", "always").out)
+        == text
+        != coloured
+    )
 
 
 def test_json_has_the_published_keys(wheelog, project):
@@ -52,7 +56,10 @@ def test_workers_give_the_same_answer(wheelog, dist, project):
 def test_fail_on(wheelog, project):
     assert "2 breaking" in wheelog("review", *FILES, "--fail-on", "breaking", status=3).err
     wheelog("review", *FILES, "--fail-on", "unsure,findings")
-    write_files(project, {name: f"lib==1.0 --hash=sha256:{digit * 64}" for name, digit in zip(FILES, "ab", strict=True)})
+    write_files(
+        project,
+        {name: f"lib==1.0 --hash=sha256:{digit * 64}" for name, digit in zip(FILES, "ab", strict=True)},
+    )
     wheelog("review", *FILES, "--fail-on", "findings", status=3)
 
 
@@ -69,8 +76,14 @@ def test_base_finds_the_lock_that_changed(wheelog, project):
     assert wheelog.json("review", "--base", "main")["same"]
     write_files(project, {"requirements.txt": "lib==2.0", "sub/pins.txt": "lib==2.0"})
     result = wheelog.json("review", "--base", "HEAD")
-    assert (result["old"], result["new"], len(result["impacts"])) == ("HEAD:requirements.txt", "requirements.txt", 1)
-    assert [one["status"] for one in wheelog.json("review", "--base", "HEAD", "sub/pins.txt")["changes"]] == ["added"]
+    assert (result["old"], result["new"], len(result["impacts"])) == (
+        "HEAD:requirements.txt",
+        "requirements.txt",
+        1,
+    )
+    assert [one["status"] for one in wheelog.json("review", "--base", "HEAD", "sub/pins.txt")["changes"]] == [
+        "added"
+    ]
     assert "fetch it first" in wheelog.error("review", "--base", "origin/main")
 
 

@@ -26,7 +26,9 @@ def review(folder, old, new, files=None, **settings):
     """In this process, from the archives in `folder`/dist, with the project in `folder`/project."""
     project = write_files(folder / "project", {"old.lock": old, "new.lock": new, **(files or {})})
     source = {} if "index_url" in settings else {"find_links": folder / "dist"}
-    return wheelog.review(project / "old.lock", project / "new.lock", cache_dir=folder / "cache", **source | settings)
+    return wheelog.review(
+        project / "old.lock", project / "new.lock", cache_dir=folder / "cache", **source | settings
+    )
 
 
 def places(result, category="breaking"):

@@ -167,8 +167,8 @@ CASES = {
     "override": "import lib\nclass C(lib.Client):\n    def label(self): ...  # breaking\nC().describe()",
     "ready_override": "import lib\nclass C(lib.Client):\n    def label(self, ctx=None): ...\nC().describe()",
     "override_lacks_option": "import lib\nclass C(lib.Client):\n    def paint(self): ...  # unsure",
-    "override_of_nothing": "import lib\nclass C(lib.Client):\n    def close(self): ...  # unsure\nC().close()",
-    "mixin_has_it": "import lib\nclass M:\n    def close(self): ...\nclass C(M, lib.Client): ...\nC().close()",
+    "orphan_override": "import lib\nclass C(lib.Client):\n    def close(self): ...  # unsure\nC().close()",
+    "mixin": "import lib\nclass M:\n    def close(self): ...\nclass C(M, lib.Client): ...\nC().close()",
     "new_abstract": "import lib\nclass C(lib.Plugin):  # breaking\n    def start(self): ...\nC()",
     "abstract_done": "import lib\nclass C(lib.Plugin):\n    start = stop = print\nC()",
     "abstract_before": "import lib\nclass C(lib.Plugin): ...",
@@ -181,12 +181,12 @@ CASES = {
     "version": "import lib\nlib.__version__",
 
     "caught": "try:\n    from lib import gone\nexcept ImportError:\n    gone = None",
-    "caught_too_narrowly": "try:\n    from lib import gone  # breaking\nexcept ModuleNotFoundError:\n    pass",
+    "narrow_handler": "try:\n    from lib import gone  # breaking\nexcept ModuleNotFoundError:\n    pass",
     "caught_module": "try:\n    import lib._private\nexcept ModuleNotFoundError:\n    pass",
     "wrong_handler": "import lib\ntry:\n    lib.gone  # breaking\nexcept ImportError:\n    pass",
     "raised_again": "try:\n    from lib import gone  # breaking\nexcept ImportError:\n    raise",
     "suppressed": "import lib, contextlib\nwith contextlib.suppress(AttributeError):\n    lib.gone",
-    "function_in_try": "import lib\ntry:\n    def f():\n        lib.gone  # breaking\nexcept Exception: ...\nf()",
+    "def_in_try": "import lib\ntry:\n    def f():\n        lib.gone  # breaking\nexcept: ...\nf()",
     "unneeded_fallback": "try:\n    from lib import fresh\nexcept ImportError:\n    from lib import gone",
     "needed_fallback": "try:\n    import absent\nexcept ImportError:\n    from lib import gone  # breaking",
     "fallback_never_worked": """
@@ -198,7 +198,7 @@ CASES = {
     "lazy_annotation": "from __future__ import annotations\nimport lib\ndef f(x: lib.gone): ...",
     "eager_annotation": "import lib\ndef f(x: lib.gone): ...  # breaking",
     "hasattr": "import lib\nif hasattr(lib, 'gone'):\n    lib.gone()",
-    "early_return": "import lib\ndef f():\n    if not hasattr(lib, 'gone'):\n        return\n    lib.gone()\nf()",
+    "early_return": "import lib\ndef f():\n    if not hasattr(lib, 'gone'): return\n    lib.gone()\nf()",
     "python_2": "import sys\nif sys.version_info < (3,):\n    from lib import gone",
     "python_3": "import sys\nif sys.version_info[0] >= 3:\n    from lib import gone  # breaking",
     "refused_python": "import sys\nif sys.version_info < (3, 9):\n    from lib import gone",
@@ -237,7 +237,9 @@ def folder(tmp_path_factory):
         files = {path: dedent(text) for path, text in files.items()}
         wheel(folder / "dist", version, files, name="lib", headers="Requires-Python: >=3.9\n")
         write_files(folder / version, files)
-    write_files(folder / "project", SHARED | {f"case_{name}.py": dedent(text) for name, text in CASES.items()})
+    write_files(
+        folder / "project", SHARED | {f"case_{name}.py": dedent(text) for name, text in CASES.items()}
+    )
     return folder
 
 
@@ -262,7 +264,9 @@ def test_breaking_is_what_the_interpreter_fails_on(folder):
 
 
 def test_an_impact_gives_the_use_and_the_change(result):
-    said = {one.path: (one.package, one.user, one.code, f"{one.symbol} {one.message}") for one in result.impacts}
+    said = {
+        one.path: (one.package, one.user, one.code, f"{one.symbol} {one.message}") for one in result.impacts
+    }
     assert said["case_constructor.py"] == (
         "lib",
         None,

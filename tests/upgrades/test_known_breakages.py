@@ -33,7 +33,7 @@ KINDS = {
     ),
     "click-override": (
         {"click/core.py": "class Parameter:\n  def make_metavar(self): ...\nclass Argument(Parameter): ..."},
-        {"click/core.py": "class Parameter:\n  def make_metavar(s, ctx): ...\nclass Argument(Parameter): ..."},
+        {"click/core.py": "class Parameter:\n  def make_metavar(s, ctx): ...\nclass Argument(Parameter): 0"},
         "typer/core.py",
         (
             "import click.core\nclass A(click.core.Argument):\n  def make_metavar(self): ...",

@@ -58,7 +58,7 @@ def test_a_further_file_of_the_same_version_is_told():
 def test_entries_off_the_index_are_listed_with_the_reason():
     lock = "a==1\nb @ git+https://example.org/b@%s\n-e ./libs/c\nd>=2\ne @ https://example.org/e.zip\n-e .\n"
     result = plan(lock % "abc", lock % "def")
-    assert dict((one.package, one.reason) for one in result.not_reviewed) == {
+    assert {one.package: one.reason for one in result.not_reviewed} == {
         "./libs/c": "it comes from a path, ./libs/c",
         "b": "it comes from a repository, https://example.org/b; it changed from abc to def",
         "d": "it is not pinned to one version",
@@ -75,13 +75,17 @@ def test_versions_of_one_name_pair_by_their_pythons():
     assert steps(plan(lock % (1, 3), "a==3; python_version >= '3.11'")) == [("1", None)]
 
 
-_MARKERS = st.sampled_from(["", "; python_version < '3.11'", "; python_version >= '3.11'", "; os_name == 'nt'"])
+_MARKERS = st.sampled_from(
+    ["", "; python_version < '3.11'", "; python_version >= '3.11'", "; os_name == 'nt'"]
+)
 _PINS = st.dictionaries(st.sampled_from("12345"), _MARKERS, max_size=3)
 
 
 @given(_PINS, _PINS)
 def test_every_version_that_comes_or_goes_is_in_a_step(old, new):
-    found = steps(plan(*("\n".join(f"a=={version}{marker}" for version, marker in pins.items()) for pins in (old, new))))
+    found = steps(
+        plan(*("\n".join(f"a=={version}{marker}" for version, marker in pins.items()) for pins in (old, new)))
+    )
     assert old.keys() - new.keys() <= {before for before, _ in found} <= {*old, None}
     assert new.keys() - old.keys() <= {after for _, after in found} <= {*new, None}
     assert all(before != after for before, after in found)

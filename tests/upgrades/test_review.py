@@ -74,7 +74,9 @@ def test_an_sdist_may_build_the_module_that_it_lacks(tmp_path, dist):
 def test_a_package_for_another_platform_is_read(tmp_path, dist):
     wheel(dist, "1.0", {"lib.py": OLD}, name="lib", tag="cp312-cp312-win_amd64")
     wheel(dist, "2.0", {"lib.py": NEW}, name="lib", tag="cp312-cp312-win_amd64")
-    assert places(review(tmp_path, "lib==1.0", "lib==2.0", {"app.py": USE})) == [(None, "app.py", 1, "lib.goes")]
+    assert places(review(tmp_path, "lib==1.0", "lib==2.0", {"app.py": USE})) == [
+        (None, "app.py", 1, "lib.goes")
+    ]
 
 
 def test_versions_of_one_name_meet_only_the_code_of_their_pythons(tmp_path, dist):
@@ -83,7 +85,7 @@ def test_versions_of_one_name_meet_only_the_code_of_their_pythons(tmp_path, dist
     early, late = (f"resolution-markers = [\"python_full_version {sign} '3.11'\"]" for sign in ("<", ">="))
     users = ("user", "1.0", early), ("user", "1.1", late)
     old, new = uv_lock(("lib", "1.0"), *users), uv_lock(("lib", "1.0", early), ("lib", "2.0", late), *users)
-    code = "import sys\nif sys.version_info < (3, 11):\n    from lib import goes\nelse:\n    from lib import goes"
+    code = f"import sys\nif sys.version_info < (3, 11):\n    {USE}else:\n    {USE}"
     result = review(tmp_path, old, new, {"app.py": code})
     assert versions(result) == [("lib", "1.0", "2.0", "upgraded")]
     assert places(result) == [(None, "app.py", 5, "lib.goes")]
@@ -118,7 +120,11 @@ def test_any_encoding_is_read_and_what_does_not_parse_is_named(tmp_path, dist):
         "deep.py": USE + "x = " + "1 + " * 5000 + "1\n",
     }
     result = review(tmp_path, "lib==1.0", "lib==2.0", files)
-    assert [(one.path, one.line) for one in result.impacts] == [("bom.py", 1), ("crlf.py", 3), ("latin.py", 2)]
+    assert [(one.path, one.line) for one in result.impacts] == [
+        ("bom.py", 1),
+        ("crlf.py", 3),
+        ("latin.py", 2),
+    ]
     [note] = result.not_reviewed
     assert (note.package, note.failed) == (None, False)
     assert note.reason.endswith("`broken.py`, `deep.py`")
@@ -140,17 +146,27 @@ def test_a_broken_archive_or_a_bug_stops_only_its_package(tmp_path, dist, monkey
     wheel(dist, "1.0", {"cut.py": ""}, name="cut").write_bytes(b"PK")
     wheel(dist, "1.0", {"odd.py": ""}, name="odd")
     search = packages.search
-    monkeypatch.setattr(packages, "search", lambda one, names: 1 / 0 if one.package == "odd" else search(one, names))
+    monkeypatch.setattr(
+        packages, "search", lambda one, names: 1 / 0 if one.package == "odd" else search(one, names)
+    )
     result = review(tmp_path, *(f"{lock}cut==1.0\nodd==1.0" for lock in locks.values()))
     assert [(one.package, one.failed) for one in result.not_reviewed] == [("cut", True), ("odd", True)]
     assert (len(result.impacts), result.searched.packages) == (1, 2)
 
 
 def test_only_files_that_can_reach_the_package_are_parsed(monkeypatch):
-    sources = {f"app/other{n}.py": f"from app.b import util\nutil.goes  # lib {n}".encode() for n in range(50)}
-    sources |= {"app/a/util.py": USE.encode(), "app/b/util.py": b"", "app/heir.py": b"from .a import util\nutil.goes()"}
+    sources = {
+        f"app/other{n}.py": f"from app.b import util\nutil.goes  # lib {n}".encode() for n in range(50)
+    }
+    sources |= {
+        "app/a/util.py": USE.encode(),
+        "app/b/util.py": b"",
+        "app/heir.py": b"from .a import util\nutil.goes()",
+    }
     parsed, parse = [], ast.parse
-    monkeypatch.setattr(ast, "parse", lambda source, **options: parsed.append(source) or parse(source, **options))
+    monkeypatch.setattr(
+        ast, "parse", lambda source, **options: parsed.append(source) or parse(source, **options)
+    )
     usage = find_uses(sources, ["lib"], "linux_x86_64", installed=True)
     monkeypatch.undo()
     assert [use.path for use in usage.uses] == ["app/a/util.py", "app/heir.py"]
@@ -159,10 +175,16 @@ def test_only_files_that_can_reach_the_package_are_parsed(monkeypatch):
 
 SHAPES = {
     "uses": lambda n: {"a.py": "import lib\n" + "lib.a.b(1)\n" * n},
-    "guards": lambda n: {"a.py": "import lib\n" + "".join(f"if not hasattr(lib, 'a{i}'): raise\n" for i in range(n))},
+    "guards": lambda n: {
+        "a.py": "import lib\n" + "".join(f"if not hasattr(lib, 'a{i}'): raise\n" for i in range(n))
+    },
     "bases": lambda n: {"a.py": "from lib import C\n" + "class C(C):\n  def f(s): s.g()\n" * n},
-    "stars": lambda n: {f"m{i}.py": f"import lib\nfrom m{i + 1} import *\nfrom m{i + 2} import *\nx" for i in range(n)},
-    "circle": lambda n: {f"m{i}.py": f"import lib, m{(i + 1) % n} as m\nclass C(m.C.D): ..." for i in range(n)},
+    "stars": lambda n: {
+        f"m{i}.py": f"import lib\nfrom m{i + 1} import *\nfrom m{i + 2} import *\nx" for i in range(n)
+    },
+    "circle": lambda n: {
+        f"m{i}.py": f"import lib, m{(i + 1) % n} as m\nclass C(m.C.D): ..." for i in range(n)
+    },
 }
 
 

@@ -55,7 +55,11 @@ def test_a_name_that_is_locked_elsewhere_is_asked_of_no_index(wheelog, dist, ind
 def test_a_second_index_gets_its_names_and_not_the_first_one_s_login(wheelog, dist, index, other):
     small_upgrade(dist)
     index.login = b"name:secret"
-    env = {"PIP_EXTRA_INDEX_URL": other.url, "WHEELOG_INDEX_USERNAME": "name", "WHEELOG_INDEX_PASSWORD": "secret"}
+    env = {
+        "PIP_EXTRA_INDEX_URL": other.url,
+        "WHEELOG_INDEX_USERNAME": "name",
+        "WHEELOG_INDEX_PASSWORD": "secret",
+    }
     source = f'source = {{ registry = "{other.url}" }}'
     locks = (uv_lock(("lib", version, source), ("user", "1.0")) for version in ("1.0", "2.0"))
     assert [one["user"] for one in reviewed(wheelog, *locks, env=env)["impacts"]] == ["user"]
@@ -77,7 +81,9 @@ def test_a_lock_s_download_addresses_and_logins_are_not_used(wheelog, dist, inde
     def lock(version):
         file = dist / f"lib-{version}-py3-none-any.whl"
         wheels = f'wheels = [{{ url = "{secret}/files/{file.name}", hash = "{digest(file)}" }}]'
-        return uv_lock(("lib", version, wheels), ("tool", "1", f'source = {{ url = "{secret}/tool.zip?t=hunter2" }}'))
+        return uv_lock(
+            ("lib", version, wheels), ("tool", "1", f'source = {{ url = "{secret}/tool.zip?t=hunter2" }}')
+        )
 
     result = reviewed(wheelog, lock("1.0"), lock("2.0"))
     assert (len(index.downloads), other.requests) == (2, [])

@@ -27,7 +27,11 @@ def list_changes(
         headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
         old, new = (pin and pin.version for pin in upgrade)
         changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
-    return tuple(sorted(changes, key=lambda change: (not change.direct, not change.direct and bool(change.required_by))))
+    return tuple(
+        sorted(
+            changes, key=lambda change: (not change.direct, not change.direct and bool(change.required_by))
+        )
+    )
 
 
 def _status(upgrade: Upgrade) -> Status:

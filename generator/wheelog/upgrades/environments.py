@@ -47,7 +47,11 @@ class Environment:
 
     def abstract_members(self, name: str) -> frozenset[str]:
         provider = self.provider(name)
-        return self._answers[provider].abstract.get(name, frozenset()) if provider in self._answers else frozenset()
+        return (
+            self._answers[provider].abstract.get(name, frozenset())
+            if provider in self._answers
+            else frozenset()
+        )
 
 
 def _is_standard(name: str) -> bool:

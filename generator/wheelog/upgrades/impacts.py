@@ -33,7 +33,9 @@ def _verdicts(use: Use, old: Environment, new: Environment) -> Iterator[Verdict]
     if not was or (use.target.instance_of and not (owner and owner.what == "class")):
         return
     before = outcome_of(was, old)
-    after = outcome_of(now, new) if now else Outcome(None, was.name, why="is gone, but another base may have it")
+    after = (
+        outcome_of(now, new) if now else Outcome(None, was.name, why="is gone, but another base may have it")
+    )
     is_name_lost = after.works is not True and after.raises != "TypeError"
     if is_name_lost and use.how != "import" and after.symbol in prefixes(use.named_before):
         return  # the line that named it has the verdict
@@ -57,7 +59,9 @@ def _of_subclass(use: Use, base: str, old: Environment, new: Environment) -> Ite
     """One that was abstract already is left to those that derive from it."""
     if old.abstract_members(base) <= use.members:
         for name in sorted(new.abstract_members(base) - use.members):
-            yield Verdict(f"{base}.{name}", "breaking", "is now abstract, and this subclass does not implement it")
+            yield Verdict(
+                f"{base}.{name}", "breaking", "is now abstract, and this subclass does not implement it"
+            )
 
 
 def _of_assignment(use: Use, name: str, old: Environment, new: Environment) -> Iterator[Verdict]:

@@ -105,7 +105,11 @@ def resolve(archive: Archive, names: Iterable[str]) -> Resolved:
             raise WheelogError(f"{archive.version} cannot be read: {release.gap}.")
         resolver = Resolver(changelog.cache.snapshot(release), changelog.cache, release.version)
         states = {name: resolver.resolve(name) for name in names}
-        abstract = {name: resolver.abstract_members(name) for name, state in states.items() if state and state.what == "class"}
+        abstract = {
+            name: resolver.abstract_members(name)
+            for name, state in states.items()
+            if state and state.what == "class"
+        }
         return Resolved(states, abstract)
 
     return with_changelog(archive.package, archive.settings, work)

@@ -187,9 +187,7 @@ def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
     return replace(
         review,
         impacts=tuple(shown),
-        findings=tuple(
-            sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))
-        ),
+        findings=tuple(sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))),
         not_reviewed=tuple(
             sorted(dict.fromkeys(review.not_reviewed), key=lambda one: (not one.failed, one.package or ""))
         ),

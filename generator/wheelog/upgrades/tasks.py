@@ -71,9 +71,9 @@ def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
     except (OSError, MemoryError):  # a full disk fails them all
         raise
     except Exception:
-        where = traceback.format_exc().strip().splitlines()
-        log.debug("\n".join(where))
-        return NotReviewed(package, f"a bug in wheelog stopped its reading: {where[-1]}", failed=True)
+        # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
+        log.error(f"{package}: {traceback.format_exc()}")
+        return NotReviewed(package, "a bug in wheelog stopped its reading", failed=True)
 
 
 def _nothing(_: object) -> None:

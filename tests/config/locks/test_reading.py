@@ -18,7 +18,8 @@ LOCKS = {
         ("My_Lib", "1.0", f'wheels = [{{ filename = "x.whl", hash = "{HASH}" }}]'),
         ("tool", "3", f'source = {{ git = "{GIT}?rev=main#abc" }}'),
     ),
-    "poetry": f"""[[package]]\nname = "My.Lib"\nversion = "1.0"\nfiles = {FILES}\nmarkers = {{ main = "os_name == 'nt'" }}
+    "poetry": f"""[[package]]\nname = "My.Lib"\nversion = "1.0"\nfiles = {FILES}
+        markers = {{ main = "os_name == 'nt'" }}
         [[package]]\nname = "tool"\nversion = "3"
         source = {{ type = "git", url = "{GIT}", resolved_reference = "abc" }}
         [metadata]\nlock-version = "2.1" """,
@@ -31,7 +32,8 @@ LOCKS = {
         [[package]]\nname = "my-lib"\nversion = "1.0"\nextras = ["x"]\ndependencies = ["my-lib==1.0"]
         [[package]]\nname = "tool"\nversion = "3"\ngit = "{GIT}"\nrevision = "abc" """,
     "pylock": f"""lock-version = "1.0"
-        [[packages]]\nname = "my-lib"\nversion = "1.0"\nwheels = [{{ name = "x.whl", hashes = {{ sha256 = "{HASH[7:]}" }} }}]
+        [[packages]]\nname = "my-lib"\nversion = "1.0"
+        wheels = [{{ name = "x.whl", hashes = {{ sha256 = "{HASH[7:]}" }} }}]
         [[packages]]\nname = "tool"\nvcs = {{ type = "git", url = "{GIT}", commit-id = "abc" }}""",
     "pipenv": json.dumps(
         {
@@ -54,14 +56,18 @@ def test_every_format_gives_the_same_pins(format):
     text = LOCKS[format]
     lock = read(text)
     assert lock.format == format.split()[0]
-    found = [(pin.name, pin.version, pin.kind, pin.source, [one for _, one in pin.hashes]) for pin in lock.pins]
+    found = [
+        (pin.name, pin.version, pin.kind, pin.source, [one for _, one in pin.hashes]) for pin in lock.pins
+    ]
     assert found == [("my-lib", "1.0", "index", "", [HASH]), ("tool", "abc", "git", GIT, [])]
     windows = ("\n\n" + text).replace("\n", "\r\n")
     assert read(windows.encode("utf-8-sig")) == read(windows.encode("utf-16")) == lock
 
 
 def test_via_comments_give_the_edges():
-    lock = read("a==1\n    # via -r requirements.in\nb==1\n    # via\n    #   a\n    #   c\nc==1  # via app (setup.py)")
+    lock = read(
+        "a==1\n    # via -r base.in\nb==1\n    # via\n    #   a\n    #   c\nc==1  # via app (setup.py)"
+    )
     assert lock.direct == {"a", "c"}
     assert [pin.requires for pin in lock.pins] == [{"b"}, set(), {"b"}]
 
@@ -94,7 +100,12 @@ def test_a_file_that_is_no_lock_gets_a_clear_error(data, cause):
     assert cause in str(refusal.value)
 
 
-@given(st.sampled_from(sorted(LOCKS)), st.integers(0, 400), st.integers(0, 12), st.text('"=[]{}\n1a.', max_size=3))
+@given(
+    st.sampled_from(sorted(LOCKS)),
+    st.integers(0, 400),
+    st.integers(0, 12),
+    st.text('"=[]{}\n1a.', max_size=3),
+)
 def test_a_damaged_lock_is_refused_or_read_without_other_errors(format, at, cut, put):
     text = LOCKS[format]
     try:
@@ -106,7 +117,12 @@ def test_a_damaged_lock_is_refused_or_read_without_other_errors(format, at, cut,
 
 
 def test_only_files_of_the_project_can_be_included(tmp_path, monkeypatch):
-    files = {"base.txt": "a==1", "dev.txt": "-r base.txt\n-r dev.txt\nb==1", ".env": "KEY=secret", "../up.txt": "c==1"}
+    files = {
+        "base.txt": "a==1",
+        "dev.txt": "-r base.txt\n-r dev.txt\nb==1",
+        ".env": "KEY=secret",
+        "../up.txt": "c==1",
+    }
     monkeypatch.chdir(project := write_files(tmp_path / "project", files))
     assert [pin.name for pin in read_locks([project / "dev.txt"] * 2, None, project).new.pins] == ["a", "b"]
     for name in (".env", "../up.txt"):

@@ -11,9 +11,14 @@ from tests.support.running import BIN, require_program
 from tests.support.upgrades import NEW, OLD, write_files
 
 PYTHON = "{}.{}".format(*sys.version_info)
-PROJECT = f'[project]\nname = "app"\nversion = "0"\nrequires-python = ">={PYTHON}"\ndependencies = ["user[fast]"]\n'
-PIPFILE = '[[source]]\nname = "own"\nurl = "{url}"\nverify_ssl = false\n[packages]\nuser = {{ extras = ["fast"] }}\n'
-POETRY = PROJECT + '[tool.poetry]\npackage-mode = false\n[[tool.poetry.source]]\nname = "own"\nurl = "{url}"\n'
+PROJECT = (
+    f'[project]\nname = "app"\nversion = "0"\nrequires-python = ">={PYTHON}"\ndependencies = ["user[fast]"]\n'
+)
+PIPFILE = '[[source]]\nname = "own"\nurl = "{url}"\nverify_ssl = false\n'
+PIPFILE += '[packages]\nuser = {{ extras = ["fast"] }}\n'
+POETRY = (
+    PROJECT + '[tool.poetry]\npackage-mode = false\n[[tool.poetry.source]]\nname = "own"\nurl = "{url}"\n'
+)
 PDM = PROJECT + '[[tool.pdm.source]]\nname = "pypi"\nurl = "{url}"\n'
 INPUT = "requirements.in", "user[fast]"
 # The file that the user writes and its text, the command, and the lock that it writes.
@@ -37,7 +42,9 @@ def run(tmp_path, index, wheelog):
     env = {"HOME": home, "USERPROFILE": home, "PATH": os.environ["PATH"] + os.pathsep + str(BIN)}
     env |= {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP") if name in os.environ}
     env |= dict.fromkeys(("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "PIPENV_PYPI_MIRROR"), index.url)
-    env |= dict.fromkeys(("UV_NO_CONFIG", "UV_NO_CACHE", "PIP_NO_CACHE_DIR", "PIP_DISABLE_PIP_VERSION_CHECK"), "1")
+    env |= dict.fromkeys(
+        ("UV_NO_CONFIG", "UV_NO_CACHE", "PIP_NO_CACHE_DIR", "PIP_DISABLE_PIP_VERSION_CHECK"), "1"
+    )
     env |= dict.fromkeys(("UV_PYTHON", "PDM_PYTHON", "PIPENV_PYTHON"), sys.executable)
     env |= {"UV_PYTHON_DOWNLOADS": "never", "PIP_CONFIG_FILE": os.devnull, "PDM_CHECK_UPDATE": "false"}
     env |= {"POETRY_VIRTUALENVS_CREATE": "false", "POETRY_KEYRING_ENABLED": "false", "LANG": "C.UTF-8"}
@@ -46,7 +53,9 @@ def run(tmp_path, index, wheelog):
     def run(folder, command):
         name, *arguments = command.split()
         program = require_program(str(BIN / name), name) if name == "uv" else require_program(name)
-        result = subprocess.run([program, *arguments], cwd=folder, env=env | {"HOME": home + folder.name}, capture_output=True)
+        result = subprocess.run(
+            [program, *arguments], cwd=folder, env=env | {"HOME": home + folder.name}, capture_output=True
+        )
         assert result.returncode == 0, result.stdout + result.stderr
 
     return run
@@ -64,7 +73,8 @@ def publish_second(dist, headers=""):
 
 
 @pytest.mark.parametrize(
-    "tool", [tool if tool.startswith("uv") else pytest.param(tool, marks=pytest.mark.locktools) for tool in TOOLS]
+    "tool",
+    [tool if tool.startswith("uv") else pytest.param(tool, marks=pytest.mark.locktools) for tool in TOOLS],
 )
 def test_an_upgrade_as_the_tool_locks_it(wheelog, dist, index, run, tool):
     name, text, command, lock = TOOLS[tool]
@@ -75,7 +85,9 @@ def test_an_upgrade_as_the_tool_locks_it(wheelog, dist, index, run, tool):
     changes = {(one["package"], one["old"], one["new"], one["status"]) for one in result["changes"]}
     assert changes == {("lib", "1.0", "2.0", "upgraded"), ("helper", None, "1.0", "added")}
     assert [one["required_by"] for one in result["changes"] if one["package"] == "helper"] == [["lib"]]
-    assert [(one["user"], one["path"], one["symbol"]) for one in result["impacts"]] == [("user", "user.py", "lib.goes")]
+    assert [(one["user"], one["path"], one["symbol"]) for one in result["impacts"]] == [
+        ("user", "user.py", "lib.goes")
+    ]
     assert result["findings"] == result["not_reviewed"] == []
 
     # The hashes were understood: other bytes under the same name are refused.
@@ -86,7 +98,10 @@ def test_an_upgrade_as_the_tool_locks_it(wheelog, dist, index, run, tool):
 def test_a_uv_workspace_with_two_versions_of_a_name(wheelog, dist, index, run):
     member = PROJECT.replace('"app"', '"member"')
     root = PROJECT.replace("user[fast]", "member") + '[tool.uv.workspace]\nmembers = ["member"]\n'
-    files = {"pyproject.toml": root + "[tool.uv.sources]\nmember = { workspace = true }", "member/pyproject.toml": member}
+    files = {
+        "pyproject.toml": root + "[tool.uv.sources]\nmember = { workspace = true }",
+        "member/pyproject.toml": member,
+    }
     publish_first(dist)
     run(write_files(wheelog.folder / "old", files), "uv lock")
     later = f">=3.{sys.version_info.minor + 1}"

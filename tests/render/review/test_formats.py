@@ -2,7 +2,7 @@ import re
 from html import unescape
 
 import pytest
-from cmarkgfm import github_flavored_markdown_to_html
+from cmarkgfm import Options, github_flavored_markdown_to_html
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,13 +69,30 @@ def test_markdown_fits_a_comment_by_default():
     assert 60_000 < len(FORMATS["markdown"](large(500), None)) <= 65_536
 
 
-_PIECES = ["@team", "#12", "`", "``", "<b>", "[a](b)", "|", "\n", "\x1b[2J", "https://example.org", " ", "x", "-->", "%0A"]
+_PIECES = [
+    "@team",
+    "#12",
+    "`",
+    "``",
+    "<b>",
+    "[a](b)",
+    "|",
+    "\n",
+    "\x1b[2J",
+    "https://example.org",
+    " ",
+    "x",
+    "-->",
+    "%0A",
+]
 
 
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from(_PIECES), min_size=1, max_size=5).map("".join))
 def test_foreign_text_stays_text_and_notifies_nobody(text):
-    html = github_flavored_markdown_to_html(FORMATS["markdown"](holding(text), None))
+    html = github_flavored_markdown_to_html(
+        FORMATS["markdown"](holding(text), None), Options.CMARK_OPT_UNSAFE
+    )
     outside = re.sub(r"<code>.*?</code>", "", html)
     assert not re.search(r"@team|#12", unescape(outside))
     tags = "h1 h2 p ul li em strong table thead tbody tr th td"
@@ -88,9 +105,9 @@ def test_foreign_text_stays_text_and_notifies_nobody(text):
 
 
 def test_annotations_stand_on_own_lines_or_else_on_the_lock():
-    impacts = impact("lib.a", "breaking", 7, None), impact("lib.50%", "deprecated", 9)
+    impacts = impact("lib.a", "breaking", 7, None), impact("lib.%", "deprecated", 9)
     review = Review("old", "sub/uv.lock", False, impacts=impacts, searched=Searched("sub,dir"))
     assert review_annotations(review).splitlines()[:2] == [
         "::error file=sub%2Cdir/a/b.py,line=7,title=breaking%3A lib 1.0 → 2.0::lib.a is gone",
-        "::notice file=sub/uv.lock,line=1,title=deprecated%3A lib 1.0 → 2.0::user, a/b.py:9: lib.50%25 is gone",
+        "::notice file=sub/uv.lock,line=1,title=deprecated%3A lib 1.0 → 2.0::user, a/b.py:9: lib.%25 is gone",
     ]

@@ -1,12 +1,11 @@
 """A body of code: a locked package, or the project's own. Only the files that can matter are parsed."""
 
-import ast
 import posixpath
 import re
-import warnings
 from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
+from wheelog.compare.api.source.expressions import parse
 from wheelog.upgrades.uses.shapes import Use, prefixes
 from wheelog.upgrades.uses.sketch import imports_any, sketch_imports
 from wheelog.upgrades.uses.statements import ModuleReader
@@ -16,7 +15,6 @@ from wheelog.upgrades.uses.values import Foreign, Instance, OwnClass, OwnModule,
 LONGEST_CHAIN = 12
 # Of one body of code, in bytes. Further files are listed as not read.
 MOST_SOURCE = 200 * 10**6
-_UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError  # the last is the parser's "too deep"
 
 
 class Usage(NamedTuple):
@@ -29,8 +27,7 @@ def find_uses(
     sources: Mapping[str, bytes], watched: Collection[str], platform: str, installed: bool
 ) -> Usage:
     """`sources` are Python files by their paths; if `installed`, those are also their import paths."""
-    with warnings.catch_warnings(action="ignore"):  # the parser's, about code that is not ours
-        return _Code(sources, frozenset(watched), platform, installed).read()
+    return _Code(sources, frozenset(watched), platform, installed).read()
 
 
 class _Code:
@@ -124,11 +121,11 @@ class _Code:
             if stem not in self._names:
                 reader = ModuleReader(self, path, self._sources[path])
                 self._names[stem], self._stars[stem] = reader.names, reader.stars
-                reader.read_top(ast.parse(self._sources[path]))
+                reader.read_top(parse(self._sources[path]))
                 self._unfinished[stem] = reader
             if stem in self._unfinished and stem not in self._passed_over:
                 self._usage.uses.extend(self._unfinished.pop(stem).read_functions())
-        except _UNREADABLE:
+        except (SyntaxError, ValueError, RecursionError):
             self._usage.unread.append(path)
 
     def _importers_of(self, stems: list[str]) -> Iterator[str]:
@@ -152,7 +149,10 @@ class _Code:
             for module, level, names in sketch_imports(self._sources[path]):
                 for part in prefixes(module) if not names else [module]:
                     if own := self.find_module(path, part, level):
-                        found += [(own.stem, names), *((posixpath.join(own.stem, name), ()) for name in names)]
+                        found += [
+                            (own.stem, names),
+                            *((posixpath.join(own.stem, name), ()) for name in names),
+                        ]
         return self._imports[path]
 
     def _leads_out(self, value: Value) -> bool:

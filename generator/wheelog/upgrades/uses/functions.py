@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from wheelog.compare.api.source.expressions import parse
 from wheelog.model.api import Parameter
 from wheelog.upgrades.uses.values import Forwarder
 
@@ -75,7 +76,8 @@ def _alternatives(annotation: ast.expr | None) -> Iterator[ast.expr]:
     match annotation:
         case ast.Constant(str(text)) if len(text) < 200:
             try:
-                yield from _alternatives(ast.parse(text, mode="eval").body)
+                [statement] = parse(f"({text})").body
+                yield from _alternatives(getattr(statement, "value", None))
             except (SyntaxError, ValueError):
                 yield annotation
         case ast.Constant(None) | None:

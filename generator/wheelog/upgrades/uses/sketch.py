@@ -17,7 +17,9 @@ def sketch_imports(source: bytes) -> Iterator[tuple[str, int, tuple[str, ...]]]:
         position = at + 1
         window = source[max(at - _LONGEST_START, 0) : at]
         # The line before counts only if a backslash joins it to this one.
-        line = window[max(window.rstrip(b" \t").removesuffix(b"\\\n").removesuffix(b"\\\r\n").rfind(b"\n"), 0) :]
+        line = window[
+            max(window.rstrip(b" \t").removesuffix(b"\\\n").removesuffix(b"\\\r\n").rfind(b"\n"), 0) :
+        ]
         if (start := _START.search(line)) and (statement := _IMPORT.match(source, at)):
             position = statement.end()
             names = tuple(map(bytes.decode, _NAME.findall(re.sub(rb"#.*", b"", statement[0][6:]))))
@@ -28,4 +30,6 @@ def sketch_imports(source: bytes) -> Iterator[tuple[str, int, tuple[str, ...]]]:
 
 
 def imports_any(source: bytes, watched: frozenset[str]) -> bool:
-    return any(not level and module.partition(".")[0] in watched for module, level, _ in sketch_imports(source))
+    return any(
+        not level and module.partition(".")[0] in watched for module, level, _ in sketch_imports(source)
+    )

@@ -33,7 +33,8 @@ class ModuleReader(ExpressionReader):
     def read_functions(self) -> list[Use]:
         while self._bodies:
             self._body(*self._bodies.popleft())
-        for line, self.guard, defined in self._classes:
+        for line, guard, defined in self._classes:
+            self.guard = guard
             *own, base = defined.lineage()
             if all(isinstance(one, OwnClass) for one in own):  # another base may implement anything
                 members = frozenset(name for one in own if isinstance(one, OwnClass) for name in one.members)
@@ -231,9 +232,9 @@ class ModuleReader(ExpressionReader):
             self._annotation(annotation)
         self._bind(node.name, self._class and functions.as_forwarder(node))
         if self.guard.pythons:
-            self._bodies.append(
-                (node, self.scope.parents if self._class else self.scope, self.guard, self._class)
-            )
+            # Constructors go first: they say what the attributes of `self` are.
+            wait = self._bodies.appendleft if node.name == "__init__" else self._bodies.append
+            wait((node, self.scope.parents if self._class else self.scope, self.guard, self._class))
 
     def _body(
         self, node: Function, around: ChainMap[str, Value], guard: Guard, owner: OwnClass | None
@@ -263,7 +264,9 @@ class ModuleReader(ExpressionReader):
             self.read(expression)
         bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
         named = (one.id for base in bases for one in ast.walk(base) if isinstance(one, ast.Name))
-        defined = OwnClass(partial(self._bases, bases, {name: self.scope[name] for name in named if name in self.scope}))
+        defined = OwnClass(
+            partial(self._bases, bases, {name: self.scope[name] for name in named if name in self.scope})
+        )
         outer, self._class = self._class, defined
         with self.inside(defined.members):
             self._block(node.body)
