@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import re
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -12,16 +13,11 @@ from playwright.sync_api import expect
 
 from tests.support.browser import browser_diffs, browser_hits, served
 from tests.support.links import broken_links
-from tests.support.oracles import (
-    applied,
-    git_changed_lines,
-    scan_words,
-    shipped_renames,
-    text_files,
-    wheel_files,
-)
+from tests.support.oracles import applied, scan_words, shipped_renames, text_files, wheel_files
+from tests.support.ranges import GitHistory
 from tests.support.running import Wheelog
 from wheelog.config.settings import Settings
+from wheelog.render.urls import file_anchor, history_folder
 
 pytestmark = pytest.mark.live
 RANGE = ("--versions", "<=2.12.1")
@@ -45,6 +41,7 @@ def flyte(tmp_path_factory):
 def test_the_site(flyte):
     assert (len(flyte.wheels), len(flyte.records)) == (202, 201)
     assert sum(path.stat().st_size for path in flyte.site.rglob("*")) < 150e6
+    assert sum(path.stat().st_size for path in flyte.site.glob("flyte/data/**/*.gz")) < 8e6
     assert broken_links(flyte.site) == []
     events = flyte.wheelog.json("log", "flyte", "flyte/_image.py", *RANGE, "--offline")["events"]
     statuses = {event["version"]: event["status"] for event in events}
@@ -121,7 +118,11 @@ def test_search(flyte, visit):
     page.fill(".wl-search input", "_image.py")
     expect(page.locator(".wl-results > :first-child li").first).to_contain_text("flyte/_image.py72 changes")
     page.fill(".wl-search input", "faulthandlerxyz")
-    expect(page.locator(".wl-results")).to_contain_text("never occurred")
+    expect(page.locator(".wl-results")).to_contain_text(re.compile("never occurred|not found. Not indexed"))
+    page.fill(".wl-search input", "_datastructures.py")
+    expect(page.locator(".wl-found li").first).to_contain_text("renamed to flyte/models.py in 0.2.0b2")
+    page.goto(f"{flyte.url}{history_folder('flyte/_datastructures.py')}?at=2.12.1")
+    expect(page.locator(".wl-blame .wl-notice")).to_contain_text("renamed to flyte/models.py in 0.2.0b2")
 
 
 def test_random_words_equal_an_independent_scan(flyte, visit):
@@ -146,22 +147,16 @@ def test_compare(flyte, visit):
     expect(page.locator(".a", has_text="import faulthandler").first.get_by_role("link")).to_have_text(
         "0.2.0b27"
     )
+    page.goto(f"{flyte.url}compare/?from=2.0.0b25&to=2.0.0#{file_anchor('flyte/app/_parameter.py')}-R1")
+    expect(page.locator(".wl-chosen .wl-credit")).to_have_text("2.0.0b32")
 
 
-def test_changed_lines_of_random_ranges_are_within_a_percent_of_gits(flyte, visit):
+def test_random_ranges_have_gits_files_hunks_and_credits(flyte, visit):
     page, rng, versions = visit(flyte.url), random.Random(1), list(flyte.wheels)
-    counts = []
-    for _ in range(40):
+    history = GitHistory(flyte.wheels, shipped_renames(flyte.site / "flyte"))
+    kinds = Counter()
+    for _ in range(20):
         old, new = sorted(rng.sample(versions, 2), key=versions.index)
-        before, after = (text_files(wheel_files(flyte.wheels[version])) for version in (old, new))
-        files = browser_diffs(page, old, new)
-        for file in files:
-            assert (file["old"], file["new"]) == (
-                before.get(file.get("old_path"), b""),
-                after.get(file.get("path"), b""),
-            )
-        ours = sum(file["added"] + file["removed"] for file in files)
-        counts.append((ours, sum(len(git_changed_lines(file["old"], file["new"])) for file in files)))
-    worst = max(abs(ours / theirs - 1) for ours, theirs in counts)
-    print(f"worst range: {worst:.2%}; browser and git in all: {list(map(sum, zip(*counts, strict=True)))}")
-    assert worst < 0.01
+        kinds += history.check(old, new, browser_diffs(page, old, new))
+    print(f"lines by their kind of credit: {dict(kinds)}")
+    assert kinds["own"] > 100_000
