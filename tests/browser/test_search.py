@@ -86,6 +86,7 @@ def test_the_answer_leads(demo, visit):
         ("FaultHandler", "first added in 1.1"),
         ("ephemeral", "first added in 1.1; gone since 2.0. Not indexed: binary content in 1 file, 1 skipped"),
         ("历史", "first added in 1.1; gone since 2.0"),
+        ("first", "the first release shown, 1.0; gone in 1.1, and back since 2.0"),
         ("moved_7", "present since the first release shown, 1.0"),
         ("import faulthandler", "holds them all is in 1.1"),
         ("demo.fetch", "demo.fetch: present since the first release shown"),

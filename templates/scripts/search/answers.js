@@ -55,17 +55,19 @@ export const fileItem = ({ site, query }, { file }) =>
 
 /** The sentence about a version or a name, if that is what was asked for. @param {Found} found */
 export function namedAnswer(found) {
-  const { site, index, query, lead, pins, symbols } = found;
+  const { site, query, lead, pins, symbols } = found;
   if (lead === "version")
     return el("p", { class: "wl-answer" }, "Release ", releaseLink(site, found.version));
   if (lead !== "name") return null;
-  const histories = (pins.length ? pins : symbols.slice(0, 1)).map(([, history]) => history);
-  const lasts = histories.map((history) => history[history.length - 1]);
-  const first = index.versions.find((version) => histories.some(([[since]]) => since === version));
-  const last = index.versions.findLast((version) => lasts.some(([since]) => since === version));
+  const steps = (pins.length ? pins : symbols.slice(0, 1)).flatMap(([, history]) =>
+    history.map(([version, text], at) => ({
+      version,
+      added: Number(!!text),
+      removed: Number(!!history[at - 1]?.[1]),
+    })),
+  );
   const subject = el("code", {}, pins.length ? `dependency ${query}` : symbols[0][0]);
-  const gone = lasts.some(([, text]) => text) ? undefined : last;
-  return el("p", { class: "wl-answer" }, subject, ": ", ...lifetime(found, first ?? "", gone));
+  return el("p", { class: "wl-answer" }, subject, ...lifetime(found, steps).parts);
 }
 
 /** @param {Found} found */
@@ -92,27 +94,31 @@ async function verdict(found) {
     return [": the first change to one file that holds them all is in ", releaseLink(site, hits[0].version)];
   if (!terms.length || terms.some((term) => [...term].length > LONGEST_WORD))
     return [` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`];
-  // A word is gone when as many lines went as came.
-  if (hits.reduce((sum, hit) => sum + hit.added - hit.removed, 0))
-    return [": ", ...lifetime(found, hits[0].version)];
+  const { parts, unbroken } = lifetime(found, hits);
+  if (unbroken) return parts;
   // Every other answer says that something is absent, which holds only for what is indexed.
   const unindexed = (await findUnindexed(site)).map(
     ([reason, files]) => `${reason} in ${count(files, "file")}`,
   );
   if (index.gaps.length) unindexed.push(count(index.gaps.length, "skipped release"));
   const caveat = unindexed.length > 0 && el("small", {}, ` Not indexed: ${unindexed.join(", ")}.`);
-  if (hits.length)
-    return [": ", ...lifetime(found, hits[0].version, hits.at(-1)?.version), caveat && ".", caveat];
+  if (hits.length) return [...parts, caveat && ".", caveat];
   if (terms.length > 1) return [": no change holds all of these words.", caveat];
   return [caveat ? " was not found." : " never occurred in the code of these releases.", caveat];
 }
 
-/** @param {Found} found @param {string} first @param {string} [gone] */
-function lifetime({ site, index }, first, gone) {
+/** A thing is gone while as many of it went as came. @param {Found} found @param {{version: string, added: number, removed: number}[]} steps */
+function lifetime({ site, index }, steps) {
+  const byVersion = Map.groupBy(steps, (step) => step.version);
+  let held = 0;
+  const turns = index.versions.filter((version) => {
+    const before = held;
+    for (const { added, removed } of byVersion.get(version) ?? []) held += added - removed;
+    return !before !== !held;
+  });
+  const link = (/** @type {number} */ at) => releaseLink(site, turns.at(at) ?? "");
   const earliest = index.versions.find((_, release) => !index.gaps.includes(release));
-  return [
-    first === earliest ? "present since the first release shown, " : "first added in ",
-    releaseLink(site, first),
-    ...(gone ? ["; gone since ", releaseLink(site, gone)] : []),
-  ];
+  const since = turns[0] === earliest ? ": present since the first release shown, " : ": first added in ";
+  const later = held ? ["; gone in ", link(-2), ", and back since ", link(-1)] : ["; gone since ", link(-1)];
+  return { parts: [since, link(0), ...(turns.length > 1 ? later : [])], unbroken: turns.length === 1 };
 }
