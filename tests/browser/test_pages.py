@@ -192,7 +192,7 @@ def test_light_pages_draw_the_same_diffs_and_say_so(dist, wheelog, visit):
         with served(site) as url:
             page = visit(f"{url}demo/releases/2.0/#{file_anchor('demo/a.py')}-R5")
             expect(page.locator(".wl-chosen")).to_have_text("v2_5 = 5")
-            expect(page.get_by_text("diffs are drawn in your browser")).to_have_count(light)
+            expect(page.get_by_text("diffs are drawn in your browser")).to_have_count(int(light))
             patch = page.get_by_role("link", name="changes.diff").first.get_attribute("href")
             assert patch == "changes.diff" + ".gz" * light
             assert (site / "demo/releases/2.0" / patch).is_file()
