@@ -9,9 +9,11 @@ import pytest
 from tests.support.archives import wheel
 from tests.support.definitions import check_histories, function, generate_definitions, traced, write_story
 from tests.support.running import Wheelog
-from wheelog.history.symbols import match_symbols, trace_symbols
-from wheelog.model.definitions import PublicNames
-from wheelog.render.symbol_data import symbol_files
+from wheelog.changelog import with_changelog
+from wheelog.config.settings import Settings
+from wheelog.history.symbols import match_symbols
+from wheelog.render import symbol_data
+from wheelog.site.symbol_parts import symbol_documents
 
 CASES = json.loads(Path(__file__).with_name("symbol_cases.json").read_text())
 ONE, TWO = function("one", "first"), function("two", "second")
@@ -167,6 +169,42 @@ def test_generated_histories(dist, seed):
         assert (symbol.name, {symbol.name, *symbol.former_names}) == (called[-1], set(called))
 
 
+def documents(dist, cache, versions=None, watch=None):
+    """The browser's data. `watch` sees each call made for it, once the releases are compared."""
+
+    def write(changelog):
+        comparisons = changelog.compare_all(changelog.history()[:versions])
+        sys.setprofile(watch)
+        try:
+            return symbol_documents(changelog.cache, comparisons)
+        finally:
+            sys.setprofile(None)
+
+    return with_changelog("demo", Settings(find_links=(dist,), cache_dir=dist.parent / cache, jobs=1), write)
+
+
+def test_updates_give_the_data_of_a_cold_build(dist):
+    generate_definitions(dist, seed=0, length=12)
+    for versions in range(1, 13):
+        updated = documents(dist, "warm", versions)
+    assert updated == documents(dist, "cold")
+
+
+def test_an_update_words_only_the_files_that_it_touches_or_exports(dist):
+    files = {"demo/a.py": ONE, "demo/_b.py": TWO, "demo/_c.py": "def three(): pass", "demo/__init__.py": ""}
+    wheel(dist, "1", files)
+    documents(dist, "warm")
+    wheel(dist, "2", files | {"demo/a.py": "@cache\n" + ONE, "demo/__init__.py": "from ._b import two"})
+    worded = set()
+
+    def watch(frame, *_):
+        if frame.f_code is symbol_data.event_notes.__code__:
+            worded.add(frame.f_locals["symbol"].name)
+
+    assert documents(dist, "warm", watch=watch) == documents(dist, "cold")
+    assert worded == {"demo.a.one", "demo._b.two"}
+
+
 def test_the_cost_grows_with_the_number_of_definitions(tmp_path):
     def work(count):
         """In calls, and in bytes written."""
@@ -175,13 +213,8 @@ def test_the_cost_grows_with_the_number_of_definitions(tmp_path):
             wheel(
                 dist, str(version), {"demo/a.py": "".join(f"def {name}{n}(): x{n}\n" for n in range(count))}
             )
-        comparisons = [event.comparison for event in trace(dist)[0].events]
         calls = []
-        sys.setprofile(lambda *_: calls.append(1))
-        try:
-            files = symbol_files(trace_symbols(comparisons, PublicNames({}, {})))
-        finally:
-            sys.setprofile(None)
+        files = documents(dist, "cache", watch=lambda *_: calls.append(1))
         return len(calls), sum(map(len, files.values()))
 
     assert all(large < 12 * small for small, large in zip(work(30), work(300), strict=True))

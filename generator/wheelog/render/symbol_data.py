@@ -1,7 +1,7 @@
 """Definitions' histories for the browser, which takes their lines from the weaves. See `lib/symbols.js`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wheelog.history.symbols import Symbol, SymbolEvent
@@ -10,26 +10,38 @@ from wheelog.render.symbol_wording import Phrase, event_label, event_notes, symb
 from wheelog.render.urls import path_id
 
 
-def symbol_files(symbols: Iterable[Symbol]) -> dict[str, bytes]:
-    """`symbols` finds a history by the last part of any of its names, and `definitions` holds it."""
-    by_name = defaultdict(list)
-    # A history is kept with its last file. The other files that it has been in point there.
-    by_file: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"here": [], "elsewhere": []})
+def file_histories(symbols: Sequence[Symbol]) -> list[Any]:
+    """Of the definitions that end in one file."""
+    histories = []
     for symbol in symbols:
         change = symbol.last.change
         homes = {(change.path, symbol.name): 0}
         events = [_event(symbol, event, homes) for event in symbol.events]
-        places = [(path_id(path), name) for path, name in homes]
-        home = places[0][0]
         notes = list(map(_texts, symbol_notes(symbol)))
-        by_file[home]["here"].append((places, change.kind, change.depth, notes, events))
-        for other, _ in places:
-            if other != home and home not in by_file[other]["elsewhere"]:
-                by_file[other]["elsewhere"].append(home)
+        histories.append(
+            ([(path_id(path), name) for path, name in homes], change.kind, change.depth, notes, events)
+        )
+    return histories
+
+
+def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) -> dict[str, bytes]:
+    """`symbols` finds a history by the last part of any of its names, and `definitions` holds it.
+
+    A history is kept with its last file. The other files that it has been in point there.
+    """
+    by_name = defaultdict(list)
+    for symbol in symbols:
         now, former = symbol.names
-        row = now, former, home, len(events), symbol.last.version, symbol.is_gone
+        home = path_id(symbol.last.change.path)
+        row = now, former, home, len(symbol.events), symbol.last.version, symbol.is_gone
         for key in {name.rpartition(".")[2].lower() for name in now + former}:
             by_name[key].append(row)
+    by_file: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"here": [], "elsewhere": []})
+    for path, here in histories.items():
+        home = path_id(path)
+        by_file[home]["here"] = here
+        for other in {other for homes, *_ in here for other, _ in homes} - {home}:
+            by_file[other]["elsewhere"].append(home)
     return sharded("symbols", by_name) | sharded("definitions", by_file)
 
 
