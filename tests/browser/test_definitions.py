@@ -198,6 +198,20 @@ def test_a_pasted_traceback(story, visit):
     expect(page.locator("[id='v-1.1'] ins").first).to_be_in_viewport()
 
 
+def test_a_long_traceback_stays_out_of_the_request(story, visit):
+    page = visit(story.url)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.partition("#")[0]))
+    page.locator(".wl-search input").fill(
+        "".join(frame(IMAGE, line, "_digest", STEPS) for line in range(150))
+    )
+    page.keyboard.press("Enter")
+    expect(page.locator(".wl-answer")).to_have_text(
+        "150 of 150 frames are in demo; the innermost 100 are shown."
+    )
+    assert max(map(len, asked)) < 8000
+
+
 def test_code_that_moves_to_another_file_with_an_edit(story, visit):
     page = visit(f"{story.url}releases/2.0/")
     left, arrived = (file_diff(page, f"demo/{name}.py") for name in ("_core", "_net"))

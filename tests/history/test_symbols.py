@@ -133,6 +133,13 @@ def test_a_rename_to_the_name_of_a_removed_definition(history):
     ]
 
 
+def test_an_alias_that_was_a_removed_definitions_name(history):
+    assert history("a.one", ONE, TWO + "one = two\n") == (
+        ["Known as `demo.a.one`.", "Before 2, `demo.a.one` was another definition, with its own history."],
+        [("2", "added")],
+    )
+
+
 def test_a_private_functions_signature_is_told_as_written(history):
     _, events = history("_f", "def _f(a): 1", "def _f(b, c): 1", "def _f(b, c=1): 1")
     assert [event[2:] for event in events[1:]] == [

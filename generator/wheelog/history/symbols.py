@@ -32,6 +32,9 @@ class Symbol(Struct, eq=False):
     aliases: set[str] = field(default_factory=set)  # its public names in the newest release
     former_aliases: set[str] = field(default_factory=set)
     deprecations: dict[str, Deprecation] = field(default_factory=dict)  # in the newest release, by name
+    predecessors: Sequence[
+        tuple[str, str]
+    ] = ()  # aliases that were removed definitions' names, and since when
     unread: list[str] = field(default_factory=list)  # releases that changed its file, which was not read
 
     @property
@@ -132,6 +135,8 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
                 names.update([f"{alias}.{member}" for alias in owner.aliases])
                 former = (alias for alias in owner.former_aliases if not alias.endswith(".__init__"))
                 symbol.former_aliases.update([f"{alias}.{member}" for alias in former])
+        earlier = (symbols[alias] for alias in symbol.aliases if alias in symbols)
+        symbol.predecessors = sorted((one.name, one.last.version) for one in earlier if one.is_gone)
         for name in (symbol.name, *symbol.aliases):
             if name in public.deprecations and not is_gone:
                 symbol.deprecations[name] = public.deprecations[name]

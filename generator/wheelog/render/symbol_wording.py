@@ -52,7 +52,7 @@ def _grouped(facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
 
 
 def symbol_notes(symbol: Symbol) -> list[Phrase]:
-    notes = []
+    notes: list[Phrase] = []
     if symbol.is_gone:
         notes.append((Part(f"Gone since {symbol.last.version}."),))
     if symbol.deprecations:
@@ -63,6 +63,8 @@ def symbol_notes(symbol: Symbol) -> list[Phrase]:
         notes.append(_listing("Known as ", map(code, aliases), "."))
     if symbol.former_names:
         notes.append(_listing("Formerly ", map(code, reversed(symbol.former_names)), "."))
+    for name, version in symbol.predecessors:
+        notes.append(say("Before {}, {} was another definition, with its own history.", Part(version), name))
     if symbol.unread:
         versions = map(Part, symbol.unread)
         notes.append(_listing("Its file could not be read in ", versions, ", so changes may be missing."))

@@ -32,6 +32,9 @@ def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> 
     for path, some in by_path.items():
         newest = max(position[version] for one in some for version in (one.events[-1].version, *one.api))
         # What later releases can change without an event.
-        rest = [(one.name, sorted(one.aliases), sorted(one.deprecations.items()), one.unread) for one in some]
+        rest = [
+            (one.name, sorted(one.aliases), sorted(one.deprecations.items()), one.predecessors, one.unread)
+            for one in some
+        ]
         histories[path] = cache.derive(file_histories, (history_until[newest], rest), partial(tuple, [some]))
     return symbol_files(symbols, histories)

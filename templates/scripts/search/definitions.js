@@ -12,15 +12,15 @@ const DEFINITIONS_SHOWN = 5;
 const RELEASES_SHOWN = 3;
 const MOST_FRAMES = 100;
 
-/** @param {Site} site @param {string} query @returns {Promise<{leads: boolean, nodes: Node[]}>} */
+/** @param {Site} site @param {string} query @returns {Promise<{nodes: Node[]}>} */
 export async function definitionAnswers(site, query) {
   const frames = framesOf(query);
-  if (frames.length) return { leads: true, nodes: await tracebackAnswer(site, frames) };
+  if (frames.length) return { nodes: await tracebackAnswer(site, frames) };
   const found = await findDefinitions(site, query);
   const shown = found.slice(0, DEFINITIONS_SHOWN);
   if (found.length > shown.length)
     shown.push({ name: `All ${count(found.length, "definition")}`, note: "", href: symbolUrl(site, query) });
-  return { leads: false, nodes: found.length ? [el("h2", {}, "Definitions"), definitionList(shown)] : [] };
+  return { nodes: found.length ? [el("h2", {}, "Definitions"), definitionList(shown)] : [] };
 }
 
 /** @param {{name: string, note: string, href: string}[]} found */

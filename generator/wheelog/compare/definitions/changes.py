@@ -44,7 +44,8 @@ def compare_definitions(
     pair_leftovers(removed, added)
 
     gone = set(removed)
-    listed, implied = [], []
+    listed: list[DefinitionChange] = []
+    implied: list[DefinitionChange] = []
     for one in loose:
         if one not in gone or not one.partner:
             before, after = (one, None) if one in gone else (one.partner, one)

@@ -42,7 +42,7 @@ def _after_name(part: bytes) -> bytes:
 def _signature(text: bytes) -> tuple[list[bytes], dict[str, None]]:
     """Up to the colon: the tokens that formatters leave alone, and the names of the parameters."""
     tokens: list[bytes] = []
-    names = {}
+    names: dict[str, None] = {}
     brackets: list[bytes] = []
     for match in _TOKEN.finditer(text):
         token = match[0]

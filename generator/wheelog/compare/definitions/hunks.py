@@ -1,6 +1,6 @@
 """The diff of one definition alone, wherever its two versions stand."""
 
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.model.definitions import Location
@@ -14,14 +14,16 @@ def definition_hunks(
     (old_numbers, old_text), (new_numbers, new_text) = _cut(old, old_file), _cut(new, new_file)
     hunks = []
     for hunk in parse_hunks(diff_body(old_text, new_text)):
-        # A line's shift is the same throughout one part, so no hunk spans what lies between two parts.
-        for (down, up), run in groupby(hunk.numbered(), lambda line: _shifts(line, old_numbers, new_numbers)):
-            lines = list(run)
-            old_start, new_start = lines[0].old + down, lines[0].new + up
-            before = _range(old_start, sum(line.sign != "+" for line in lines))
-            after = _range(new_start, sum(line.sign != "-" for line in lines))
-            texts = [line.sign + line.text for line in lines]
-            hunks.append(Hunk(f"@@ -{before} +{after} @@", old_start, new_start, texts))
+        numbered = (
+            Line(sign, _number(old_numbers, old_at), _number(new_numbers, new_at), text)
+            for sign, old_at, new_at, text in hunk.numbered()
+        )
+        for lines in _unbroken(numbered):
+            olds = [line.old for line in lines if line.sign != "+"]
+            news = [line.new for line in lines if line.sign != "-"]
+            old_start, new_start = [*olds, lines[0].old][0], [*news, lines[0].new][0]
+            header = f"@@ -{_range(old_start, len(olds))} +{_range(new_start, len(news))} @@"
+            hunks.append(Hunk(header, old_start, new_start, [line.sign + line.text for line in lines]))
     return hunks
 
 
@@ -31,12 +33,22 @@ def _cut(location: Location | None, file: bytes) -> tuple[list[int], bytes]:
     return numbers, b"".join(lines[number - 1] + b"\n" for number in numbers)
 
 
-def _shifts(line: Line, old: list[int], new: list[int]) -> tuple[int, int]:
-    def shift(numbers: list[int], position: int) -> int:
-        position = min(position, len(numbers))
-        return numbers[position - 1] - position if numbers else 0
+def _number(numbers: list[int], position: int) -> int:
+    """A position past the last line stands for the line after it."""
+    return numbers[position - 1] if position <= len(numbers) else (numbers[-1] if numbers else 0) + 1
 
-    return shift(old, line.old), shift(new, line.new)
+
+def _unbroken(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """No hunk spans what lies between two parts of a definition."""
+    run: list[Line] = []
+    old = new = 0  # the last numbers in the run
+    for line in lines:
+        if (line.sign != "+" and 0 < old < line.old - 1) or (line.sign != "-" and 0 < new < line.new - 1):
+            yield run
+            run, old, new = [], 0, 0
+        run.append(line)
+        old, new = old if line.sign == "+" else line.old, new if line.sign == "-" else line.new
+    yield run
 
 
 def _range(start: int, length: int) -> str:

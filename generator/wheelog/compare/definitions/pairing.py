@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
+from operator import attrgetter
 
 from wheelog.compare.definitions.cosmetic import Difference
 from wheelog.compare.definitions.source import Definition
@@ -87,7 +88,7 @@ def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
 
 
 def _same_name(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
-    for key in (lambda one: one.name, lambda one: one.definition.name, lambda one: one.definition.bare_name):
+    for key in map(attrgetter, ("name", "definition.name", "definition.bare_name")):
         namesakes = _grouped(new, key)
         scored = [
             (_similarity(before, after), before, after)
