@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from posixpath import basename
 from typing import NamedTuple
 
 from wheelog.model.comparison import Comparison
+from wheelog.model.definitions import DefinitionChange
 from wheelog.model.text import count
 from wheelog.render.wording.items import Part, code, first_few, inflected, joined, plain, say
 from wheelog.render.wording.rows import RANKS, Brief, Heading, Row
@@ -21,6 +22,8 @@ NAMES_IN_PHRASE = 2
 _STEP = 4
 _TESTS = re.compile(r"(^|/)(tests?|testing|examples?|docs?)/|(^|/)(test_|conftest)")
 _PACKAGING = re.compile(r"\.(dist|egg)-info/|^PKG-INFO$")
+# Not "removes", which promises that a public name is gone.
+_VERBS = {"added": "adds", "removed": "deletes the code of", "moved": "moves"}
 _OF_THE_API = (Heading.BREAKING, Heading.UNSURE, Heading.DEPRECATED, Heading.BEHAVIOUR, Heading.ADDED)
 
 
@@ -124,37 +127,41 @@ def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[P
 def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
     """Where the API has no news: the definitions that changed, or else the files that did."""
     churn = {change.path: change.added + change.removed for change in comparison.files}
-    changes = [change for change in comparison.definitions if not (change.cosmetic or change.follows)]
-    changes.sort(
+    listed = [change for change in comparison.definitions if not change.follows]
+    if changes := [change for change in listed if not change.cosmetic]:
+        return _definitions(changes, churn)
+    paths = [path for path in _unbumped(comparison) if not _PACKAGING.search(path)]
+    named = _named(sorted(paths, key=lambda path: -churn[path]), noun="file")
+    is_cosmetic = bool(listed) and not comparison.unread_modules
+    return (Part("changes "), *named, *say(", but no definition's code" * is_cosmetic)) if paths else ()
+
+
+def _definitions(changes: list[DefinitionChange], churn: Mapping[str, int]) -> tuple[Part, ...]:
+    in_code = [change for change in changes if not change.annotations_only]
+    ranked = sorted(
+        in_code or changes,
         key=lambda change: (
             bool(_TESTS.search(change.path)),
-            change.annotations_only,
             change.status != "modified",
             bool(re.search(r"(^|\.)_(?!_)", change.short_name)),
             -churn.get(change.path, 0),
-        )
+        ),
     )
-    if names := list(dict.fromkeys(change.short_name for change in changes)):
-        verb = {"added": "adds", "removed": "removes", "moved": "moves"}.get(changes[0].status)
-        alike = verb and all(change.status == changes[0].status for change in changes)
-        verb = verb if alike else "changes"
-        if all(change.annotations_only for change in changes):
-            verb = "changes the annotations of"
-        return (Part(f"{verb} "), *_named(names, noun="definition"))
-    paths = [
-        change.path for change in comparison.counted if change.path not in comparison.summary.only_bumped
-    ]
-    paths = sorted((path for path in paths if not _PACKAGING.search(path)), key=lambda path: -churn[path])
-    return (Part("changes "), *_named(paths, noun="file")) if paths else ()
+    verb, *others = {_VERBS.get(change.status, "changes") for change in ranked}
+    verb = "changes the annotations of" if not in_code else "changes" if others else verb
+    names = list(dict.fromkeys(change.short_name for change in ranked))
+    return (Part(f"{verb} "), *_named(names, noun="definition"))
 
 
 def _other_files(comparison: Comparison) -> tuple[Part, ...]:
-    paths = [
-        change.path for change in comparison.counted if change.path not in comparison.summary.only_bumped
-    ]
-    if paths:
-        return (Part("changes only "), *_named([basename(path) for path in paths], noun="file"))
+    if paths := _unbumped(comparison):
+        return (Part("changes only "), *_named(list(map(basename, paths)), noun="file"))
     return (Part("the same content in other archives" if comparison.files else "no file changed"),)
+
+
+def _unbumped(comparison: Comparison) -> list[str]:
+    bumped = set(comparison.summary.only_bumped)
+    return [change.path for change in comparison.counted if change.path not in bumped]
 
 
 def _named(names: Sequence[str], most: int = NAMES_IN_PHRASE, noun: str = "") -> tuple[Part, ...]:

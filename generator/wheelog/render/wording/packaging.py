@@ -48,6 +48,7 @@ _FINDINGS = {
     "provenance-lost": "has no provenance any more",
     "artifact-changed": "comes in another kind of archive",
 }
+_LONGEST_RANGE = 24  # in a headline
 _UNPARSED = "not parse under the Python that built this"
 _NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
 
@@ -79,7 +80,8 @@ def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
     elif change.name or not new:
         brief = Brief("", f"{_VERBS[tag]} the {field}", change.name, routine=optional)
     elif field == "Python range":
-        brief = Brief("", "requires Python", new, weight=math.inf)
+        said = ("requires Python", new) if len(new) <= _LONGEST_RANGE else ("changes its Python range", "")
+        brief = Brief("", *said, weight=math.inf)
     elif field == "wheel tags":
         brief = Brief("", "changes its wheel tags", weight=0, routine=True)
     else:
