@@ -140,7 +140,7 @@ PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
         ("def _run(): return 1", "def _run(): return 2", PIN, "changes `_run`"),
         ("def run(a): return 1", "def run(a: int): return 1", PIN, "changes the annotations of `run`"),
         ("def _run(): ...", "", PIN, "deletes the code of `_run`"),
-        ("def f(): 'a'", "def f(): 'b'", PIN, "changes `demo/__init__.py`, but no definition's code"),
+        ("def f():\n 1 # a", "def f():\n 1 # b", PIN, "changes `demo/__init__.py`"),
         ("def _f(a): 1\ndef _g(): 1", "def _f(a: int): 1\ndef _g(): return 2", PIN, "changes `_g`"),
         ("_LIMIT = 1", "_LIMIT = 2", PIN, "changes `demo/__init__.py`"),
         ("__version__ = '1.0'", "__version__ = '2.0'", PIN, "moves its pin of `demo-core`"),

@@ -46,7 +46,7 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
     for (category, folding), facts in lists.items():
         before, after = _signatures(change, facts)
         is_news = folding == OPEN and category != "minor"
-        for fact in facts or [None]:
+        for fact in tuple(facts) or (None,):
             parts, group, brief = _of_fact(change, fact) if fact else _of_symbol(change)
             item = Item(
                 category, code(symbol), parts, change.place, before, after, symbol=symbol * has_history

@@ -127,13 +127,11 @@ def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[P
 def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
     """Where the API has no news: the definitions that changed, or else the files that did."""
     churn = {change.path: change.added + change.removed for change in comparison.files}
-    listed = [change for change in comparison.definitions if not change.follows]
-    if changes := [change for change in listed if not change.cosmetic]:
+    if changes := [change for change in comparison.definitions if not (change.cosmetic or change.follows)]:
         return _definitions(changes, churn)
     paths = [path for path in _unbumped(comparison) if not _PACKAGING.search(path)]
     named = _named(sorted(paths, key=lambda path: -churn[path]), noun="file")
-    is_cosmetic = bool(listed) and not comparison.unread_modules
-    return (Part("changes "), *named, *say(", but no definition's code" * is_cosmetic)) if paths else ()
+    return (Part("changes "), *named) if paths else ()
 
 
 def _definitions(changes: list[DefinitionChange], churn: Mapping[str, int]) -> tuple[Part, ...]:
