@@ -1,6 +1,6 @@
 /** Starts the script of whichever page this is. A custom element also starts after instant navigation. */
 
-import { el, findAll, showFailure } from "./lib/dom.js";
+import { findAll, html, showFailure } from "./lib/dom.js";
 import { Site } from "./lib/site.js";
 import { startSearchBox } from "./search/box.js";
 
@@ -14,18 +14,11 @@ function fillTop(page) {
   const form = element.querySelector(".wl-search");
   if (!form) return;
   Object.assign(form, { role: "search", ariaLabel: "Release history" });
-  form.replaceChildren(
-    el("input", {
-      type: "search",
-      name: "find",
-      placeholder: "When did it change? File, function, word or version",
-      "aria-label": "Search the release history for a file, function, word or version",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-    }),
-    el("kbd", { "aria-hidden": "true" }, "/"),
+  const [placeholder, name] = ["When did it change? File,", "Search the release history for a file,"].map(
+    (start) => `${start} function, word or version`,
   );
+  form.replaceChildren(html`<input type=search name=find placeholder=${placeholder} aria-label=${name} autocomplete=off autocapitalize=off spellcheck=false>
+    <kbd aria-hidden=true>/</kbd>`);
   startSearchBox(page);
 }
 

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.bench.inputs import flyte_wheels
 from tests.support.browser import browser_diffs, browser_hits, served
 from tests.support.links import broken_links
 from tests.support.oracles import applied, scan_words, shipped_renames, text_files, wheel_files
@@ -27,7 +28,7 @@ RANGE = ("--versions", "<=2.12.1")
 def flyte(tmp_path_factory):
     wheelog = Wheelog(tmp_path_factory.mktemp("flyte"), Settings().cache, live=True)
     wheelog("build", "flyte", *RANGE)  # a standalone build is strict
-    archives = {path.name: path for path in wheelog.cache.glob("archives/flyte/*/*.whl")}
+    archives = {path.name: path for path in flyte_wheels(tmp_path_factory.mktemp("wheels"))}
     releases = wheelog.json("releases", "flyte", *RANGE, "--offline")["releases"]
     wheels = {release["version"]: archives[release["filename"]] for release in releases}
     site = wheelog.folder / "site"

@@ -1,6 +1,6 @@
 /** A file at one release, with the release that last changed each line. */
 
-import { el, find, findAll, notice } from "../lib/dom.js";
+import { el, find, findAll, html, notice } from "../lib/dom.js";
 import { followQuery } from "../lib/place.js";
 import { creditOf } from "./credits.js";
 import { describe } from "./file-diff.js";
@@ -14,24 +14,18 @@ export async function showBlame(page, version) {
   const { element, site } = page;
   const container = find(element, ".wl-blame");
   const id = element.dataset.id ?? "";
-  const [tracks, index, releases, paths] = await Promise.all([
-    tracksOf(site, id),
-    site.index(),
-    site.releases(),
-    site.paths(),
-  ]);
+  site.prefetch("tracks", "paths");
+  const [index, releases] = await Promise.all([site.index(), site.releases()]);
+  const [tracks, paths] = await Promise.all([tracksOf(site, id), site.paths()]);
   followQuery(page);
   const release = index.versions.indexOf(version);
   // The file under this path or, failing that, one that had this path in another release.
   const held = tracks.filter((track) => track.steps[stepAt(track, release)]?.held);
   const track = held.find((one) => one.steps[stepAt(one, release)].id === id) ?? held.at(-1);
   if (!track || releases[version].gap) {
-    const why =
-      release < 0
-        ? `There is no release ${version} here.`
-        : releases[version].gap
-          ? `${version} is skipped: ${releases[version].gap}.`
-          : `Release ${version} does not hold this file.`;
+    const { gap } = releases[version] ?? {};
+    const lack = gap ? `${version} is skipped: ${gap}.` : `Release ${version} does not hold this file.`;
+    const why = release < 0 ? `There is no release ${version} here.` : lack;
     return container.replaceChildren(notice(`${why} Choose another above.`));
   }
 
@@ -39,10 +33,10 @@ export async function showBlame(page, version) {
   const { steps } = track;
   const code = el("div", { class: "wl-code", style: `--rows:${file.lines.length}` });
   const draw = (/** @type {number} */ lineLimit) => {
-    const lines = file.lines.map(({ html, life: { added } }, at) => {
+    const lines = file.lines.map(({ html: line, life: { added } }, at) => {
       const first = file.lines[at - 1]?.life.added.step !== added.step;
       const credit = first ? creditOf(steps[added.step]) : undefined;
-      const row = { old: at + 1, new: at + 1, html: shortened(html, lineLimit), credit };
+      const row = { old: at + 1, new: at + 1, html: shortened(line, lineLimit), credit };
       return lineHtml({ ...row, sign: " " }, { split: false, lineLimit, site }, "new");
     });
     code.innerHTML = lines.join("");
@@ -58,17 +52,11 @@ export async function showBlame(page, version) {
   const renamed = left
     ? `${pathOf(id)} was renamed to ${pathOf(left.id)} in ${left.version}.`
     : `This file became ${pathOf(id)} in ${steps.find((step) => step.id === id)?.version}.`;
-  const title = el("span", { class: "wl-file-name" }, `${name} at ${version}`);
-  const summary = el("summary", {}, title, " with the release that last changed each line");
   const remark = describe([file], file.lines.length > 0);
-  const details = el(
-    "details",
-    { open: true },
-    summary,
-    remark && el("p", { class: "wl-remark" }, remark),
-    code,
-  );
-  const section = el("section", { class: "wl-file" }, details);
+  const section = el("section", { class: "wl-file" });
+  section.append(html`<details open>
+    <summary><span class=wl-file-name>${name} at ${version}</span> with the release that last changed each line</summary>
+    ${remark && html`<p class=wl-remark>${remark}`}${code}`);
   container.replaceChildren(section);
   if (steps[file.step].id !== id) container.prepend(notice(`${renamed} In ${version} it is ${name}.`));
   /** @type {import("./line-links.js").Linkable["lines"]} */

@@ -1,6 +1,6 @@
 /** The RECORD summary and the file sections of a computed comparison, in the markup of a release's page. */
 
-import { button, churn, el, find, label, showFailure, whenVisible } from "../lib/dom.js";
+import { button, churn, el, fill, find, html, label, whenVisible } from "../lib/dom.js";
 import { count, thousands } from "../lib/text.js";
 import { FileDiff } from "./file-diff.js";
 import { textOf } from "./line-html.js";
@@ -11,161 +11,93 @@ import { countRows } from "./rows.js";
 // Counting a file's lines fetches its weave. Past this many, only the rows on screen are counted unasked.
 const COUNTED_UNASKED = 100;
 
-/** One changed file: its table row and its section, which both show its line counts once they are known. */
-export class Entry {
-  #cells = ["wl-plus", "wl-minus"].map((name) => el("td", { class: name }, "…"));
-  #churn = el("span", { class: "wl-churn" });
-  #why = el("span", { class: "wl-why" });
-  onCounted = () => {};
+/**
+ * One changed file: its table row and its section, which both show its line counts once they are known.
+ * @param {Change} change @param {import("../lib/site.js").Site} site @param {{from: string, to: string}} range @param {number} veryLargeDiff
+ */
+export function entryOf(change, site, range, veryLargeDiff) {
+  const { old, new: now, member, status } = change;
+  const [id, name] = [`f-${member.id}`, status === "renamed" ? `${old?.path} → ${member.path}` : member.path];
+  const [plus, minus] = ["wl-plus", "wl-minus"].map((name) => el("td", { class: name }, "…"));
+  const [counts, why] = ["wl-churn", "wl-why"].map((name) => el("span", { class: name }));
+  const parts = html`<tr><td>${label(status)}</td><td class=wl-path><a href=${`#${id}`}>${name}</a></td>
+    ${[old, now].map((side) => el("td", {}, side?.hash ? thousands(side.size) : "–"))}${plus}${minus}
+    ${[old, now].map((side) => el("td", { class: "wl-hash" }, side?.hash || "–"))}</tr>`;
+  const body = html`<section class=wl-file style="--rows:40" id=${id} data-old=${old?.id} data-new=${now?.id} data-lines=${now?.lines} data-deferred>
+    <div class=wl-file-links><a href=${site.historyUrl(member)}>History</a></div><details open>
+    <summary><span class=wl-file-name>${name}</span> ${status !== "modified" && label(status)} ${counts} ${why}</summary>
+    <div class=wl-code></div></details></section>`;
+  const [row, section] = [find(parts, "tr"), find(body, "section")];
+  const diff = new FileDiff(section, site, { ...range, credits: true });
 
-  /** @param {Change} change @param {import("../lib/site.js").Site} site @param {{from: string, to: string}} range @param {number} veryLargeDiff */
-  constructor(change, site, range, veryLargeDiff) {
-    const { old, new: now, member, status } = change;
-    const id = `f-${member.id}`;
-    const name = status === "renamed" ? `${old?.path} → ${member.path}` : member.path;
-    this.change = change;
-    this.veryLargeDiff = veryLargeDiff;
-    this.row = el(
-      "tr",
-      {},
-      el("td", {}, label(status)),
-      el("td", { class: "wl-path" }, el("a", { href: `#${id}` }, name)),
-      ...[old, now].map((side) => el("td", {}, side?.hash ? thousands(side.size) : "–")),
-      ...this.#cells,
-      ...[old, now].map((side) => el("td", { class: "wl-hash" }, side?.hash || "–")),
-    );
-    const title = [el("span", { class: "wl-file-name" }, name), " ", status !== "modified" && label(status)];
-    const code = el("div", { class: "wl-code" });
-    this.details = el(
-      "details",
-      { open: true },
-      el("summary", {}, ...title, " ", this.#churn, " ", this.#why),
-      code,
-    );
-    this.section = el(
-      "section",
-      {
-        class: "wl-file",
-        style: "--rows:40",
-        id,
-        "data-old": old?.id,
-        "data-new": now?.id,
-        "data-lines": now?.lines,
-        "data-deferred": true,
-      },
-      el("div", { class: "wl-file-links" }, el("a", { href: site.historyUrl(member) }, "History")),
-      this.details,
-    );
-    this.diff = new FileDiff(this.section, site, { ...range, credits: true });
-    this.#fold(change.fold);
-    this.#showCounts();
-    // A failure shows in the file's own section, and the total goes on offering to count.
-    for (const part of [this.row, this.section]) whenVisible(part, () => this.count().catch(() => {}));
-  }
-
-  async count() {
-    if (this.change.counts) return;
-    const rows = await this.diff.loadRows();
+  /** @param {string | false | null} [reason] */
+  const fold = (reason) => {
+    if (!reason || why.textContent) return;
+    why.textContent = `folded: ${reason}`;
+    find(section, "details").toggleAttribute("open", location.hash.startsWith(`#${id}`));
+  };
+  const showCounts = (/** @type {{added: number, removed: number}} */ { added, removed }) => {
+    const word = !added && !removed && member.undiffed;
+    if (word) plus.className = minus.className = "";
+    [plus.textContent, minus.textContent] = word
+      ? [word, ""]
+      : [`+${thousands(added)}`, `−${thousands(removed)}`];
+    counts.replaceChildren(...(word ? [word] : churn(added, removed)));
+    section.style.setProperty("--rows", String(added + removed));
+    fold(added + removed > veryLargeDiff && "very large diff");
+  };
+  const countLines = async () => {
+    if (change.counts) return;
+    const rows = await diff.loadRows();
     const [before, after] = ["+", "-"].map((absent) =>
       rows.map((row) => (row.sign === absent ? "" : textOf(row.html).replace(/\r\n$/, "\n"))).join(""),
     );
-    if (before === after) this.#fold("line endings only");
-    this.change.counts = countRows(rows);
-    this.#showCounts();
-    this.onCounted();
-  }
-
-  #showCounts() {
-    if (!this.change.counts) return;
-    const { added, removed } = this.change.counts;
-    const word = this.change.member.undiffed;
-    if (word && !added && !removed) {
-      for (const cell of this.#cells) cell.removeAttribute("class");
-      [this.#cells[0].textContent, this.#cells[1].textContent, this.#churn.textContent] = [word, "", word];
-      return;
-    }
-    this.#cells[0].textContent = `+${thousands(added)}`;
-    this.#cells[1].textContent = `−${thousands(removed)}`;
-    this.#churn.replaceChildren(...churn(added, removed));
-    this.section.style.setProperty("--rows", String(added + removed));
-    if (added + removed > this.veryLargeDiff && !this.#why.textContent) this.#fold("very large diff");
-  }
-
-  /** @param {string | null | undefined} reason */
-  #fold(reason) {
-    if (!reason) return;
-    this.#why.textContent = `folded: ${reason}`;
-    this.details.open = location.hash.startsWith(`#${this.section.id}`);
-  }
+    fold(before === after && "line endings only");
+    change.counts = countRows(rows);
+    showCounts(change.counts);
+    row.dispatchEvent(new Event("counted"));
+  };
+  fold(change.fold);
+  if (change.counts) showCounts(change.counts);
+  // A failure shows in the file's own section, and the total goes on offering to count.
+  for (const part of [row, section]) whenVisible(part, () => countLines().catch(() => {}));
+  return { change, row, section, diff, countLines };
 }
 
-/** @param {HTMLElement} page @param {Entry[]} entries @param {number} unchanged */
-export function recordSummary(page, entries, unchanged) {
-  const counted = entries.filter((entry) => !entry.change.oneSided);
-  const aside = entries.filter((entry) => entry.change.oneSided);
-  const footer = el("tfoot");
-  const pending = () => counted.filter((entry) => !entry.change.counts);
-  const status = el("div");
-  const countAll = async () => {
-    status.replaceChildren();
-    await Promise.all(pending().map((entry) => entry.count())).catch((error) =>
-      showFailure(status, error, countAll),
-    );
-  };
-  const showTotals = () => {
-    const sum = (/** @type {(change: Change) => number | undefined} */ part) =>
-      thousands(counted.reduce((total, entry) => total + (part(entry.change) ?? 0), 0));
-    const least = pending().length ? "≥ " : "";
-    const cells = [
-      el("td", {}, el("strong", {}, "Total")),
-      el("td", {}, `${count(counted.length, "file")} changed, ${thousands(unchanged)} unchanged`),
-      el(
-        "td",
-        {},
-        sum((change) => change.old?.size),
-      ),
-      el(
-        "td",
-        {},
-        sum((change) => change.new?.size),
-      ),
-      el("td", { class: "wl-plus" }, `${least}+${sum((change) => change.counts?.added)}`),
-      el("td", { class: "wl-minus" }, `${least}−${sum((change) => change.counts?.removed)}`),
-    ];
-    footer.replaceChildren(el("tr", {}, ...cells, el("td"), el("td")));
-    footer.toggleAttribute("data-counting", Boolean(least));
-    if (!least) status.replaceChildren();
-  };
-  for (const entry of counted) entry.onCounted = showTotals;
-  showTotals();
-  if (pending().length <= COUNTED_UNASKED) countAll();
-  else
-    status.append(
-      el(
-        "p",
-        { class: "wl-bar" },
-        "Lines are counted as files come into view.",
-        button("Count them all now", countAll),
-      ),
-    );
-
-  /** @param {Entry[]} rows @param {string} name @param {HTMLElement[]} more */
-  const table = (rows, name, ...more) => {
-    const blank = find(
-      document.importNode(find(page, "template", HTMLTemplateElement).content, true),
-      "table",
-    );
-    blank.append(el("tbody", {}, ...rows.map((entry) => entry.row)), ...more);
-    return Object.assign(blank, { tabIndex: 0, ariaLabel: name });
-  };
-  const asideTitle = `${count(aside.length, "more file")} only in the sdist or only in the wheel, not counted above`;
-  return el(
-    "div",
-    {},
-    el("h2", { id: "record-summary" }, "RECORD summary"),
-    table(counted, "RECORD summary", footer),
-    status,
-    aside.length > 0 &&
-      el("details", { class: "wl-more" }, el("summary", {}, asideTitle), table(aside, asideTitle)),
+/** @param {ReturnType<typeof entryOf>[]} entries @param {number} unchanged */
+export function recordSummary(entries, unchanged) {
+  const [counted, aside] = [false, true].map((side) =>
+    entries.filter(({ change }) => change.oneSided === side),
   );
+  const [footer, status] = [el("tfoot"), el("div")];
+  const pending = () => counted.filter((entry) => !entry.change.counts);
+  const countAll = () =>
+    fill(status, () => Promise.all(pending().map((one) => one.countLines())).then(() => ""));
+  const sum = (/** @type {(change: Change) => number | undefined} */ part) =>
+    thousands(counted.reduce((total, entry) => total + (part(entry.change) ?? 0), 0));
+  const showTotals = () => {
+    const least = footer.toggleAttribute("data-counting", pending().length > 0) && "≥ ";
+    if (!least) status.replaceChildren();
+    footer.replaceChildren(html`<tr><td><strong>Total</strong>
+      <td>${count(counted.length, "file")} changed, ${thousands(unchanged)} unchanged
+      <td>${sum((change) => change.old?.size)}<td>${sum((change) => change.new?.size)}
+      <td class=wl-plus>${least}+${sum((change) => change.counts?.added)}
+      <td class=wl-minus>${least}−${sum((change) => change.counts?.removed)}<td><td>`);
+  };
+  for (const { row } of counted) row.addEventListener("counted", showTotals);
+  showTotals();
+  const offer = html`<p class=wl-bar>Lines are counted as files come into view.${button("Count them all now", countAll)}`;
+  pending().length > COUNTED_UNASKED ? status.append(offer) : countAll();
+
+  /** @param {typeof entries} rows @param {string} name @param {Node} [foot] */
+  const table = (
+    rows,
+    name,
+    foot,
+  ) => html`<table class="wl-table wl-record" tabindex=0 aria-label=${name}><thead>
+    <tr><th>Status<th>Path<th>Bytes before<th>Bytes after<th>Added<th>Removed<th>Hash before<th>Hash after</thead>
+    <tbody>${rows.map((entry) => entry.row)}</tbody>${foot}</table>`;
+  const title = `${count(aside.length, "more file")} only in the sdist or only in the wheel, not counted above`;
+  return html`<h2 id=record-summary>RECORD summary</h2>${table(counted, "RECORD summary", footer)}${status}
+    ${aside.length && html`<details class=wl-more><summary>${title}</summary>${table(aside, title)}</details>`}`;
 }

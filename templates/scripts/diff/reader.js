@@ -1,6 +1,6 @@
 /** Reading many diffs: the toolbar, the list of files that follows the scroll, and the keys. */
 
-import { button, el, find, findAll, isPlainKey } from "../lib/dom.js";
+import { button, el, find, findAll, html, isPlainKey } from "../lib/dom.js";
 import { pathFilter } from "../lib/paths.js";
 import { startCopying } from "./copy.js";
 import { startLineLinks } from "./line-links.js";
@@ -20,12 +20,8 @@ export async function startReader(page, files) {
   const links = sections.map((section, at) => {
     const status = section.querySelector("summary .wl-label")?.textContent;
     const cut = names[at].lastIndexOf("/") + 1;
-    return el(
-      "a",
-      { href: `#${section.id}`, "data-status": status },
-      names[at].slice(cut),
-      el("small", {}, names[at].slice(0, cut)),
-    );
+    const name = html`${names[at].slice(cut)}<small>${names[at].slice(0, cut)}</small>`;
+    return el("a", { href: `#${section.id}`, "data-status": status }, name);
   });
   const list = el("div", {}, ...links);
   const filter = el("input", {
@@ -48,20 +44,10 @@ export async function startReader(page, files) {
     for (const section of sections) find(section, "details", HTMLDetailsElement).open = open;
     foldAll.textContent = open ? "Fold all" : "Unfold all";
   });
-  const keys = el("span", { class: "wl-keys" });
-  keys.innerHTML = "<kbd>j</kbd> <kbd>k</kbd> file · <kbd>[</kbd> <kbd>]</kbd> release";
-  find(element, ".wl-reader").prepend(
-    el(
-      "div",
-      { class: "wl-bar wl-toolbar" },
-      filter,
-      ...preferenceButtons(page, files),
-      foldAll,
-      tally,
-      keys,
-    ),
-    el("nav", { class: "wl-outline", "aria-label": "Changed files" }, list),
-  );
+  const keys = html`<span class=wl-keys><kbd>j</kbd> <kbd>k</kbd> file · <kbd>[</kbd> <kbd>]</kbd> release`;
+  find(element, ".wl-reader").prepend(html`
+    <div class="wl-bar wl-toolbar">${filter}${preferenceButtons(page, files)}${foldAll}${tally}${keys}</div>
+    <nav class=wl-outline aria-label="Changed files">${list}</nav>`);
 
   /** The file being read, among those shown; -1 above them all. */
   const reading = () => {
@@ -72,10 +58,7 @@ export async function startReader(page, files) {
     const focused = shown.findIndex(
       (section) => section.matches(":focus-within") && top(section) > 0 && top(section) < innerHeight,
     );
-    return {
-      shown,
-      at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= line),
-    };
+    return { shown, at: focused >= 0 ? focused : shown.findLastIndex((section) => top(section) <= line) };
   };
   const followScroll = () => {
     const { shown, at } = reading();

@@ -12,12 +12,37 @@ import { thousands, visible } from "./text.js";
  */
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value || value === 0) element.setAttribute(name, value === true ? "" : String(value));
-  }
-  for (const child of children) if (child) element.append(typeof child === "string" ? visible(child) : child);
+  for (const [name, value] of Object.entries(attributes)) setAttribute(element, name, value);
+  element.append(...nodesOf(children));
   return element;
 }
+
+/** Markup with holes, for children or after `attribute=`. Line breaks and their indents are dropped. @param {TemplateStringsArray} texts @param {unknown[]} holes */
+export function html(texts, ...holes) {
+  const mark = (/** @type {number} */ at) =>
+    texts[at].endsWith("=") ? `$${at}` : `<template id=${at}></template>`;
+  const template = el("template");
+  template.innerHTML = String.raw({ raw: texts }, ...holes.map((_, at) => mark(at))).replace(/\n */g, "");
+  const fragment = document.importNode(template.content, true);
+  for (const element of findAll(fragment, "*")) {
+    if (element.localName === "template") element.replaceWith(...nodesOf(holes[Number(element.id)]));
+    for (const { name, value } of [...element.attributes])
+      if (value[0] === "$") setAttribute(element, name, holes[Number(value.slice(1))]);
+  }
+  return fragment;
+}
+
+/** @param {Element} element @param {string} name @param {unknown} value */
+const setAttribute = (element, name, value) =>
+  value || value === 0
+    ? element.setAttribute(name, value === true ? "" : String(value))
+    : element.removeAttribute(name);
+
+/** @param {unknown} children in lists of any depth; what is false is left out */
+const nodesOf = (children) =>
+  [children]
+    .flat(9)
+    .flatMap((child) => (child instanceof Node ? child : child ? visible(String(child)) : []));
 
 /**
  * @template {Element} [Found=HTMLElement]
@@ -49,9 +74,7 @@ export const label = (text) => el("span", { class: "wl-label", "data-is": text }
 
 /** @param {number} added @param {number} removed */
 export const churn = (added, removed) => [
-  el("span", { class: "wl-plus" }, `+${thousands(added)}`),
-  " ",
-  el("span", { class: "wl-minus" }, `−${thousands(removed)}`),
+  html`<span class=wl-plus>+${thousands(added)}</span> <span class=wl-minus>−${thousands(removed)}</span>`,
 ];
 
 /** @type {WeakMap<Element, () => unknown>} */
@@ -77,10 +100,15 @@ export function whenVisible(element, callback) {
 /** @param {Element} container @param {unknown} error @param {() => unknown} retry */
 export function showFailure(container, error, retry) {
   const cause = error instanceof Error ? error.message : String(error);
-  container.replaceChildren(
-    el("p", { class: "wl-notice", role: "alert" }, `${cause} `, button("Try again", retry)),
-  );
+  container.replaceChildren(html`<p class=wl-notice role=alert>${cause} ${button("Try again", retry)}</p>`);
 }
+
+/** Shows what `make` gives or, if that fails, why, and a way to try again. @param {Element} container @param {() => Promise<Node | string>} make @returns {Promise<void>} */
+export const fill = (container, make) =>
+  make().then(
+    (content) => container.replaceChildren(content),
+    (error) => showFailure(container, error, () => fill(container, make)),
+  );
 
 /** Resolves once what is in the document now has been drawn. */
 export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

@@ -1,16 +1,14 @@
 /** Any two releases, compared in the browser. */
 
 import { filesBetween } from "../diff/range.js";
-import { Entry, recordSummary } from "../diff/range-table.js";
+import { entryOf, recordSummary } from "../diff/range-table.js";
 import { startReader } from "../diff/reader.js";
 import { rangeSummary } from "../diff/summary.js";
-import { el, find, label, notice, painted, showFailure } from "../lib/dom.js";
+import { el, fill, find, html, label, notice, painted } from "../lib/dom.js";
 import { followQuery, keepPlace } from "../lib/place.js";
 import { count } from "../lib/text.js";
 import { findVersion, nearestVersion } from "../lib/versions.js";
 import { startPickers } from "./pickers.js";
-
-/** @typedef {Record<string, import("../lib/site.js").Release>} Releases */
 
 /** @param {import("../lib/site.js").Page} page */
 export async function start(page) {
@@ -35,27 +33,24 @@ export async function start(page) {
       versions.includes(version)
         ? `${version} is skipped: ${releases[version].gap}.`
         : `This site has no release ${version} of ${index.package}.`;
-    const suggestion = el("a", { href: compareUrl(nearest) }, nearest.join(" → "));
-    output.append(...unusable.map((one) => notice(why(one))), el("p", {}, "Did you mean ", suggestion, "?"));
+    const suggestion = html`<p>Did you mean <a href=${compareUrl(nearest)}>${nearest.join(" → ")}</a>?`;
+    output.append(...unusable.map((one) => notice(why(one))), suggestion);
     return startPickers(page, nearest);
   }
   const [from, to] = ends.toSorted((a, b) => versions.indexOf(a) - versions.indexOf(b));
   await startPickers(page, [from, to]);
   if (from === to) {
     const link = el("a", { href: site.releaseUrl(to) }, "what it changed");
-    return output.append(
-      notice(`Both sides are ${to}, so nothing differs. Choose two releases, or see `, link, "."),
-    );
+    return output.append(notice(html`Both sides are ${to}, so nothing differs. Choose two, or see ${link}.`));
   }
   if (from !== ends[0])
     output.append(notice(`${to} is the newer release, so the two are shown in their order of release.`));
 
   document.title = `${index.package} ${releases[from].label} → ${releases[to].label}`;
-  const heading = (/** @type {string} */ version) => [
-    version,
-    el("span", {}, releases[version].label.slice(version.length)),
-  ];
-  find(element, "h1").replaceChildren(`${index.package} `, ...heading(from), " → ", ...heading(to));
+  const [old, now] = [from, to].map(
+    (one) => html`${one}<span>${releases[one].label.slice(one.length)}</span>`,
+  );
+  find(element, "h1").replaceChildren(`${index.package} `, old, " → ", now);
   const [previous, next] = [-1, 1].map((step) => readable[readable.indexOf(to) + step]);
   const stepLink = (/** @type {string} */ rel, /** @type {string} */ end, /** @type {string} */ text) =>
     end && end !== from ? el("a", { class: "wl-button", rel, href: compareUrl([from, end]) }, text) : "";
@@ -65,40 +60,27 @@ export async function start(page) {
   );
 
   const files = await filesBetween(site, from, to);
-  const entries = files.changes.map((change) => new Entry(change, site, { from, to }, index.veryLargeDiff));
+  const entries = files.changes.map((change) => entryOf(change, site, { from, to }, index.veryLargeDiff));
+  const diffs = entries.map((entry) => entry.diff);
   const spanned = versions.slice(versions.indexOf(from) + 1, versions.indexOf(to) + 1);
-  const summary = el("div", {}, el("p", { class: "wl-facts" }, "Working out the summary…"));
+  const links = spanned.map((version) => {
+    const { yanked, gap, date } = releases[version];
+    const link = html`<a href=${site.releaseUrl(version)} aria-description=${date}>${version}</a>`;
+    return html`<span>${link} ${yanked && label("yanked")}${gap && label("skipped")}</span>`;
+  });
+  const dates = releases[from].date && `, ${releases[from].date} to ${releases[to].date}`;
+  const summary = el("div", {}, html`<p class=wl-facts>Working out the summary…`);
   const changed = count(files.changes.filter((change) => !change.oneSided).length, "file");
-  output.append(
-    el("p", { class: "wl-facts" }, `${changed} changed`, el("a", { href: "#diffs" }, "Jump to the diffs")),
-    spannedReleases(site, spanned, releases, releases[from].date),
-    summary,
-    recordSummary(element, entries, files.unchanged),
-    previous === from ? "" : pairingRemark(files),
-    spanned.some((version) => releases[version].recompresses)
-      ? el("p", { class: "wl-facts" }, RECOMPRESSED)
-      : "",
-    el("h2", { id: "diffs" }, "Diffs"),
-    el(
-      "div",
-      { class: "wl-reader" },
-      el("div", { class: "wl-files" }, ...entries.map((entry) => entry.section)),
-    ),
-  );
-  const summarize = async () => {
-    try {
-      summary.replaceChildren(await rangeSummary(site, from, to));
-    } catch (error) {
-      showFailure(summary, error, summarize);
-    }
-  };
+  output.append(html`<p class=wl-facts>${changed} changed<a href=#diffs>Jump to the diffs</a></p>
+    <details class="wl-more wl-spanned" open=${links.length <= 30}>
+    <summary>Spans ${count(links.length, "release")}${dates}</summary><p class=wl-facts>${links}</p></details>
+    ${summary}${recordSummary(entries, files.unchanged)}${previous !== from && pairingRemark(files)}
+    ${spanned.some((version) => releases[version].recompresses) && html`<p class=wl-facts>${RECOMPRESSED}`}
+    <h2 id=diffs>Diffs</h2><div class=wl-reader><div class=wl-files>${entries.map((one) => one.section)}`);
   // The summary's data is the largest fetch, so the table is painted first.
   await painted();
-  await summarize();
-  await startReader(
-    page,
-    entries.map((entry) => entry.diff),
-  );
+  await fill(summary, () => rangeSummary(site, from, to));
+  await startReader(page, diffs);
   keepPlace(page);
 }
 
@@ -113,24 +95,7 @@ const compareUrl = ([from, to]) => `?${new URLSearchParams({ from, to })}`;
 function pairingRemark({ changes, followed }) {
   const has = (/** @type {string} */ status) => changes.some((change) => change.status === status);
   if (!followed && !(has("added") && has("removed"))) return "";
-  const rule = `Files are paired with their old names through the renames in between (${count(followed, "file")} here). `;
-  const caveat = " sees only the two ends, so it may pair files otherwise, and give other totals.";
-  return el(
-    "p",
-    { class: "wl-facts wl-pairing" },
-    el("span", {}, rule, el("code", {}, "wheelog diff"), caveat),
-  );
-}
-
-/** @param {import("../lib/site.js").Site} site @param {string[]} spanned @param {Releases} releases @param {string} since */
-function spannedReleases(site, spanned, releases, since) {
-  const links = spanned.map((version) => {
-    const { yanked, gap, date } = releases[version];
-    const link = el("a", { href: site.releaseUrl(version), "aria-description": date }, version);
-    return el("span", {}, link, " ", yanked && label("yanked"), gap && label("skipped"));
-  });
-  const dates = since && `, ${since} to ${releases[spanned[spanned.length - 1]].date}`;
-  const title = el("summary", {}, `Spans ${count(links.length, "release")}${dates}`);
-  const list = el("p", { class: "wl-facts" }, ...links);
-  return el("details", { class: "wl-more wl-spanned", open: links.length <= 30 }, title, list);
+  const rule = `Files are paired with their old names through the renames in between (${count(followed, "file")} here).`;
+  const caveat = "sees only the two ends, so it may pair files otherwise, and give other totals.";
+  return html`<p class="wl-facts wl-pairing"><span>${rule} <code>wheelog diff</code> ${caveat}`;
 }

@@ -1,6 +1,6 @@
 /** The home page: `?find=` asks every package, and loads more of a package only where its index has the query. */
 
-import { el, find, showFailure } from "../lib/dom.js";
+import { el, find, html, showFailure } from "../lib/dom.js";
 import { followQuery, keepPlace } from "../lib/place.js";
 import { Site } from "../lib/site.js";
 import { findDefinitions } from "../lib/symbols.js";
@@ -25,7 +25,7 @@ export async function start(page) {
   output.append(title);
   startResultKeys(page);
 
-  /** @type {HTMLElement[]} */
+  /** @type {Node[]} */
   const without = [];
   /** @param {string} name @param {number} at */
   const search = async (name, at) => {
@@ -34,8 +34,8 @@ export async function start(page) {
     const section = output.appendChild(el("section", { class: "wl-package-answer" }));
     try {
       const found = await answers(site, query);
-      if (found.length) return section.append(el("h3", {}, link), ...found);
-      without[at] = link;
+      if (found?.hasChildNodes()) return section.append(el("h3", {}, link), found);
+      without[at] = html`${link} `;
       section.remove();
     } catch (error) {
       const why = error instanceof Error ? error.message : error;
@@ -44,48 +44,33 @@ export async function start(page) {
   };
   await Promise.all(packages.map(search));
   title.textContent = `Found in ${output.querySelectorAll("section > h3").length} of ${count(packages.length, "package")}`;
-  const rest = without.flatMap((link) => [link, " "]);
-  if (rest.length)
-    output.append(
-      el(
-        "p",
-        { class: "wl-facts" },
-        "Not found in these, whose own search says what is not indexed: ",
-        ...rest,
-      ),
-    );
+  const hint = "Not found in these, whose own search says what is not indexed:";
+  if (without.length) output.append(html`<p class=wl-facts>${hint} ${without}`);
   keepPlace(page);
 }
 
-/** @param {Site} site @param {string} query @returns {Promise<Node[]>} */
+/** @param {Site} site @param {string} query */
 async function answers(site, query) {
   const frames = framesOf(query);
   if (frames.length) {
     const paths = await site.paths();
-    return frames.some((frame) => filesOf(frame, paths).length)
-      ? (await definitionAnswers(site, query)).nodes
-      : [];
+    const isOurs = frames.some((frame) => filesOf(frame, paths).length);
+    return html`${isOurs && (await definitionAnswers(site, query)).nodes}`;
   }
   // Only a path or a version needs the package's lists; the index alone rules out a word or a name.
   if (!/[./\\*?]/.test(query)) {
-    const [segments, { pins }] = await Promise.all([
+    const [segments, names] = await Promise.all([
       postingsOf(site, queryTerms(query)),
       findNames(site, query),
     ]);
-    if (!pins.length && segments.every(([, postings]) => postings.includes(undefined))) return [];
+    if (!names.pins.length && segments.every(([, postings]) => postings.includes(undefined))) return null;
   }
   const [found, definitions] = await Promise.all([lookUp(site, query), findDefinitions(site, query)]);
   const { hits, files, lead } = found;
-  const all = [
-    hits.length && count(hits.length, "change"),
-    files.length && count(files.length, "file"),
-  ].filter(Boolean);
-  return [
-    namedAnswer(found),
-    lead === "file" &&
-      el("ul", { class: "wl-found" }, ...files.slice(0, SHOWN).map((match) => fileItem(found, match))),
-    hits.length > 0 && (await wordAnswer(found)),
-    definitions.length > 0 && definitionList(definitions.slice(0, SHOWN)),
-    all.length > 0 && el("p", {}, el("a", { href: site.searchUrl(query) }, `Show ${all.join(" and ")}`)),
-  ].filter((part) => part instanceof Node);
+  const all = [hits.length && count(hits.length, "change"), files.length && count(files.length, "file")];
+  const show = all.filter(Boolean).join(" and ");
+  const items = files.slice(0, SHOWN).map((match) => fileItem(found, match));
+  return html`${namedAnswer(found)}${lead === "file" && html`<ul class=wl-found>${items}`}
+    ${hits.length && (await wordAnswer(found))}${definitions.length && definitionList(definitions.slice(0, SHOWN))}
+    ${show && html`<p><a href=${site.searchUrl(query)}>Show ${show}</a>`}`;
 }

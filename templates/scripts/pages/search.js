@@ -38,7 +38,7 @@ export async function start(page) {
     output.ariaBusy = "true";
     try {
       const found = await results(site, query);
-      if (turn === latest) output.replaceChildren(...found);
+      if (turn === latest) output.replaceChildren(found);
     } catch (error) {
       if (turn === latest) showFailure(output, error, () => search());
     }

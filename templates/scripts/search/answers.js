@@ -1,6 +1,6 @@
 /** What a query finds in one package, and the sentences that say so. */
 
-import { el } from "../lib/dom.js";
+import { el, html } from "../lib/dom.js";
 import { lineIn, matchPaths } from "../lib/paths.js";
 import { count } from "../lib/text.js";
 import { findVersion } from "../lib/versions.js";
@@ -41,50 +41,27 @@ export const fileUrl = (site, file, query) =>
 
 /** @param {Found} found @param {Found["files"][0]} match */
 export const fileItem = ({ site, query }, { file }) =>
-  el(
-    "li",
-    {},
-    el(
-      "a",
-      { class: "wl-path", href: fileUrl(site, file, query) },
-      file.path,
-      lineIn(query) > 0 && `:${lineIn(query)}`,
-    ),
-    el("span", {}, file.note),
-  );
+  html`<li><a class=wl-path href=${fileUrl(site, file, query)}>${file.path}${lineIn(query) && `:${lineIn(query)}`}</a>
+    <span>${file.note}</span>`;
 
 /** The sentence about a version or a name, if that is what was asked for. @param {Found} found */
 export function namedAnswer(found) {
   const { site, query, lead, pins, symbols } = found;
-  if (lead === "version")
-    return el("p", { class: "wl-answer" }, "Release ", releaseLink(site, found.version));
+  if (lead === "version") return html`<p class=wl-answer>Release ${releaseLink(site, found.version)}`;
   if (lead !== "name") return null;
   const steps = (pins.length ? pins : symbols.slice(0, 1)).flatMap(([, history]) =>
-    history.map(([version, text], at) => ({
-      version,
-      added: Number(!!text),
-      removed: Number(!!history[at - 1]?.[1]),
-    })),
+    history.map(([version, text], at) => ({ version, added: +!!text, removed: +!!history[at - 1]?.[1] })),
   );
-  const subject = el("code", {}, pins.length ? `dependency ${query}` : symbols[0][0]);
-  return el("p", { class: "wl-answer" }, subject, ...lifetime(found, steps).parts);
+  const subject = pins.length ? `dependency ${query}` : symbols[0][0];
+  return html`<p class=wl-answer><code>${subject}</code>${lifetime(found, steps).parts}`;
 }
 
 /** @param {Found} found */
 export async function wordAnswer(found) {
   const { query, terms, lead } = found;
-  const words = (terms.length > 1 ? terms : [query]).flatMap((term, at) => [
-    at > 0 && " + ",
-    el("code", {}, term),
-  ]);
-  const sentence = el(
-    "span",
-    {},
-    lead !== "word" && "As literal text, ",
-    ...words,
-    ...(await verdict(found)),
-  );
-  return el("p", { class: lead === "word" ? "wl-answer" : "wl-facts" }, sentence);
+  const words = (terms.length > 1 ? terms : [query]).map((term, at) => [at && " + ", el("code", {}, term)]);
+  const [kind, opening] = lead === "word" ? ["wl-answer"] : ["wl-facts", "As literal text, "];
+  return html`<p class=${kind}><span>${opening}${words}${await verdict(found)}`;
 }
 
 /** @param {Found} found */
@@ -97,9 +74,7 @@ async function verdict(found) {
   const { parts, unbroken } = lifetime(found, hits);
   if (unbroken) return parts;
   // Every other answer says that something is absent, which holds only for what is indexed.
-  const unindexed = (await findUnindexed(site)).map(
-    ([reason, files]) => `${reason} in ${count(files, "file")}`,
-  );
+  const unindexed = (await findUnindexed(site)).map(([why, files]) => `${why} in ${count(files, "file")}`);
   if (index.gaps.length) unindexed.push(count(index.gaps.length, "skipped release"));
   const caveat = unindexed.length > 0 && el("small", {}, ` Not indexed: ${unindexed.join(", ")}.`);
   if (hits.length) return [...parts, caveat && ".", caveat];

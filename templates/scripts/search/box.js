@@ -1,6 +1,6 @@
 /** The search box on every page, and the suggestions below it. */
 
-import { el, find, findAll, isPlainKey } from "../lib/dom.js";
+import { el, find, findAll, html, isPlainKey } from "../lib/dom.js";
 import { matchPaths } from "../lib/paths.js";
 import { queryOf, queryPart } from "../lib/place.js";
 import { Site } from "../lib/site.js";
@@ -26,13 +26,8 @@ export async function completions(site, query) {
 async function suggest(site, query) {
   if (isTraceback(query))
     return [{ text: "This traceback", note: "search its frames", href: site.searchUrl(query) }];
-  const [index, paths, words, definitions] = await Promise.all([
-    site.index(),
-    site.paths(),
-    completions(site, query),
-    findDefinitions(site, query),
-  ]);
-  const { versions } = index;
+  const asked = /** @type {const} */ ([completions(site, query), findDefinitions(site, query)]);
+  const [{ versions }, paths, words, definitions] = await Promise.all([site.index(), site.paths(), ...asked]);
   const typed = versions[findVersion(query, versions)];
   const begun = query.includes(".") ? versions.filter((version) => version.startsWith(query)).reverse() : [];
   const files = matchPaths(query, paths, site).slice(0, 5);
@@ -101,12 +96,8 @@ export function startSearchBox({ element, site, signal }) {
   });
   if (others.length) return; // asking every package at each key would load too much
 
-  const list = el("div", {
-    id: "wl-suggestions",
-    class: "wl-suggestions",
-    role: "listbox",
-    "aria-label": "Suggestions",
-  });
+  const list = el("div", { id: "wl-suggestions", class: "wl-suggestions" });
+  Object.assign(list, { role: "listbox", ariaLabel: "Suggestions" });
   form.append(list);
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list" });
   input.setAttribute("aria-controls", list.id);
@@ -120,14 +111,10 @@ export function startSearchBox({ element, site, signal }) {
   };
   /** @param {Suggestion[]} suggestions */
   const show = (suggestions) => {
-    const options = suggestions.map(({ text, note, href }, at) =>
-      el(
-        "a",
-        { id: `wl-option-${at}`, role: "option", href, tabindex: -1 },
-        el("span", {}, text),
-        el("small", {}, note),
-      ),
-    );
+    const options = suggestions.map(({ text, note, href }, at) => {
+      const content = html`<span>${text}</span><small>${note}</small>`;
+      return el("a", { id: `wl-option-${at}`, role: "option", href, tabindex: -1 }, content);
+    });
     list.replaceChildren(...options);
     list.hidden = !options.length;
     input.ariaExpanded = String(!list.hidden);
