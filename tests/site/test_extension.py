@@ -6,6 +6,7 @@ import shutil
 from html import unescape
 
 import cmarkgfm
+import markdown
 import pytest
 
 from tests.support.archives import numbered_lines, small_history, wheel
@@ -133,6 +134,22 @@ def test_damaged_finished_diffs_leave_plain_ones(page, caplog):
 def test_a_reversed_pair_says_so(page):
     assert "is a downgrade" in page_html(page.parents[2] / "compare/2.0...1.0/index.md")
     assert "is a downgrade" not in page_html(page)
+
+
+def test_no_other_extension_sees_a_releases_text(page):
+    seen = []
+
+    class Spy:
+        def run(self, content):
+            seen.append(str(content))
+            return content
+
+    converter = markdown.Markdown(extensions=["wheelog", "pymdownx.snippets", "smarty"])
+    for stage in (converter.preprocessors, converter.postprocessors):
+        stage.register(Spy(), "early", 500)
+        stage.register(Spy(), "late", -500)
+    assert "def run(" in converter.convert(page.read_text("utf-8").partition("\n---\n")[2])
+    assert seen == ["['wheelog']", "['wheelog', '', '']", "<p>wheelog</p>", "<p>wheelog</p>"]
 
 
 def test_other_pages_are_not_ours(tmp_path):
