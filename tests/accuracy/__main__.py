@@ -44,9 +44,7 @@ def score_set(name, work, readers):
     print_row(*["---"] * len(COLUMNS))
     rows = []
     for pair in SETS[name]:
-        old, new = (
-            Installed(work, pair.project, version, pair.companions) for version in (pair.old, pair.new)
-        )
+        old, new = (Installed(work, pair.project, version) for version in (pair.old, pair.new))
         package = pair.package or pair.project
         rows.append(score_pair(old, new, package, {one: READERS[one](old, new, package) for one in readers}))
         for reader, score in rows[-1].items():

@@ -11,12 +11,12 @@ PROBE = Path(__file__).with_name("probe.py")
 class Installed:
     """pip's own settings, such as PIP_INDEX_URL and PIP_FIND_LINKS, say where the wheels come from."""
 
-    def __init__(self, work, project, version, companions=()):
+    def __init__(self, work, project, version):
         self.folder = work / f"{project}-{version}"
         self.site = self.folder / "site"
         if not self.site.exists():
             _pip("download", "--no-deps", "--dest", self.folder, f"{project}=={version}")
-            _pip("install", "--no-compile", "--target", self.site, self.wheel, *companions)
+            _pip("install", "--no-compile", "--target", self.site, self.wheel)
 
     @property
     def wheel(self):

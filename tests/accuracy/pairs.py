@@ -8,7 +8,6 @@ class Pair(NamedTuple):
     old: str
     new: str
     package: str = ""  # what is imported, where that is not the project's name
-    companions: tuple[str, ...] = ()  # what both releases need and do not declare
 
 
 SETS = {
@@ -22,7 +21,7 @@ SETS = {
         Pair("werkzeug", "2.3.7", "3.0.0"),
         Pair("urllib3", "1.26.15", "2.0.2"),
     ],
-    # Chosen once the rules were written.
+    # Chosen once the rules were written. Two rules were added after its first scoring.
     "held-out": [
         Pair("pydantic", "1.10.13", "2.0.3"),
         Pair("networkx", "2.8.8", "3.0"),
@@ -31,5 +30,15 @@ SETS = {
         Pair("pyparsing", "2.4.7", "3.0.9"),
         Pair("websockets", "13.1", "14.0"),
         Pair("anyio", "3.7.1", "4.0.0"),
+    ],
+    # First scored after that.
+    "fresh": [
+        Pair("falcon", "3.1.3", "4.0.0"),
+        Pair("pytest", "7.4.4", "8.0.0"),
+        Pair("redis", "4.6.0", "5.0.0"),
+        Pair("tornado", "6.2", "6.4"),
+        Pair("mistune", "2.0.5", "3.0.0"),
+        Pair("markdown", "3.3.7", "3.4.1"),
+        Pair("pyjwt", "1.7.1", "2.0.0", "jwt"),
     ],
 }

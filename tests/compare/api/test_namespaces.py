@@ -64,6 +64,8 @@ SUCCESSORS = [
     ("sys.modules[__name__] = _Lazy()", unsure("computed")),
     ("from other import export\nexport(globals())", ["unsure f: unsure demo computed"]),
     ({"__init__": TYPED + "from ._a import f as f", "_a": F + "import demo\ndemo.f = f"}, []),
+    ({"__init__": "lazy(globals(), aliases={'f': '._a'})", "_a": F}, []),
+    ({"__init__": "lazy(globals(), deprecated={'f': '._a'})", "_a": F}, ["deprecated f: deprecated"]),
     # Stubs.
     (
         {

@@ -37,6 +37,7 @@ CASES = [
     ("*, a=1, **k", "**k", "minor f: loses a"),
     ("*a", "b=1, *a", "breaking f: inserts b *a"),
     ("*a", "b=1, /, *a", "added f: gains b"),
+    ("asList=0", "as_list=0, *, asList=0", "added f: gains as_list, keyword-only asList"),
     ("**k", "", "breaking f: loses **k"),
     ("a, _private=None", "a", "minor f: loses _private"),
     ("a: int", "a: 'int'", None),

@@ -36,7 +36,9 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
         # Starred parameters take it in, if no other has taken its position.
         by_position = before.kind == "keyword" or ("*" in kinds and not _is_positional(new, index))
         if index in partners:
-            yield from _compare_pair(before, new[partners[index]], by_position)
+            # `parse_all` may take the place of `parseAll`, which stays as a keyword.
+            respelled = _is_positional(new, index) and _folded(new[index].name) == _folded(before.name)
+            yield from _compare_pair(before, new[partners[index]], by_position or respelled)
         else:
             by_keyword = before.kind == "positional" or "**" in kinds
             absorbed = "*" not in before.kind and by_keyword and by_position
@@ -105,11 +107,9 @@ def _longest_rising(numbers: list[int]) -> set[int]:
     return set(run)
 
 
-def _compare_pair(before: Parameter, after: Parameter, starred_take_it: bool) -> Iterator[Fact]:
+def _compare_pair(before: Parameter, after: Parameter, keeps_position: bool) -> Iterator[Fact]:
     if before.kind != after.kind:
-        still_works = after.kind == "either" or (
-            after.kind == "keyword" and starred_take_it and after.default
-        )
+        still_works = after.kind == "either" or (after.kind == "keyword" and keeps_position and after.default)
         yield _fact(_BECOMES[after.kind], "minor" if still_works else "breaking", before)
     if before.default and not after.default:
         yield _fact("requires", "breaking", after)
@@ -135,6 +135,10 @@ def _is_respelled(before: Parameter, after: Parameter) -> bool:
 def _fact(kind: FactKind, category: Category, parameter: Parameter, old: str = "", new: str = "") -> Fact:
     is_private = parameter.name.startswith("_") and parameter.default and kind not in ("inserts", "moves")
     return Fact(kind, "minor" if is_private else category, _spelled(parameter), old, new)
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _is_positional(parameters: Parameters, index: int) -> bool:

@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from wheelog.compare.api.source.expressions import callee, dotted_name
+from wheelog.compare.api.source.deprecations import names_deprecation
+from wheelog.compare.api.source.expressions import callee, dotted_name, keywords, string
 from wheelog.compare.api.source.hooks import Hook, table_keys
 from wheelog.compare.api.source.scopes import Scope
 from wheelog.compare.api.source.shapes import Definition, Served
 from wheelog.compare.api.source.skeleton import Skeleton
+from wheelog.model.api import Deprecation
 
 _NAMESPACES = ("globals", "locals", "vars")
 _MAY_COMPUTE = ("globals()", "locals()", "vars()", "modules[", "exec(", "global_enum")
@@ -47,6 +49,7 @@ def read_computed(skeleton: Skeleton, scope: Scope) -> Hook:
         elif isinstance(statement, ast.Assign) and _is_namespace(statement.value, aliases):
             aliases.update(map(dotted_name, statement.targets))
         elif isinstance(statement, ast.Assign | ast.Expr):
+            served |= _lazy_tables(statement, aliases)
             for key in _written_keys(statement, scope, aliases):
                 source = loops.pop(key.id, None) if branch.loop and isinstance(key, ast.Name) else None
                 names = table_keys(source or ast.Tuple([key]), scope.constants) if key else None
@@ -59,6 +62,19 @@ def read_computed(skeleton: Skeleton, scope: Scope) -> Hook:
             _WRITES_GLOBALS.search(text) or (aliases and aliases & {*re.findall(r"\w+", text)})
         )
     return Hook(served, open_ended)
+
+
+def _lazy_tables(statement: ast.Assign | ast.Expr, aliases: set[str]) -> dict[str, Served]:
+    """As in `lazy_import(globals(), aliases={"Client": ".client"}, deprecated={...})`."""
+    call, served = statement.value, {}
+    if isinstance(call, ast.Call) and any(_is_namespace(argument, aliases) for argument in call.args):
+        for word, table in keywords(call).items():
+            stated = Deprecation("") if names_deprecation(word) else None
+            entries = table_keys(table, {}) if isinstance(table, ast.Dict) else None
+            for name, entry in (entries or {}).items():
+                if (source := string(entry)) and name.isidentifier() and "." in source:
+                    served[name] = Served(entry.lineno, hints=(source,), deprecation=stated)
+    return served
 
 
 def _is_namespace(node: ast.AST, aliases: set[str]) -> bool:
