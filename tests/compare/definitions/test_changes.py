@@ -67,6 +67,11 @@ CASES = {
         {"a": "", "b": function("one", "second")},
         ["removed a.one", "added b.one"],
     ),
+    "moved and mostly rewritten": (
+        {"a": ONE, "b": ""},
+        {"a": "", "b": "".join(ONE.splitlines(True)[:3]) + function("one", "second").partition("\n")[2]},
+        ["moved b.one from a.one, edited"],
+    ),
     "copied": ({"a": ONE}, {"a": ONE, "b": ONE}, ["added b.one"]),
     "with its file": ({"a": ONE}, {"b": ONE}, ["moved b.one from a.one, follows"]),
     "module to package": ({"a": ONE}, {"a/__init__": ONE}, ["moved a.one from a.one, follows"]),

@@ -15,6 +15,7 @@ from wheelog.compare.definitions.statements import without_text
 from wheelog.model.files import FileChange
 from wheelog.model.text import encode
 
+SIMILAR_AS_ONLY_NAMESAKE = 0.25
 SIMILAR_UNDER_ONE_NAME = 0.5
 SIMILAR_UNDER_TWO_NAMES = 0.7
 LEAD_OVER_RIVALS = 0.05
@@ -77,7 +78,7 @@ def join(old: Found, new: Found) -> None:
 def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
     """Classes first, since they take their members along; under one name before under two."""
     for classes in (True, False):
-        for rule in (_same_name, _same_code, _similar_code):
+        for rule in (_same_name, _same_code, _similar_code, _only_namesake):
             old, new = (
                 [one for one in side if not one.partner and (one.definition.kind == "class") == classes]
                 for side in (removed, added)
@@ -98,6 +99,15 @@ def _same_name(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Foun
             if not after.partner and _may_move(before, after)
         ]
         yield from _best_first(scored, SIMILAR_UNDER_ONE_NAME)
+
+
+def _only_namesake(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    """Where nothing else left or came under a name, that name makes up for much that was rewritten."""
+    left, came = (_grouped(side, attrgetter("definition.name")) for side in (old, new))
+    only = [(*left[name], *came[name]) for name in left if len(left[name]) == len(came[name]) == 1]
+    return _best_first(
+        [(_similarity(one, other), one, other) for one, other in only], SIMILAR_AS_ONLY_NAMESAKE
+    )
 
 
 def _may_move(old: Found, new: Found) -> bool:
