@@ -2,6 +2,7 @@ site_name: wheelog
 site_description: What really changed between the releases of a Python package
 site_url: !ENV SITE_URL
 strict: true
+exclude_docs: /assets/**/*.map  # the theme's source maps take 1.2 MB
 
 theme:
   name: material
@@ -11,11 +12,11 @@ theme:
     - media: "(prefers-color-scheme: light)"
       scheme: default
       primary: black
-      toggle: { icon: material/weather-night, name: Switch to dark mode }
+      toggle: { icon: material/brightness-2, name: Switch to dark mode }
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       primary: black
-      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+      toggle: { icon: material/brightness-7, name: Switch to light mode }
 
 markdown_extensions:
   - wheelog

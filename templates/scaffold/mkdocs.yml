@@ -2,10 +2,15 @@ site_name: << name|yaml >>
 {% if standalone %}
 docs_dir: << docs_dir|yaml >>
 strict: true
-exclude_docs: "!/templates/"  # a package may have that name
+# A package may be called "templates".
+exclude_docs: |
+  !/templates/
+  /assets/**/*.map
+  /assets/javascripts/lunr/
 {% else %}
 # The workflow sets SITE_URL. For `mkdocs gh-deploy`, write the site's address here.
 site_url: << settings.pop("site_url")|yaml if "site_url" in settings else "!ENV SITE_URL" >>
+exclude_docs: /assets/**/*.map  # the theme's source maps take 1.2 MB
 {% endif %}
 
 theme:
@@ -16,11 +21,11 @@ theme:
     - media: "(prefers-color-scheme: light)"
       scheme: default
       primary: black
-      toggle: { icon: material/weather-night, name: Switch to dark mode }
+      toggle: { icon: material/brightness-2, name: Switch to dark mode }
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       primary: black
-      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+      toggle: { icon: material/brightness-7, name: Switch to light mode }
 
 plugins: []  # the changelog has its own search
 markdown_extensions: [wheelog]

@@ -19,7 +19,7 @@ from wheelog.site.writer import PRIVATE
 PATCH = "changes.diff"
 WEIGHTS = f"{PRIVATE}/weights"
 # For advice before MkDocs has run: what Material adds to each page, and to the site.
-USUAL_SHELL, USUAL_THEME = 7_500, 3_000_000
+USUAL_SHELL, USUAL_THEME = 8_000, 1_000_000
 Sizes = Mapping[str, int]
 
 
