@@ -45,7 +45,7 @@ def _write_package(
         if old and (old, new) not in neighbours:
             pinned.append((old.release.version, new.release.version))
             url = urls.pinned_url(*pinned[-1])
-        pages[package, old and old.version, new.version] = f"{package}/{url}"
+        pages[package, old.version if old else None, new.version] = f"{package}/{url}"
 
     def generate(changelog: Changelog) -> None:
         generate_package(root, changelog, changelog.sync([archive.release for archive in archives]))

@@ -25,7 +25,7 @@ def list_changes(
         required_by = tuple(sorted(requirers.get(upgrade.name, ())))
         direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else None
         headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
-        old, new = (pin and pin.version for pin in upgrade)
+        old, new = (pin.version if pin else None for pin in upgrade)
         changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
     return tuple(
         sorted(

@@ -39,7 +39,7 @@ class Environment:
             return State("name")
         provider = self.provider(name)
         state = None
-        if provider in self._answers:
+        if provider and provider in self._answers:
             state = self._answers[provider].states.get(name)
         elif provider and name not in self._modules:
             state = State("unknown", doubt=Doubt("unparsed", provider.package))
@@ -47,11 +47,8 @@ class Environment:
 
     def abstract_members(self, name: str) -> frozenset[str]:
         provider = self.provider(name)
-        return (
-            self._answers[provider].abstract.get(name, frozenset())
-            if provider in self._answers
-            else frozenset()
-        )
+        answers = self._answers.get(provider) if provider else None
+        return answers.abstract.get(name, frozenset()) if answers else frozenset()
 
 
 def _is_standard(name: str) -> bool:

@@ -95,11 +95,10 @@ def find_impacts(
             )
             step = next((steps[owner] for owner in owners if owner in steps), None)
             if step and step.old:
-                verdict = _tempered(verdict, step, old.state(verdict.symbol), unread)
-                versions = step.old.version, step.new and step.new.version
-                yield Impact(
-                    step.old.package, *versions, *verdict, user and user.package, use.path, use.line, use.text
-                )
+                symbol, category, message = _tempered(verdict, step, old.state(verdict.symbol), unread)
+                change = step.old.package, step.old.version, step.new.version if step.new else None
+                place = user.package if user else None, use.path, use.line, use.text
+                yield Impact(*change, symbol, category, message, *place)
 
 
 def _tempered(verdict: Verdict, step: Step, was: State | None, unread: Collection[str]) -> Verdict:

@@ -69,7 +69,7 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
 
 def compare(old: Archive | None, new: Archive) -> Compared:
     def work(changelog: Changelog) -> Compared:
-        comparison = changelog.compare(old and old.release, new.release)
+        comparison = changelog.compare(old.release if old else None, new.release)
         summary = comparison.summary
         if old:
             native = bool(unread_native_code(comparison.files))

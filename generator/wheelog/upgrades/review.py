@@ -73,7 +73,7 @@ def _examine_upgrades(
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
     steps = {
-        upgrade: Step(*(pin and archives[pin] for pin in upgrade))
+        upgrade: Step(*(archives[pin] if pin else None for pin in upgrade))
         for upgrade in plan.upgrades
         if all(pin in archives for pin in upgrade.pins)
     }
@@ -147,7 +147,7 @@ def _read(
     changing = [archive for step in steps if step.old for archive in step.archives]
     tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}
     for user in (None, *sorted(users, key=lambda user: -len(user.modules))) if changing else ():
-        package = user and user.package
+        package = user.package if user else None
         watched = {name for archive, names in tops.items() if archive.package != package for name in names}
         own = partial(search_own_code, source, watched, settings)
         work[user] = package, partial(packages.search, user, watched) if user else own
@@ -163,7 +163,7 @@ def _unparsed(
 ) -> Iterator[NotReviewed]:
     unread: dict[str | None, set[str]] = {}
     for user, usage in usages.items():
-        unread.setdefault(user and user.package, set()).update(usage.unread)
+        unread.setdefault(user.package if user else None, set()).update(usage.unread)
     for step, result in compared.items():
         unread.setdefault(step.archives[0].package, set()).update(result.unanalysed)
     for package, paths in unread.items():

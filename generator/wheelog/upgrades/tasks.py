@@ -24,7 +24,7 @@ PACKAGES_FETCHED_AT_ONCE = 4
 class Tasks:
     def __init__(self, settings: Settings) -> None:
         self.failures: list[NotReviewed] = []
-        self._workers = Workers(settings.jobs or available_cores(), (), tuple, _nothing)
+        self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
 
     def close(self) -> None:
         self._workers.stop()
@@ -74,6 +74,10 @@ def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
         # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
         log.error(f"{package}: {traceback.format_exc()}")
         return NotReviewed(package, "a bug in wheelog stopped its reading", failed=True)
+
+
+def _no_context() -> tuple[()]:
+    return ()
 
 
 def _nothing(_: object) -> None:

@@ -113,7 +113,7 @@ def unchanged(review: Review) -> str:
 
 def lead(review: Review) -> str:
     """The whole review in a line."""
-    statuses = Counter(change.status for change in review.changes)
+    statuses = Counter[str](change.status for change in review.changes)
     order = ("upgraded", "downgraded", "added", "removed")
     versions = ", ".join(f"{statuses[status]:,} {status}" for status in order if status in statuses)
     categories = ", ".join(

@@ -137,8 +137,8 @@ class _Code:
         }
         for stem in self._passed_over if carried else ():
             path = self._paths[stem]
-            for module, names in self._own_imports(path):
-                if module in carried and _takes(self._sources[path], names, carried[module]):
+            for module, taken in self._own_imports(path):
+                if module in carried and _takes(self._sources[path], taken, carried[module]):
                     yield stem
                     break
 

@@ -78,8 +78,7 @@ class ModuleReader(ExpressionReader):
                 self._block(body, self.read_test(test).true)
                 self._block(orelse)
             case ast.Delete(targets):
-                for target in targets:
-                    self.forget(target)
+                self.forget(ast.Tuple(targets))
             case ast.Match(subject, cases):
                 self.read(subject)
                 for case in cases:
@@ -249,7 +248,7 @@ class ModuleReader(ExpressionReader):
         for argument in arguments:
             single = argument not in (node.args.vararg, node.args.kwarg)
             annotation = functions.annotated_class(argument.annotation) if single else None
-            names[argument.arg] = _instance_of(annotation and self.value_of(annotation))
+            names[argument.arg] = _instance_of(self.value_of(annotation)) if annotation else None
         decorators = functions.decorator_names(node)
         if owner and (node.args.posonlyargs or node.args.args) and "staticmethod" not in decorators:
             names[arguments[0].arg] = (
