@@ -18,7 +18,7 @@ def test_the_site_links_the_report_to_each_upgrade_s_diffs(wheelog, dist, index)
     wheel(dist, "2.0", {"lib/__init__.py": NEW, "lib.pth": "src\n"}, name="lib")
     for name, version in (("down", "1.0"), ("down", "2.0"), ("extra", "1.0")):
         wheel(dist, version, {f"{name}.py": f"def since_{version[0]}(): ...\n"}, name=name)
-    code = "import lib\nlib.goes('<script>alert(1)</script>')\n"
+    code = "import lib\nlib.goes()  # <script>alert(1)</script>\n"
     locks = {"old.txt": old + "down==2.0", "new.txt": new + "down==1.0\nextra==1.0"}
     write_files(wheelog.folder, locks | {"app.py": code})
     result = wheelog.json("review", *locks, "--out", "site", "--jobs", "1")
@@ -26,7 +26,7 @@ def test_the_site_links_the_report_to_each_upgrade_s_diffs(wheelog, dist, index)
     site = wheelog.folder / "site"
     home = (site / "index.html").read_text("utf-8")
     assert json.loads((site / "review.json").read_bytes()) == result
-    assert "lib.goes('<script>alert" in unescape(home) and "<script>alert" not in home
+    assert "# <script>alert" in unescape(home) and "<script>alert" not in home
     pages = {
         "lib/releases/2.0/": "goes",
         "down/compare/2.0...1.0/": "since_2",
