@@ -157,6 +157,19 @@ def test_other_pages_are_not_ours(tmp_path):
     assert page_html(tmp_path / "index.md") is None
 
 
+def test_what_a_long_section_folds_away_is_counted(dist, wheelog):
+    for version, parameter in (("1.0", "{}"), ("2.0", "")):
+        own = "".join(f"def own{n}({parameter.format(f'p{n}')}): ...\n" for n in range(15))
+        shared = "".join(f"def shared{n}({parameter.format('redirects')}): ...\n" for n in range(30))
+        wheel(dist, version, {"demo/__init__.py": own + shared})
+    generate(wheelog, dist)
+    section = page_html(wheelog.folder / PAGE).split("<h2>Breaking changes</h2>")[1].split("<h2")[0]
+    assert len(set(re.findall(r"<code>demo\.(\w+)</code>", section))) == 45
+    shown, number, hidden = re.split(r"<summary>(\d+) more</summary>", section)
+    assert int(number) == len(re.findall(r"<code>demo\.", hidden)) == 45 - shown.count("<code>demo.")
+    assert re.search(r"30 signatures lose <code>redirects</code>.*<summary>all 30</summary>", section)
+
+
 def test_notes_open_their_page_in_any_spelling(dist, wheelog):
     small_history(dist)
     note = wheelog.folder / "notes/DEMO/v2.0.0.md"
