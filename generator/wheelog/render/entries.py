@@ -28,10 +28,8 @@ def entry_of(comparison: Comparison) -> Entry:
     return Entry(
         phrase(wording.headline_parts(comparison)),
         wording.topics(comparison),
-        *(
-            (len(comparison.counted), comparison.added, comparison.removed)
-            if comparison.old
-            else (None, 0, 0)
-        ),
+        len(comparison.counted) if comparison.old else None,
+        comparison.added if comparison.old else 0,
+        comparison.removed if comparison.old else 0,
         {path: phrase(first_few(list(map(code, some)), NAMES_PER_FILE)) for path, some in names.items()},
     )

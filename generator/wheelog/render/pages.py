@@ -128,7 +128,12 @@ def overview_pages(
     topics = Counter(topic for _, entry in rows if entry for topic in entry.topics)
     span = f"{count(len(releases), 'release')} of {package}, {releases[0].version} to {releases[-1].version}"
     page = partial(render_page, templates, package=package)
-    facts = {"rows": rows, "chart": churn_chart(churn), "pinned": pinned, "left_out": left_out}
+    facts: dict[str, Any] = {
+        "rows": rows,
+        "chart": churn_chart(churn),
+        "pinned": pinned,
+        "left_out": left_out,
+    }
     timeline = page(
         "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts
     )
