@@ -42,6 +42,7 @@ def build(project, *flags):
 def test_a_page_is_built_again_only_when_something_that_shapes_it_changes(project, dist):
     folder = project.folder
     (folder / "overrides/main.html").write_text(STAMP)
+    (folder / "docs/other.md").write_text("[MkDocs warns of this link](missing.md)\n")
     first = build(project)
     small_history(dist, ["3.0"])
     for checked_out_afresh in ("site", "docs/changelog"):

@@ -18,6 +18,7 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.runtime.progress import warn
 from wheelog.site.budget import Budget
+from wheelog.site.extension import LOGGER
 from wheelog.site.layouts import Layout
 from wheelog.site.light_pages import lighten
 from wheelog.site.shortcuts import Shortcuts
@@ -74,10 +75,13 @@ def _run_mkdocs(layout: Layout, site_dir: Path, units: Units, packages: tuple[st
 
 @contextmanager
 def _mkdocs_warnings() -> Iterator[list[str]]:
+    """Passes them all on, and collects those of wheelog's extension."""
+
     class Relay(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            warnings.append(record.getMessage())
-            warn(f"mkdocs: {warnings[-1]}")
+            warn(f"mkdocs: {record.getMessage()}")
+            if record.name == LOGGER:
+                warnings.append(record.getMessage())
 
     def is_news(record: logging.LogRecord) -> bool:
         return "'dirty' build" not in record.getMessage()

@@ -18,6 +18,7 @@ from wheelog.render.finished import Finished, finished_file, unpack
 from wheelog.render.page_html import convert_page, read_frame
 from wheelog.site.whole_pages import MARKER, whole_page
 
+LOGGER = "mkdocs.wheelog"  # under this name a warning also fails `mkdocs build --strict`
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*\n)*?---[ \t]*\n")
 
 
@@ -89,8 +90,7 @@ def _converted(text: str, page: Path, light: bool) -> str | None:
 
 @cache
 def _warn_once() -> None:
-    # Under this name a warning also fails `mkdocs build --strict`.
-    logging.getLogger("mkdocs.wheelog").warning(
+    logging.getLogger(LOGGER).warning(
         "wheelog: the changelog's .wheelog folders are missing or stale, so its diffs are plain. "
         "Run `wheelog generate`, and copy its folders whole."
     )

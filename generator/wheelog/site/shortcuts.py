@@ -74,7 +74,7 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         before, content, after = split_page(output)
         if content:
             output = _unindented(before) + content + _unindented(after)
-        # After a warning a page may be a makeshift, which must not outlive the fault.
+        # After the extension's warning a page may be a makeshift, which must not outlive the fault.
         if name not in self._keys or self._warnings:
             return output
         self._units.write(self._keys[name], {page.file.dest_uri: output.encode(errors="xmlcharrefreplace")})
