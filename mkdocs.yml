@@ -25,14 +25,25 @@ markdown_extensions:
 nav:
   - Start: index.md
   - flyte's changelog: changelog/index.md
-  - Manual:
-      - commands.md
+  - The site:
       - pages.md
       - search.md
+      - compare.md
+      - definitions.md
+  - What it says:
       - summaries.md
+      - api.md
+      - findings.md
       - releases.md
+  - Running it:
+      - commands.md
+      - review.md
+      - python.md
       - publishing.md
       - settings.md
+      - templates.md
+      - cache.md
+  - The project:
       - performance.md
       - design.md
 not_in_nav: /changelog/*/**
