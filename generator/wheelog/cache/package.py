@@ -127,7 +127,8 @@ class PackageCache:
         def stored(release: Release) -> Stored:
             return Stored(release, self.snapshot(release), self.facts(release))
 
-        return pair[0] and stored(pair[0]), stored(pair[1])
+        old, new = pair
+        return stored(old) if old else None, stored(new)
 
     def _snapshot(self, release: Release) -> Snapshot:
         snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))
