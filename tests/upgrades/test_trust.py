@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 
 import pytest
 
 from tests.support.archives import wheel
 from tests.support.index import Index
-from tests.support.upgrades import NEW, small_upgrade, uv_lock, write_files
+from tests.support.upgrades import NEW, review, small_upgrade, uv_lock, write_files
 
 
 @pytest.fixture
@@ -22,9 +23,10 @@ def digest(path):
     return f"sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}"
 
 
-def reviewed(wheelog, old, new, *flags, **options):
-    write_files(wheelog.folder, {"old": old, "new": new})
-    return wheelog.json("review", "old", "new", "--jobs", "1", *flags, **options)
+@pytest.fixture
+def reviewed(tmp_path, index, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    return lambda old, new, **settings: asdict(review(tmp_path, old, new, index_url=index.url, **settings))
 
 
 def locked_to(index, version, format):
@@ -43,38 +45,38 @@ def locked_to(index, version, format):
 
 
 @pytest.mark.parametrize("format", ["uv", "pylock", "poetry", "pipenv", "requirements"])
-def test_a_name_that_is_locked_elsewhere_is_asked_of_no_index(wheelog, dist, index, other, format):
+def test_a_name_that_is_locked_elsewhere_is_asked_of_no_index(reviewed, dist, index, other, format):
     small_upgrade(dist)
-    result = reviewed(wheelog, *(locked_to(other, version, format) for version in ("1.0", "2.0")), status=1)
+    result = reviewed(*(locked_to(other, version, format) for version in ("1.0", "2.0")))
     assert index.requests == other.requests == []
     [refusal] = result["not_reviewed"]
     assert refusal["package"] == "lib" and other.origin in refusal["reason"]
     assert [(one["old"], one["new"]) for one in result["changes"]] == [("1.0", "2.0")]
 
 
-def test_a_second_index_gets_its_names_and_not_the_first_one_s_login(wheelog, dist, index, other):
+def test_a_second_index_gets_its_names_and_not_the_first_one_s_login(
+    reviewed, dist, index, other, monkeypatch
+):
     small_upgrade(dist)
     index.login = b"name:secret"
-    env = {
-        "PIP_EXTRA_INDEX_URL": other.url,
-        "WHEELOG_INDEX_USERNAME": "name",
-        "WHEELOG_INDEX_PASSWORD": "secret",
-    }
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", other.url)
+    monkeypatch.setenv("WHEELOG_INDEX_USERNAME", "name")
+    monkeypatch.setenv("WHEELOG_INDEX_PASSWORD", "secret")
     source = f'source = {{ registry = "{other.url}" }}'
     locks = (uv_lock(("lib", version, source), ("user", "1.0")) for version in ("1.0", "2.0"))
-    assert [one["user"] for one in reviewed(wheelog, *locks, env=env)["impacts"]] == ["user"]
+    assert [one["user"] for one in reviewed(*locks)["impacts"]] == ["user"]
     assert all("user" in path for path, _ in index.requests)
     assert all("lib" in path and "Authorization" not in headers for path, headers in other.requests)
 
 
-def test_a_private_name_that_turns_public_is_a_finding_and_stays_private(wheelog, dist, index, other):
+def test_a_private_name_that_turns_public_is_a_finding_and_stays_private(reviewed, dist, index, other):
     small_upgrade(dist)
-    result = reviewed(wheelog, locked_to(other, "1.0", "uv"), uv_lock(("lib", "2.0")), status=1)
+    result = reviewed(locked_to(other, "1.0", "uv"), uv_lock(("lib", "2.0")))
     assert [one["kind"] for one in result["findings"]] == ["changed-source"]
     assert index.requests == other.requests == []
 
 
-def test_a_lock_s_download_addresses_and_logins_are_not_used(wheelog, dist, index, other):
+def test_a_lock_s_download_addresses_and_logins_are_not_used(reviewed, dist, index, other):
     small_upgrade(dist)
     secret = other.origin.replace("//", "//name:hunter2@")
 
@@ -85,45 +87,45 @@ def test_a_lock_s_download_addresses_and_logins_are_not_used(wheelog, dist, inde
             ("lib", version, wheels), ("tool", "1", f'source = {{ url = "{secret}/tool.zip?t=hunter2" }}')
         )
 
-    result = reviewed(wheelog, lock("1.0"), lock("2.0"))
+    result = reviewed(lock("1.0"), lock("2.0"))
     assert (len(index.downloads), other.requests) == (2, [])
     assert [one["package"] for one in result["not_reviewed"]] == ["tool"]
     assert "hunter2" not in json.dumps(result)
 
 
 @pytest.mark.parametrize("source", ["index", "index without hashes", "folder"])
-def test_an_archive_must_match_the_lock_s_hash(wheelog, dist, index, source):
+def test_an_archive_must_match_the_lock_s_hash(reviewed, dist, index, tmp_path, source):
     small_upgrade(dist)
     file = dist / "lib-2.0-py3-none-any.whl"
     locks = "lib==1.0", f"lib==2.0 --hash={digest(file)}"
-    flags = ("--find-links", dist) if source == "folder" else ()
     if source == "index without hashes":
         index.details[file.name] = {"hashes": {}}
     wheel(dist, "2.0", {"lib/__init__.py": NEW + "# other bytes\n"}, name="lib")
-    result = reviewed(wheelog, *locks, *flags, status=1)
+    result = asdict(review(tmp_path, *locks)) if source == "folder" else reviewed(*locks)
     assert "does not match the lock's hashes" in result["not_reviewed"][0]["reason"]
     assert result["changes"][0]["headline"] == "not reviewed"
 
 
-def test_the_file_that_the_lock_allows_is_the_one_that_is_read(wheelog, dist, index):
+def test_the_file_that_the_lock_allows_is_the_one_that_is_read(reviewed, dist, index):
     locks = small_upgrade(dist)
     allowed = wheel(dist, "2.0", {"lib.py": "def goes(): ..."}, name="lib", tag="cp312-abi3-linux_x86_64")
-    result = reviewed(wheelog, locks["old.txt"], f"lib==2.0 --hash={digest(allowed)}\nuser==1.0")
-    assert result["impacts"] == [] and allowed.name in index.downloads
+    result = reviewed(locks["old.txt"], f"lib==2.0 --hash={digest(allowed)}\nuser==1.0")
+    assert result["impacts"] == () and allowed.name in index.downloads
 
 
 def test_a_package_that_cannot_be_fetched_is_named_and_the_rest_reported(wheelog, dist, index):
     old, new = small_upgrade(dist).values()
-    result = reviewed(wheelog, old + "absent==1.0", new + "absent==2.0", "--fail-on", "breaking", status=1)
-    assert [(one["package"], one["failed"]) for one in result["not_reviewed"]] == [("absent", True)]
-    assert [one["symbol"] for one in result["impacts"]] == ["lib.goes"]
-    assert reviewed(wheelog, old, new, "--offline")["impacts"] == result["impacts"]
+    write_files(wheelog.folder, {"old": old + "absent==1.0", "new": new + "absent==2.0"})
+    for flags in ((), ("--offline",)):
+        result = wheelog.json("review", "old", "new", "--fail-on", "breaking", *flags, status=1)
+        assert [(one["package"], one["failed"]) for one in result["not_reviewed"]] == [("absent", True)]
+        assert [one["symbol"] for one in result["impacts"]] == ["lib.goes"]
 
 
-def test_nothing_of_a_release_or_the_project_runs(wheelog, dist, index, tmp_path):
+def test_nothing_of_a_release_or_the_project_runs(reviewed, dist, index, tmp_path):
     code = f"import lib\nopen({str(tmp_path / 'ran')!r}, 'w')\n"
     for version in ("1.0", "2.0"):
         wheel(dist, version, {"lib.py": code + f"# {version}", "lib.pth": code}, name="lib")
-    write_files(wheelog.folder, {"setup.py": code, "conftest.py": code})
-    assert reviewed(wheelog, "lib==1.0", "lib==2.0")["searched"]["own_files"] == 2
+    write_files(tmp_path / "project", {"setup.py": code, "conftest.py": code})
+    assert reviewed("lib==1.0", "lib==2.0")["searched"]["own_files"] == 2
     assert not (tmp_path / "ran").exists()
