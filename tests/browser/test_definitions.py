@@ -175,8 +175,8 @@ FRAMES = [
 
 def test_each_form_of_a_frame(story, visit):
     script = """return Promise.all(x.map(async (text) => {
-        const [, list] = (await m.definitionAnswers(site, text)).nodes;
-        return [...list.querySelectorAll("p")].map((answer) => answer.textContent)}))"""
+        const [list] = (await m.definitionAnswers(site, text)).nodes;
+        return [...list.querySelectorAll("li p")].map((answer) => answer.textContent)}))"""
     answers = in_modules(visit(story.url), "search/definitions", script, [text for text, _ in FRAMES])
     assert list(zip(dict(FRAMES), answers, strict=True)) == FRAMES
 

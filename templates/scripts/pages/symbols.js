@@ -4,7 +4,7 @@ import { startCopying } from "../diff/copy.js";
 import { definitionRows, drawRows } from "../diff/definition-diff.js";
 import { preferenceButtons } from "../diff/preferences.js";
 import { countRows } from "../diff/rows.js";
-import { button, churn, el, find, label, showFailure, whenVisible } from "../lib/dom.js";
+import { button, churn, el, find, html, label, showFailure, whenVisible } from "../lib/dom.js";
 import { followQuery, keepAiming } from "../lib/place.js";
 import { describeSymbol, historiesEndingIn, matchSymbols, shortName } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
@@ -29,18 +29,16 @@ export async function start(page) {
     definitionList(entries.map((entry) => describeSymbol(site, entry)));
   if (best.length !== 1) {
     const all = [best, ...others].flat();
-    output.replaceChildren(
-      el("p", { class: "wl-answer" }, ...noAnswer(site, typed, all.length)),
-      listed(all),
+    return output.replaceChildren(
+      html`<p class=wl-answer>${noAnswer(site, typed, all.length)}</p>${listed(all)}`,
     );
-    return;
   }
 
   const histories = await historiesEndingIn(site, best[0].home);
   const [{ name, kind, depth, phrases, events }] = histories.filter((one) => one.name === best[0].name);
   const short = shortName(name, depth);
   document.title = `${short} - ${document.title}`;
-  find(element, "h1").replaceChildren(el("span", {}, name.slice(0, -short.length)), el("b", {}, short));
+  find(element, "h1").replaceChildren(html`<span>${name.slice(0, -short.length)}</span><b>${short}</b>`);
   const readable = index.versions.filter((_, release) => !index.gaps.includes(release));
   const [home] = paths.filter(({ id }) => id === best[0].home);
 
@@ -65,52 +63,31 @@ export async function start(page) {
     };
     diffs.push({ element: code, loadRows, redraw: () => whenVisible(code, draw) });
     const anchor = previous && `f-${at.id}-${event.new ? "R" : "L"}${line}`;
-    return el(
-      "section",
-      { class: "wl-event", id: `v-${event.version}`, "data-label": event.label },
-      el(
-        "header",
-        {},
-        el("a", { class: "wl-version", href: site.releaseUrl(event.version, anchor) }, event.version),
-        el("time", {}, releases[event.version].date),
-        label(event.label),
-        counts,
-        el(
-          "a",
-          { class: "wl-path", href: site.viewUrl(file, event.new ? event.version : previous, line) },
-          file.path,
-        ),
-      ),
-      ...event.notes.map(([category, ...phrase]) =>
-        el("p", {}, category && label(category), ...spelled(phrase)),
-      ),
-      code,
-    );
+    const view = site.viewUrl(file, event.new ? event.version : previous, line);
+    return html`<section class=wl-event id=${`v-${event.version}`} data-label=${event.label}>
+      <header>
+        <a class=wl-version href=${site.releaseUrl(event.version, anchor)}>${event.version}</a>
+        <time>${releases[event.version].date}</time>${label(event.label)}${counts}
+        <a class=wl-path href=${view}>${file.path}</a>
+      </header>
+      ${event.notes.map(([category, ...phrase]) => html`<p>${category && label(category)}${spelled(phrase)}</p>`)}
+      ${code}</section>`;
   });
-  const cosmetic = sections.filter(({ dataset }) => dataset.label === "cosmetic");
-  const hideCosmetic = button(`Hide ${count(cosmetic.length, "cosmetic change")}`, (toggle) => {
-    toggle.ariaPressed = String(toggle.ariaPressed !== "true");
-    for (const section of cosmetic) section.hidden = toggle.ariaPressed === "true";
+  const cosmetic = events.filter((event) => event.label === "cosmetic").length;
+  const hideCosmetic = button(`Hide ${count(cosmetic, "cosmetic change")}`, (toggle) => {
+    toggle.ariaPressed = String(output.classList.toggle("wl-no-cosmetic"));
   });
   Object.assign(hideCosmetic, { ariaPressed: "false", title: "Only docstrings, comments or formatting" });
-  output.replaceChildren(
-    el(
-      "p",
-      { class: "wl-about" },
-      `A ${kind} in `,
-      el("a", { class: "wl-path", href: site.historyUrl(home) }, home.path),
-      `: ${count(events.length, "change")}, the last in ${best[0].last}.`,
-    ),
-    ...phrases.map((phrase) => el("p", { class: "wl-about" }, ...spelled(phrase))),
-    others.length
-      ? el("details", { class: "wl-more" }, el("summary", {}, "Others with this name"), listed(others.flat()))
-      : "",
-    el("div", { class: "wl-bar" }, ...preferenceButtons(page, diffs), cosmetic.length > 0 && hideCosmetic),
-    ...sections.reverse(),
-  );
+  output.replaceChildren(html`
+    <p class=wl-about>A ${kind} in <a class=wl-path href=${site.historyUrl(home)}>${home.path}</a>
+      : ${count(events.length, "change")}, the last in ${best[0].last}.</p>
+    ${phrases.map((phrase) => html`<p class=wl-about>${spelled(phrase)}</p>`)}
+    ${others.length > 0 && html`<details class=wl-more><summary>Others with this name</summary>${listed(others.flat())}</details>`}
+    <div class=wl-bar>${preferenceButtons(page, diffs)}${cosmetic > 0 && hideCosmetic}</div>
+    ${sections.reverse()}`);
   for (const diff of diffs) diff.redraw();
   startCopying(page, diffs);
-  const wanted = sections.find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
+  const wanted = [...output.children].find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
   if (wanted) keepAiming(element, () => wanted.scrollIntoView());
 }
 
@@ -119,9 +96,8 @@ const spelled = (phrase) => phrase.map((text, at) => (at % 2 ? el("code", {}, te
 
 /** @param {Site} site @param {string} typed @param {number} fitting */
 function noAnswer(site, typed, fitting) {
-  if (!typed) return ["Search for a function, a method or a class, or paste a traceback."];
-  const name = el("code", {}, typed);
-  if (fitting) return [name, ` fits ${count(fitting, "definition")}. Choose one:`];
-  const search = el("a", { href: site.searchUrl(typed) }, "Search all changes for it");
-  return ["No function, method or class ", name, " was found in these releases. ", search, "."];
+  if (!typed) return "Search for a function, a method or a class, or paste a traceback.";
+  if (fitting) return html`<code>${typed}</code> fits ${count(fitting, "definition")}. Choose one:`;
+  const search = html`<a href=${site.searchUrl(typed)}>Search all changes for it</a>`;
+  return html`No function, method or class <code>${typed}</code> was found in these releases. ${search}.`;
 }

@@ -1,6 +1,6 @@
 /** What the search says of functions, methods and classes: for a name, and for each frame of a traceback. */
 
-import { el } from "../lib/dom.js";
+import { el, html } from "../lib/dom.js";
 import { findDefinitions, shortName, symbolUrl } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
 import { definitionsOf, filesOf, framesOf } from "./traceback.js";
@@ -25,13 +25,9 @@ export async function definitionAnswers(site, query) {
 
 /** @param {{name: string, note: string, href: string}[]} found */
 export const definitionList = (found) =>
-  el(
-    "ul",
-    { class: "wl-found" },
-    ...found.map(({ name, note, href }) =>
-      el("li", {}, el("a", { class: "wl-path", href }, name), el("span", {}, note)),
-    ),
-  );
+  html`<ul class=wl-found>${found.map(
+    ({ name, note, href }) => html`<li><a class=wl-path href=${href}>${name}</a><span>${note}</span></li>`,
+  )}</ul>`;
 
 /** @param {Site} site @param {Frame[]} frames */
 async function tracebackAnswer(site, frames) {
@@ -48,10 +44,7 @@ async function tracebackAnswer(site, frames) {
   const lead = own.length
     ? `${own.length} of ${count(distinct.length, "frame")} ${own.length > 1 ? `are in ${index.package}; ${order}` : `is in ${index.package}`}.`
     : `No frame of this traceback is in a file of ${index.package}.`;
-  return [
-    el("p", { class: "wl-answer" }, lead),
-    el("ol", { class: "wl-frames" }, ...(await Promise.all(rows))),
-  ];
+  return [html`<p class=wl-answer>${lead}</p><ol class=wl-frames>${await Promise.all(rows)}</ol>`];
 }
 
 /** @param {Site} site @param {Frame} frame @param {import("../lib/site.js").Path[]} files @param {string[]} versions */
@@ -59,34 +52,17 @@ async function frameRow(site, frame, files, versions) {
   const [file] = files;
   const isTopLevel = frame.name === "<module>";
   const spans = isTopLevel ? [] : await definitionsOf(site, frame, files);
-  const answers = spans.map(({ history, name }) =>
-    el(
-      "p",
-      {},
-      el("a", { class: "wl-path", href: symbolUrl(site, history.name) }, shortName(name, history.depth)),
-      ...lastChanges(site, history),
-    ),
+  const answers = spans.map(
+    ({ history, name }) => html`<p>
+      <a class=wl-path href=${symbolUrl(site, history.name)}>${shortName(name, history.depth)}</a>
+      ${lastChanges(site, history)}</p>`,
   );
   const why = isTopLevel ? "This is the file's top level" : "No definition of any release fits this frame";
-  return el(
-    "li",
-    {},
-    el(
-      "div",
-      {},
-      el("a", { href: site.historyUrl(file) }, file.path),
-      `:${frame.line}${frame.name && ` in ${frame.name}`}`,
-      spans.length > 1 && " may be any of:",
-    ),
-    ...answers,
-    !answers.length &&
-      el(
-        "p",
-        {},
-        `${why}. The file last changed in `,
-        el("a", { href: site.releaseUrl(versions[file.last], `f-${file.id}`) }, versions[file.last]),
-      ),
-  );
+  const last = html`<a href=${site.releaseUrl(versions[file.last], `f-${file.id}`)}>${versions[file.last]}</a>`;
+  return html`<li>
+    <div><a href=${site.historyUrl(file)}>${file.path}</a>
+      ${`:${frame.line}${frame.name && ` in ${frame.name}`}`}${spans.length > 1 && " may be any of:"}</div>
+    ${answers.length ? answers : html`<p>${why}. The file last changed in ${last}</p>`}</li>`;
 }
 
 /** A cosmetic change cannot have caused the traceback. @param {Site} site @param {import("../lib/symbols.js").History} history */
