@@ -51,7 +51,6 @@ def test_httpx(site_of, visit):
 def test_requests(site_of, visit):
     with site_of("requests", ">=2.5,<=2.28.0") as url:
         page = visit(f"{url}search/?find=idna")
-        pins = page.locator("section", has_text="Dependency history").text_content()
-        assert pins.index("<4") < pins.index("extra security")
+        expect(page.locator(".wl-timeline li").first).to_have_text("2.28.0idna<4,>=2.5")
         page.fill(".wl-search input", "run_requires")
         expect(page.locator(".wl-answer")).to_contain_text("run_requires: ")

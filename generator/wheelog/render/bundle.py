@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from wheelog.model.errors import WheelogError
 
-_TYPES = re.compile(r"/\*\*\s.*?\*/", re.DOTALL)
+_COMMENTS = re.compile(r"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"""^import (\{[^}]*\}) from ["'](\.[^"']+)["']""", re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:(?:async )?function\*?|class|const) ([\w$]+))", re.MULTILINE)
 _OTHER_FORM = re.compile(r"^(?:import|export)[ {*].*", re.MULTILINE)
@@ -33,7 +33,7 @@ def _function_body(name: str, scripts: Mapping[str, str]) -> str:
             )
         return f"const {match[1].replace(' as ', ': ')} = load({json.dumps(target)})"
 
-    text = _IMPORT.sub(imported, _TYPES.sub("", scripts[name])).replace("import(`./", "load(`")
+    text = _IMPORT.sub(imported, _COMMENTS.sub("", scripts[name])).replace("import(`./", "load(`")
     exported, text = _EXPORT.findall(text), _EXPORT.sub("", text)
     if other := _OTHER_FORM.search(text):
         raise WheelogError(

@@ -4,7 +4,7 @@ import { loadTracks, stepAt } from "./weave.js";
 
 /** @typedef {import("./weave.js").Track} Track */
 /**
- * @typedef {import("../lib/site.js").Path & {order: number, track: Track, step: number, content: number,
+ * @typedef {import("../lib/site.js").Path & {track: Track, step: number, content: number,
  *   hash: string, size: number, lines: number, fold?: string, undiffed?: string, lastStep: Partial<Change>}} Member
  */
 /**
@@ -22,7 +22,7 @@ export async function filesBetween(site, from, to) {
     site.releases(),
     site.index(),
   ]);
-  const byId = new Map(paths.map((path, order) => [path.id, { ...path, order }]));
+  const byId = new Map(paths.map((path) => [path.id, path]));
   const [old, now] = [from, to].map((version) => {
     const release = versions.indexOf(version);
     const lastRecompressed = versions.findLastIndex((one, at) => at <= release && releases[one].recompresses);

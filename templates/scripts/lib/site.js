@@ -12,7 +12,7 @@ import { queryPart } from "./place.js";
 /** @typedef {{package: string, versions: string[], gaps: number[], segments: Record<string, string[]>, lineLimit: number, veryLargeDiff: number}} Index */
 /**
  * @typedef {{path: string, id: string, folder: string, top: string, role: string, events: number,
- *   last: number, lastHeldBy: string | null, note: string}} Path
+ *   order: number, last: number, lastHeldBy: string | null, note: string}} Path
  */
 /** @typedef {{label: string, date: string, kind: string, yanked: boolean, gap: string | null, recompresses: boolean}} Release */
 
@@ -83,7 +83,9 @@ export class Site {
   paths() {
     return this.once("paths", async () => {
       const [paths, { versions }] = await Promise.all([this.data("paths"), this.index()]);
-      return paths.map((/** @type {any} */ path) => ({ ...path, last: versions.indexOf(path.lastChange) }));
+      return paths.map((/** @type {any} */ path, /** @type {number} */ order) =>
+        Object.assign(path, { order, last: versions.indexOf(path.lastChange) }),
+      );
     });
   }
 

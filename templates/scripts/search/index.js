@@ -64,7 +64,7 @@ export async function findHits(site, terms) {
       );
     }
   }
-  return hits.sort((a, b) => a.release - b.release || byText(a.file.path, b.file.path));
+  return hits.sort((a, b) => a.release - b.release || a.file.order - b.file.order);
 }
 
 /** What the index lacks, and in how many files. @param {Site} site @returns {Promise<[string, number][]>} */

@@ -61,14 +61,16 @@ function paged(name, list, items, first, render) {
 }
 
 /** @param {Found} found @param {string} title @param {[string, import("./index.js").NameHistory][]} names */
-function nameList({ site }, title, names) {
+function nameList({ site, pins }, title, names) {
+  // A pin may only have moved, such as under a marker.
+  const absent = names === pins && pins.length > 1 ? "no longer in this form" : "removed";
   const list = paged(title, el("div"), names, 3, ([name, history]) => {
     const newestFirst = history.toReversed();
     const lines = el("ol", { class: "wl-timeline" });
     const timeline = paged(`${title} ${name}`, lines, newestFirst, 10, ([version, text, url], at) => {
       const shown = text && html`<code>${withOwnPartsMarked(text, newestFirst[at + 1]?.[1])}</code>`;
       const href = url ? site.url(url) : site.releaseUrl(version);
-      return html`<li><a href=${href}>${version}</a>${shown || el("em", {}, "removed")}`;
+      return html`<li><a href=${href}>${version}</a>${shown || el("em", {}, absent)}`;
     });
     return html`${name && el("h3", {}, name)}${timeline}`;
   });
