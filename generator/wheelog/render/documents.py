@@ -33,8 +33,8 @@ def sharded(name: str, entries: Mapping[str, object]) -> dict[str, bytes]:
     texts = {key: f"{compact(key)}:{compact(value)}" for key, value in entries.items()}
     # Shards grow with the whole, so that the manifest which lists them stays small.
     usual_bytes = max(LEAST_SHARD_BYTES, 24 * isqrt(sum(map(len, texts.values()))))
-    shards: dict[bytes, list[str]] = {}
-    shard = shards[b""] = []
+    shard: list[str] = []
+    shards = {b"": shard}
     size, previous = 0, ""
     for key in sorted(texts):
         if size >= usual_bytes:
@@ -44,7 +44,7 @@ def sharded(name: str, entries: Mapping[str, object]) -> dict[str, bytes]:
                 size = 0
         shard.append(texts[key])
         size, previous = size + len(texts[key]), key
-    files = {}
+    files: dict[str, bytes] = {}
     for bound, shard in shards.items():
         files |= _packed(f"data/{name}/{bound.hex()}-", "{" + ",".join(shard) + "}")
     return files

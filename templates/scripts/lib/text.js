@@ -7,7 +7,7 @@ const UNSEEN =
 const NAMED = { "\t": "\\t", "\n": "\\n", "\r": "\\r" };
 
 /** @param {string} character */
-export function spell(character) {
+function spell(character) {
   const code = character.codePointAt(0) ?? 0;
   const hex = (/** @type {number} */ value, /** @type {number} */ width) =>
     value.toString(16).padStart(width, "0");
