@@ -29,7 +29,7 @@ class DefinitionLog(SymbolLog, Answer):
 
 
 @expected_failures()
-def releases(package: str, **settings: object) -> Releases:
+def releases(package: str, **settings: Any) -> Releases:
     """The selected releases, oldest first, with the file chosen for each."""
     return _source(settings).ask(
         _text(package),
@@ -44,7 +44,7 @@ def diff(
     new: Operand | None = None,
     *paths: Operand,
     ignore_all_space: bool = False,
-    **settings: object,
+    **settings: Any,
 ) -> Diff:
     """Compare two releases: `diff("flyte", "2.0.0", "latest")`, or `diff("a.whl", "b.whl")`.
 
@@ -59,15 +59,15 @@ def diff(
 
 
 @overload
-def log(package: str, *, symbol: str, patch: bool = ..., **settings: object) -> DefinitionLog: ...  # type: ignore[overload-overlap]
+def log(package: str, *, symbol: str, patch: bool = ..., **settings: Any) -> DefinitionLog: ...
 @overload
-def log(  # type: ignore[overload-overlap]
-    package: str, path: str | None = ..., *, word: str, patch: bool = ..., **settings: object
+def log(
+    package: str, path: str | None = ..., *, word: str, patch: bool = ..., **settings: Any
 ) -> WordLog: ...
 @overload
-def log(package: str, path: str, *, patch: bool = ..., **settings: object) -> FileLog: ...  # type: ignore[overload-overlap]
+def log(package: str, path: str, *, patch: bool = ..., **settings: Any) -> FileLog: ...
 @overload
-def log(package: str, **settings: object) -> ReleaseLog: ...
+def log(package: str, **settings: Any) -> ReleaseLog: ...
 @expected_failures()
 def log(
     package: str,
@@ -76,10 +76,11 @@ def log(
     word: str | None = None,
     symbol: str | None = None,
     patch: bool = False,
-    **settings: object,
+    **settings: Any,
 ) -> Answer:
     """A headline for each release; or the history of a file, a word (`-S`) or a definition."""
-    query = LogQuery(*(None if one is None else _text(one) for one in (path, word, symbol)), patch)
+    path, word, symbol = (None if one is None else _text(one) for one in (path, word, symbol))
+    query = LogQuery(path, word, symbol, patch)
     kind: type[Answer] = DefinitionLog if symbol else WordLog if word else FileLog if path else ReleaseLog
     return _source(settings).ask(
         _text(package), lambda changelog: _typed(kind, changelog.package, query.answer(changelog).record)
@@ -94,7 +95,7 @@ def review(
     base: str | None = None,
     source: Operand | None = None,
     out: Operand | None = None,
-    **settings: object,
+    **settings: Any,
 ) -> Review:
     """What a lock-file upgrade changes and breaks: `review(old, new)`, or `review(base="main")`."""
     from wheelog.upgrades.review import examine

@@ -16,7 +16,15 @@ Json = dict[str, Any]
 
 
 def dumps(package: str, record: Json) -> str:
-    return json.dumps(with_header(package, record), indent=1) + "\n"
+    """A line for each key, and for each entry of a list: small, quick, and fit for grep."""
+
+    def spread(value: object) -> str:
+        if value and isinstance(value, list | tuple):
+            return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        return json.dumps(value)
+
+    lines = (f' "{key}": {spread(value)}' for key, value in with_header(package, record).items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def with_header(package: str, record: Json) -> Json:

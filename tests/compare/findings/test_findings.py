@@ -1,7 +1,11 @@
 """What two releases must hold for a finding, and what must not be one."""
 
 import ast
+import cProfile
 import random
+import struct
+import zipfile
+import zlib
 
 import pytest
 
@@ -132,6 +136,26 @@ def test_a_plugin_may_import_its_host_but_a_working_module_may_not_start_to(dist
 )
 def test_kinds(dist, old, new, expected):
     assert [found[:2] for found in findings(dist, old, new)] == expected
+
+
+def test_a_startup_file_under_a_members_second_name(dist):
+    entry = zipfile.ZipInfo("notes.txt")
+    field = struct.pack("<BL", 1, zlib.crc32(b"notes.txt")) + b"hello.pth"
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    record = compare(wheel(dist, "1.0", {}), wheel(dist, "2.0", {}, extra=[(entry, "demo\n")]))
+    assert ("new-pth", "hello.pth") in [(found["kind"], found["path"]) for found in record["findings"]]
+
+
+def test_ten_times_the_imports_and_requirements_take_ten_times_the_calls(dist):
+    def calls(size):
+        source = "".join(f"import other{n}x\nfrom . import absent{n}\n" for n in range(size))
+        needs = [f"need{n}y" for n in range(size)]
+        with cProfile.Profile() as profile:
+            assert len(findings(dist, {}, {INIT: source}, needs, needs)) == 2 * size
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(1)  # loads the code
+    assert calls(300) < 12 * calls(30)
 
 
 def test_an_effect_of_an_install(dist):

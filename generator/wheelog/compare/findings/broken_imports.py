@@ -1,9 +1,9 @@
 """Imports that nothing in the release, or among its requirements, can satisfy."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 
-from wheelog.compare.findings.distributions import any_provides, may_provide
+from wheelog.compare.findings.distributions import providers_among
 from wheelog.compare.findings.import_graph import ImportGraph
 from wheelog.compare.metadata import Metadata
 from wheelog.model.findings import Mark
@@ -11,12 +11,11 @@ from wheelog.model.keys import key_of
 
 
 def missing_modules(graph: ImportGraph, metadata: Metadata) -> Iterator[tuple[str, Mark]]:
-    required = {key.name for key in metadata.values if key.field == "Requires-Dist"}
+    required = frozenset(key.name for key in metadata.values if key.field == "Requires-Dist")
     for missing, module, one in graph.missing():
         # A requirement such as demo-plugins can install into this package's folder.
-        if not any(
-            may_provide(name, missing) and may_provide(name, missing.rpartition(".")[2]) for name in required
-        ):
+        providers = providers_among(required)
+        if providers(missing).isdisjoint(providers(missing.rpartition(".")[2])):
             message = f"imports {missing}, which the wheel lacks"
             yield missing, Mark("missing-module", module.member.path, message, one.line)
 
@@ -31,7 +30,7 @@ def undeclared_imports(
     alike = f"unexplained {key_of(unexplained)[:8]}" if unexplained else ""
     if alike:
         yield alike, Mark()
-    outside = {top for top in mentioned - graph.importable if not any_provides(providers, top)}
+    outside = {top for top in mentioned - graph.importable if not providers(top)}
     importers = {name: tops for name, module in graph.modules.items() if (tops := module.tops & outside)}
     bundled = {name.rpartition(".")[2] for name in graph.importable}
 
@@ -60,16 +59,19 @@ def _self_sufficient(module: str, alike: str) -> str:
     return f"self-sufficient {module} {alike}"
 
 
-def _requirements(metadata: Metadata, mentioned: Set[str]) -> tuple[frozenset[str], list[str]]:
-    """All names of requirements, and the required ones that may bring an import of unknown name."""
-    names, unexplained = set(), set()
-    for key, declared in metadata.values.items():
-        if key.field == "Requires-Dist":
-            # Extras are often named after what they bring, as in `httpx[brotli]`.
-            extras = re.findall(r"[\w.-]+", "".join(re.findall(r"\[[^][]*\]", declared.shown)))
-            names.update([key.name, *extras])
-            if not key.scope.startswith("extra ") and (
-                extras or not any(may_provide(key.name, name) for name in mentioned)
-            ):
-                unexplained.add(" ".join([key.name, *extras]))
-    return frozenset(names), sorted(unexplained)
+def _requirements(metadata: Metadata, mentioned: Set[str]) -> tuple[Callable[[str], Set[str]], list[str]]:
+    """Who may provide a name, and the requirements that may bring an import of unknown name."""
+    # Extras are often named after what they bring, as in `httpx[brotli]`.
+    requirements = {
+        key: [key.name, *re.findall(r"[\w.-]+", "".join(re.findall(r"\[[^][]*\]", declared.shown)))]
+        for key, declared in metadata.values.items()
+        if key.field == "Requires-Dist"
+    }
+    providers = providers_among(frozenset(name for names in requirements.values() for name in names))
+    imported = set[str]().union(*map(providers, mentioned))
+    unexplained = {
+        " ".join(names)
+        for key, names in requirements.items()
+        if not key.scope.startswith("extra ") and (names[1:] or key.name not in imported)
+    }
+    return providers, sorted(unexplained)

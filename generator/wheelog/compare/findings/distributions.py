@@ -2,7 +2,9 @@
 
 import re
 import sys
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 # The standard library of any Python, since a release is not written for the one that runs wheelog.
 _OF_OTHER_PYTHONS = """
@@ -37,24 +39,33 @@ _PROVIDERS = {
     "win32com": "pywin32",
     "win32con": "pywin32",
 }
+_LONGEST_NAME = 50  # characters that are compared
 
 
-@lru_cache(maxsize=2**14)
-def may_provide(distribution: str, import_name: str) -> bool:
+@lru_cache(maxsize=8)
+def providers_among(distributions: frozenset[str]) -> Callable[[str], set[str]]:
     """Generous: `yaml` in PyYAML, `dateutil` in python-dateutil, `_cffi_backend` from cffi."""
-    whole, name = _squashed(distribution), _squashed(import_name)
-    shorter, longer = sorted((whole, name), key=len)
-    return (
-        name in distribution.split("-")
-        or (len(shorter) > 2 and shorter in longer)
-        or _PROVIDERS.get(name, " ") in whole
-    )
+    named: dict[str, set[str]] = defaultdict(set)
+    holding: dict[str, set[str]] = defaultdict(set)
+    for distribution in distributions:
+        whole = _squashed(distribution)
+        named[whole].add(distribution)
+        for part in (whole, *_parts(whole), *distribution.split("-")):
+            holding[part].add(distribution)
+
+    @cache
+    def providers(import_name: str) -> set[str]:
+        name = _squashed(import_name)
+        within = (named[part] for part in _parts(name) if part in named)
+        return holding.get(name, set()).union(holding.get(_PROVIDERS.get(name, name), ()), *within)
+
+    return providers
 
 
-@lru_cache(maxsize=2**10)
-def any_provides(distributions: frozenset[str], import_name: str) -> bool:
-    return any(may_provide(distribution, import_name) for distribution in distributions)
+def _parts(name: str) -> list[str]:
+    """Each run of three or more characters."""
+    return [name[start:end] for end in range(3, len(name) + 1) for start in range(end - 2)]
 
 
 def _squashed(name: str) -> str:
-    return re.sub(r"[-_.]", "", name.lower())
+    return re.sub(r"[-_.]", "", name.lower())[:_LONGEST_NAME]

@@ -39,7 +39,7 @@ def place_module(name: str, member: Member, imports: tuple[Import, ...]) -> Modu
         for one in imports
         if one.level <= len(folders)
     )
-    runs = {package for one in placed for package in _lineage(one.module)}
+    runs = {package for one in placed for package in lineage(one.module)}
     runs |= {f"{one.module}.{part}" for one in placed for part in one.names}
     asks = {(one.module, part) for one in placed if not one.optional for part in ("", *one.names)}
     tops = {module.partition(".")[0] for module, _ in asks}
@@ -77,7 +77,7 @@ class ImportGraph:
     @cached_property
     def roots(self) -> list[str]:
         """The top-level packages and modules; in a namespace, those below it."""
-        tops = (name for name in self.modules if self.modules.keys().isdisjoint(_lineage(name)[:-1]))
+        tops = (name for name in self.modules if self.modules.keys().isdisjoint(lineage(name)[:-1]))
         return [name for name in tops if not _NOT_FOR_USERS.search(name)]
 
     @cached_property
@@ -136,13 +136,13 @@ class ImportGraph:
                 ):
                     yield (target, name), whole
             elif not name and target not in self.importable and target.partition(".")[0] in self.importable:
-                first = next((one for one in _lineage(target) if one not in self.importable), "")
+                first = next((one for one in lineage(target) if one not in self.importable), "")
                 if self._is_closed(first.rpartition(".")[0]):
                     yield (target, name), first
 
     def _is_closed(self, package: str) -> bool:
         """Its modules are those in its folder: it is no namespace, and nothing above it serves others."""
-        above = [name for name in _lineage(package) if name in self.modules]
+        above = [name for name in lineage(package) if name in self.modules]
         return package in above and all(
             name in self._packages and not self._offer(name).any_module for name in above
         )
@@ -152,17 +152,19 @@ class ImportGraph:
         if offer.any_name or name == "*" or name.startswith("__"):
             return True
         # `from . import name` in the package itself names it without defining it.
-        if (package, name) not in self.modules[package].asks:
-            return name in offer.words
-        asking = sum(one.module == package and name in one.names for one in self.modules[package].imports)
-        return offer.words.get(name, 0) > asking
+        return offer.words.get(name, 0) > self._asked_of_themselves[package, name]
+
+    @cached_property
+    def _asked_of_themselves(self) -> Counter[tuple[str, str]]:
+        own = (one for name in self._packages for one in self.modules[name].imports if one.module == name)
+        return Counter((one.module, part) for one in own for part in one.names)
 
     def _offer(self, package: str) -> Offer:
         return self._contents.analyse(read_offer, self.modules[package].member)
 
 
 @lru_cache(maxsize=2**13)
-def _lineage(module: str) -> list[str]:
+def lineage(module: str) -> list[str]:
     """`a`, `a.b`, `a.b.c`."""
     parts = module.split(".")[:DEEPEST_MODULE]
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]

@@ -63,7 +63,7 @@ def _read_head(head: bytes) -> tuple[Import, ...]:
 @lru_cache(maxsize=4096)
 def _sources(code: str) -> list[tuple[int, str, tuple[str, ...]]]:
     """The level, module and names of each import."""
-    found = []
+    found: list[tuple[int, str, tuple[str, ...]]] = []
     for dots, module, listed in _IMPORT.findall(code):
         names = tuple(re.findall(r"(?:^|,)[\s(\\]*([\w.*]+)", listed))
         found += [(len(dots), module, names)] if dots or module else [(0, name, ()) for name in names]

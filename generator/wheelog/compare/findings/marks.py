@@ -10,7 +10,7 @@ from wheelog.compare.findings.broken_imports import missing_modules, undeclared_
 from wheelog.compare.findings.distributions import STANDARD
 from wheelog.compare.findings.effects import find_effects, find_install_effects, find_startup_effects
 from wheelog.compare.findings.hidden import Sighting, find_hidden_lines, find_padded_lines
-from wheelog.compare.findings.import_graph import ImportGraph, place_module
+from wheelog.compare.findings.import_graph import ImportGraph, lineage, place_module
 from wheelog.compare.findings.imports import Import, mentioned_names, read_imports
 from wheelog.compare.findings.native import is_native
 from wheelog.compare.metadata import Metadata
@@ -127,7 +127,7 @@ def _packages(snapshot: Snapshot, modules: Mapping[str, Member]) -> Found:
         if name == top or (
             top not in modules and name.rpartition(".")[0] not in modules and "/__init__." in member.path
         ):
-            if any(f"{name}.".startswith(f"{marked}.") for marked in typed):
+            if not typed.isdisjoint(lineage(name)):
                 yield f"typed {name}", Mark()
             else:
                 path = f"{name.replace('.', '/')}/py.typed"
