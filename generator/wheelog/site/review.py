@@ -23,7 +23,7 @@ def build_review_site(examined: Examined, out: Path) -> None:
     for step in compared:
         by_package.setdefault(step.archives[0].package, []).append(step)
     with standalone_site(out, settings, TITLE) as root:
-        pages: dict[tuple[str, str | None, str | None], str] = {}
+        pages: Pages = {}
         for package, steps in by_package.items():
             pages |= _write_package(root, package, steps, settings.jobs, settings.ignore)
         home = review_page(review, Templates(settings.templates_dir), pages)
@@ -38,7 +38,8 @@ def _write_package(
         {one for step in steps for one in step.archives}, key=lambda one: comparable(one.version)
     )
     neighbours = set(pairwise(archives))
-    pages, pinned = {}, []
+    pages: Pages = {}
+    pinned = []
     for old, new in steps:
         assert new
         url = urls.release_url(new.release.version)

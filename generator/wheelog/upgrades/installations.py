@@ -96,9 +96,18 @@ def find_impacts(
             step = next((steps[owner] for owner in owners if owner in steps), None)
             if step and step.old:
                 symbol, category, message = _tempered(verdict, step, old.state(verdict.symbol), unread)
-                change = step.old.package, step.old.version, step.new.version if step.new else None
-                place = user.package if user else None, use.path, use.line, use.text
-                yield Impact(*change, symbol, category, message, *place)
+                yield Impact(
+                    step.old.package,
+                    step.old.version,
+                    step.new.version if step.new else None,
+                    symbol,
+                    category,
+                    message,
+                    user.package if user else None,
+                    use.path,
+                    use.line,
+                    use.text,
+                )
 
 
 def _tempered(verdict: Verdict, step: Step, was: State | None, unread: Collection[str]) -> Verdict:

@@ -1,7 +1,5 @@
 """A review as Markdown: the home page of its site, or a comment on a pull request."""
 
-from collections.abc import Mapping
-
 from wheelog.model.review import Review
 from wheelog.render import markdown
 from wheelog.render.assets import Templates
@@ -13,7 +11,7 @@ TITLE = "Review of a dependency upgrade"
 # GitHub takes 65,536 characters. The rest is for what a bot adds.
 COMMENT_CHARS = 65_000
 # The page of each change, by its package and its old and new version.
-Pages = Mapping[tuple[str, str | None, str | None], str]
+Pages = dict[tuple[str, str | None, str | None], str]
 
 
 def review_markdown(review: Review, templates: Templates, max_chars: int | None) -> str:
