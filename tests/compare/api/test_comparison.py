@@ -38,12 +38,13 @@ def test_a_module_that_does_not_parse_is_not_analysed(dist, exporter):
         "x = " + "+".join(["y"] * 20_000),
         "x = " + "(" * 300,
         "def f(a=" + "lambda:" * 5000 + "0): ...",
+        "from " + "a." * 3000 + "a import b",
         "x = 1\0",
         b"# coding: nonsense\n",
         b"# coding: rot13\n",
         b"x = '\xff'",
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_one_odd_module_does_not_fail_its_package(dist, odd):
     summary = summary_of(dist, {"odd": "x = 1", "fine": "def f(): ..."}, {"odd": odd, "fine": ""})

@@ -1,6 +1,7 @@
 """Names, literals and messages, read from expressions without evaluating them."""
 
 import ast
+import re
 import warnings
 from collections.abc import Mapping
 from zlib import crc32
@@ -11,11 +12,19 @@ LONGEST_VALUE = 200
 LONGEST_MESSAGE = 400
 _TREE_BYTES_PER_CHARACTER = 1500  # at most
 _PAGE = 2**24
+# The parser's time grows with the square of the parts in an imported name.
+_MOST_DOTS = 2000
+_ENDLESS_NAME = re.compile(
+    rf"(?:(?<![\w.])(?:import|from)\b|,)[\s\\.]*+(?:\w++[\s\\]*+\.[\s\\]*+){{{_MOST_DOTS}}}"
+)
 Variables = Mapping[str, ast.expr]
 
 
 def parse(source: str | bytes) -> ast.Module:
     """Source that is too deep for the parser raises SyntaxError. MemoryError is no verdict on the source."""
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    if text.count(".") >= _MOST_DOTS and _ENDLESS_NAME.search(text):
+        raise SyntaxError("too long a name")
     try:
         with warnings.catch_warnings(action="ignore"):  # a release's bad escapes are not the user's business
             return ast.parse(source)
