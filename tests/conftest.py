@@ -1,3 +1,5 @@
+import compileall
+
 import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect
@@ -6,13 +8,19 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.browser import Visitor, chromium  # noqa: E402
 from tests.support.index import Index  # noqa: E402
-from tests.support.running import Wheelog  # noqa: E402
+from tests.support.running import REPOSITORY, Wheelog  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 expect.set_options(timeout=15_000)  # a busy machine is slow, not wrong
+
+
+def pytest_configure(config):
+    # As pip does on install. With PYTHONDONTWRITEBYTECODE, each command would compile wheelog anew.
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(REPOSITORY / "generator", quiet=1)
 
 
 @pytest.fixture

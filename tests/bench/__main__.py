@@ -1,16 +1,18 @@
 """`make bench`: wheelog beside its baselines, on real releases and on generated histories."""
 
 import argparse
+import compileall
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from tests.bench.review import bench_review
 
 from tests.bench.building import bench_flyte
 from tests.bench.comparing import bench_diff
+from tests.bench.review import bench_review
 from tests.bench.scale import bench_botocore, bench_long, bench_many
+from tests.support.running import REPOSITORY
 
 PARTS = {
     "flyte": bench_flyte,
@@ -29,6 +31,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with suppress(AttributeError):  # macOS has no affinity
         psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:2])  # the limits are for two cores
+    compileall.compile_dir(REPOSITORY / "generator", quiet=1)  # as pip does on install
     print("| Measure | Median | Target |\n|---|---|---|")
     for name in arguments.only:
         with tempfile.TemporaryDirectory() as work:

@@ -3,11 +3,10 @@
 import shutil
 from pathlib import Path
 
-from tests.bench.round_trips import bench_round_trips
-
 from tests.bench.inputs import flyte_wheels
 from tests.bench.measure import folder_megabytes, largest_page, load, median, run
 from tests.bench.report import report, report_limit, report_ratio
+from tests.bench.round_trips import bench_round_trips
 from tests.support.browser import chromium
 from tests.support.running import Wheelog
 

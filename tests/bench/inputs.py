@@ -1,5 +1,6 @@
 """The releases that the benchmark works on, and the earlier wheelog that it compares with."""
 
+import compileall
 import io
 import random
 import shutil
@@ -33,6 +34,7 @@ def earlier_wheelog(folder):
     with tarfile.open(fileobj=io.BytesIO(git(REPOSITORY, "archive", EARLIER))) as archive:
         archive.extractall(folder, filter="data")
     (folder / "templates").rename(folder / "generator/wheelog/templates")
+    compileall.compile_dir(folder / "generator", quiet=1)
     return {"PYTHONPATH": str(folder / "generator")}
 
 

@@ -89,7 +89,7 @@ def test_an_unreadable_release_is_a_labelled_gap(dist, wheelog):
     assert "**skipped**" in pages["index.md"]
     assert "not compared" in pages["releases/1.1/index.md"]
     assert "# demo 1.0__py3-none-any.whl → 2.0__" in pages["releases/2.0/index.md"]
-    assert "1.1 is skipped" in pages["releases/2.0/index.md"]
+    assert "/1.1/index.md) is skipped" in pages["releases/2.0/index.md"]
 
 
 @pytest.mark.parametrize(("command", "inside"), [("generate", "demo/"), ("build", "")])

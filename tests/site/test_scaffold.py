@@ -57,13 +57,14 @@ def test_an_installed_copy_builds_in_an_empty_folder(checkout, dist, index, whee
         [target] = (tmp_path / "built").glob("*.whl")
     wheelog.env |= fresh_python(tmp_path / "venv")
     wheelog("-m", "pip", "install", target, program="python")
-    wheelog("build", "demo", "--last", "5")
+    installed = {"program": tmp_path / "venv/bin/wheelog"}
+    wheelog("build", "demo", "--last", "5", **installed)
     assert len(list((wheelog.folder / "site/demo/releases").iterdir())) == 5
     assert broken_links(wheelog.folder / "site") == []
     if source == "wheel":
-        assert "--install-from" in wheelog.error("init", "demo")
+        assert "--install-from" in wheelog.error("init", "demo", **installed)
     else:
-        wheelog("init", "demo")
+        wheelog("init", "demo", **installed)
         commit = git(checkout, "rev-parse", "HEAD").decode().strip()
         assert (
             f"pip install {target}@{commit}\n" in (wheelog.folder / ".github/workflows/pages.yml").read_text()
