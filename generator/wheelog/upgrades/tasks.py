@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wheelog.config.locks.pins import Pin
 from wheelog.config.settings import Settings
@@ -19,6 +19,11 @@ from wheelog.upgrades.trust import settings_for
 
 Key = TypeVar("Key")
 PACKAGES_FETCHED_AT_ONCE = 4
+
+
+class _Failure(NamedTuple):
+    unreviewed: NotReviewed
+    trace: str = ""  # of a bug; a worker cannot tell the user itself
 
 
 class Tasks:
@@ -37,7 +42,7 @@ class Tasks:
     ) -> dict[Pin, Archive]:
         """`locked` has all that either lock says of a name. Threads do, since most of this is waiting."""
 
-        def fetch_package(name: str) -> list[Archive | NotReviewed]:
+        def fetch_package(name: str) -> list[Archive | _Failure]:
             def fetch_pin(pin: Pin) -> Archive:
                 return packages.fetch(pin, settings_for(locked[name], settings[name]))
 
@@ -58,8 +63,11 @@ class Tasks:
         return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
 
     def _succeeded(self, keys: Sequence[Key], outcomes: Sequence[Any]) -> dict[Key, Any]:
-        self.failures += [outcome for outcome in outcomes if isinstance(outcome, NotReviewed)]
-        return {key: one for key, one in zip(keys, outcomes, strict=True) if not isinstance(one, NotReviewed)}
+        for failure in (outcome for outcome in outcomes if isinstance(outcome, _Failure)):
+            self.failures.append(failure.unreviewed)
+            if failure.trace:
+                log.error(f"{failure.unreviewed.package}: {failure.trace}")
+        return {key: one for key, one in zip(keys, outcomes, strict=True) if not isinstance(one, _Failure)}
 
 
 def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
@@ -67,13 +75,13 @@ def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
     try:
         return work()
     except WheelogError as error:
-        return NotReviewed(package, without_credentials(str(error)), failed=True)
+        return _Failure(NotReviewed(package, without_credentials(str(error)), failed=True))
     except (OSError, MemoryError):  # a full disk fails them all
         raise
     except Exception:
         # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
-        log.error(f"{package}: {traceback.format_exc()}")
-        return NotReviewed(package, "a bug in wheelog stopped its reading", failed=True)
+        stopped = NotReviewed(package, "a bug in wheelog stopped its reading", failed=True)
+        return _Failure(stopped, traceback.format_exc())
 
 
 def _no_context() -> tuple[()]:
