@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from wheelog.cache.opening import with_store
 from wheelog.cache.package import PackageCache
-from wheelog.compare.deprecations import with_deprecation_dates
 from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # From this size of an archive on, even two tasks are worth a process each.
 LARGE_ARCHIVE = 100_000
+LONG_HISTORY = 50
 
 
 class Changelog:
@@ -128,7 +128,11 @@ class Changelog:
         pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
-        return with_deprecation_dates([self.cache.compare(pair) for pair in pairs])
+        if len(pairs) >= LONG_HISTORY:
+            # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
+            self.workers.stop()
+            self.workers.engage(only_if_quick=True)
+        return self.cache.comparisons(pairs)
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
         """Any two releases; without an old one, all of the new one is added."""

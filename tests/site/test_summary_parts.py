@@ -2,7 +2,6 @@
 
 import gzip
 import json
-from types import SimpleNamespace
 
 import pytest
 
@@ -11,23 +10,16 @@ from tests.support.archives import wheel
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.render.verdicts import symbols
-from wheelog.site.summary_parts import write_summaries
+from wheelog.site.summary_parts import Summaries
 
 
 def written(dist, cache, versions=None):
-    files = {}
-
     def work(changelog):
-        history = SimpleNamespace(comparisons=changelog.compare_all(changelog.history()))
-        writer = SimpleNamespace(
-            changelog=changelog,
-            write=lambda parts, title: [],
-            write_files=lambda name, new: files.update(new),
-        )
-        write_summaries(history, writer)
+        pairs = tuple(comparison.pair for comparison in changelog.compare_all(changelog.history()))
+        return Summaries(pairs).files(changelog.cache)
 
-    with_changelog("demo", Settings(find_links=(dist,), cache_dir=cache, jobs=1, versions=versions), work)
-    return files
+    settings = Settings(find_links=(dist,), cache_dir=cache, jobs=1, versions=versions)
+    return with_changelog("demo", settings, work)
 
 
 def loaded(files, prefix):

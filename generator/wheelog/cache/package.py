@@ -1,6 +1,6 @@
 """One package's stored releases, and every result derived from them, each computed once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from wheelog.cache.stages import Stage, stage_of
 from wheelog.cache.store import Store
 from wheelog.compare.deltas import Delta, release_delta
+from wheelog.compare.deprecations import with_deprecation_dates
 from wheelog.compare.facts import Facts
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.compare.releases import Stored, as_of_today, compare_all_but_api, compare_releases
@@ -21,7 +22,7 @@ from wheelog.sources.snapshot import read_snapshot
 
 T = TypeVar("T")
 # Neighbouring releases share most of their files, so recent analyses stay in memory.
-ANALYSES_IN_MEMORY = 8192
+ANALYSES_IN_MEMORY = 4096
 
 
 class PackageCache:
@@ -114,6 +115,10 @@ class PackageCache:
             return *self._stored(pair), self, all_but_api or partial(self.compare_all_but_api, pair)
 
         return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
+
+    def comparisons(self, pairs: Sequence[Pair]) -> list[Comparison]:
+        """Of a whole history, oldest first."""
+        return with_deprecation_dates([self.compare(pair) for pair in pairs])
 
     def compare_all_but_api(self, pair: Pair) -> Comparison:
         return compare_all_but_api(

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast, get_type_hints
 
@@ -17,6 +17,8 @@ _SOURCES = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 # The libraries whose upgrade can change a result.
 _LIBRARIES = {"packaging", "pygit2", "pygments"}
+# Marks JSON with the surrogates that stand for bytes that are not UTF-8. msgspec's own codec refuses them.
+_SLOW = b" "
 
 
 class Stage(Generic[T]):
@@ -34,11 +36,21 @@ class Stage(Generic[T]):
     def encode(self, result: T) -> bytes:
         if isinstance(result, bytes):
             return result
-        # Not msgspec's own formats, which refuse the surrogates that stand for bytes that are not UTF-8.
-        return json.dumps(msgspec.to_builtins(result), separators=(",", ":"), check_circular=False).encode()
+        try:
+            return msgspec.json.encode(result)
+        except UnicodeEncodeError:
+            return _SLOW + json.dumps(msgspec.to_builtins(result)).encode()
 
     def decode(self, data: bytes) -> T:
-        return cast(T, data if self._type is bytes else msgspec.convert(json.loads(data), self._type))
+        if self._type is bytes:
+            return cast(T, data)
+        if data.startswith(_SLOW):
+            return cast(T, msgspec.convert(json.loads(data), self._type))
+        return cast(T, self._decoder.decode(data))
+
+    @cached_property
+    def _decoder(self) -> msgspec.json.Decoder[Any]:
+        return msgspec.json.Decoder(self._type)
 
 
 @cache

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import ValidationError
+from msgspec import DecodeError
 from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 
 from wheelog.cache.stages import Stage
@@ -137,7 +137,7 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, ZstdError, ValidationError, ValueError) as error:
+        except (sqlite3.DatabaseError, ZstdError, DecodeError, ValueError) as error:
             environment = ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "NOMEM")
             if any(cause in getattr(error, "sqlite_errorname", "") for cause in environment):
                 raise WheelogError(

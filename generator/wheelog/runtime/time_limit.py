@@ -22,7 +22,7 @@ def time_limit(seconds: float) -> Iterator[None]:
     if not enabled or threading.current_thread() is not threading.main_thread():
         yield
         return
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.05)  # again, in case a finalizer swallowed the first
     try:
         yield
     finally:

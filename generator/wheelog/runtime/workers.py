@@ -71,7 +71,7 @@ class Workers(Generic[Context]):
         run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
         if len(items) >= FEW_TASKS:
             self.engage()
-        yield from progress(self.begin(task, items, run), len(items), title)
+        return iter(progress(self.begin(task, items, run), len(items), title))
 
     def begin(
         self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1

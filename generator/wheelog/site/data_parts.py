@@ -1,7 +1,8 @@
 """The data of a package's folder, which its scripts read."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, pairwise, starmap
 
@@ -16,25 +17,28 @@ from wheelog.render.assets import Templates
 from wheelog.render.documents import id_of, manifest
 from wheelog.render.templating import Files
 from wheelog.site.parts import History, PartWriter
-from wheelog.site.summary_parts import write_summaries
-from wheelog.site.symbol_parts import write_symbols
+from wheelog.site.summary_parts import Summaries
+from wheelog.site.symbol_parts import Symbols
 from wheelog.site.weaves import Chapter
 
 SEGMENT_RARITIES = (8, 64, 512)
 
 
-def write_data(history: History, writer: PartWriter) -> None:
+@contextmanager
+def writing_data(history: History, writer: PartWriter) -> Iterator[None]:
+    """The workers begin on the data, and the block can queue more. Leaving it writes the manifest."""
     changelog, comparisons = writer.changelog, history.comparisons
     tracks = [track for group in history.groups for track in group.tracks]
     weaves = [list(map(Chapter, chapters([event.change.new for event in track]))) for track in tracks]
-    # The largest first, so that the workers end together.
-    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.versions))
-    written = writer.write(by_size, "file histories")
-    ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, written, strict=True)}
     segments = _segments(comparisons, sliding=bool(changelog.settings.last))
-    names = list(chain(*writer.write(segments, "indexing")))
-    names += [*write_symbols(history, writer), *write_summaries(history, writer)]
+    pairs = tuple(comparison.pair for comparison in comparisons)
+    # The largest first, so that the workers end together.
+    listed = writer.queue([Summaries(pairs), Symbols(pairs), *segments], "indexing")
+    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.versions))
+    woven = writer.queue(by_size, "file histories")
+    yield
 
+    ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, writer.names(woven), strict=True)}
     spans = [[new.version for (_, new), _ in segment.releases] for segment in segments]
     files = (
         data.releases_documents(history.releases, comparisons, spans, changelog.settings)
@@ -42,7 +46,7 @@ def write_data(history: History, writer: PartWriter) -> None:
         | data.tracks_documents(tracks, ([ids[part] for part in weave] for weave in weaves))
     )
     assets = Templates(changelog.settings.templates_dir).assets_folder
-    writer.write_files("data", files | manifest([*names, *files], assets))
+    writer.write_files("data", files | manifest([*chain(*writer.names(listed)), *files], assets))
 
 
 @dataclass(frozen=True)

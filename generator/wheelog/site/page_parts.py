@@ -34,13 +34,13 @@ def write_pages(history: History, writer: PartWriter) -> None:
         )
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
-    writer.write([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
+    writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
     entries = {comparison.version: _entry(changelog.cache, comparison) for comparison in comparisons}
-    writer.write([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
+    writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
     rows = [(release, entries.get(release.version)) for release in releases]
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
-    writer.write([FixedFiles()], "scripts")
+    writer.queue([FixedFiles()], "scripts")
     latest, feed_id = feed_entries(history, changelog.cache, templates), changelog.settings.feed_id
     writer.write_files(
         "overview",

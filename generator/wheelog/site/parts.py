@@ -1,6 +1,6 @@
 """A package's folder is made of parts, each of which is written again only when its inputs change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from wheelog.changelog import Changelog
 from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
-from wheelog.model.releases import Release
+from wheelog.model.releases import Pair, Release
 from wheelog.render.templating import Files
 from wheelog.site.staging import Digests, Staging, Units
 from wheelog.site.writer import Folder
@@ -38,6 +38,16 @@ class History:
     base_url: str  # the folder's public address, if it is known
 
 
+@dataclass(frozen=True)
+class OfWholeHistory:
+    """The base of a part that every release shapes. Its worker reads the comparisons from the store."""
+
+    pairs: tuple[Pair, ...]
+
+    def inputs(self) -> object:
+        return [describe(new) for _, new in self.pairs]
+
+
 class PartWriter:
     def __init__(
         self, folder: Folder, manifest: dict[str, Digests], changelog: Changelog, style: str
@@ -48,14 +58,20 @@ class PartWriter:
         self._manifest = manifest
         self._units = Units(folder.staging, changelog.cache.store)
         self._style = style
+        self._queued: list[Iterator[tuple[str, Digests]]] = []
 
-    def write(self, parts: Sequence[Part], title: str) -> list[list[str]]:
-        """Return the names of each part's files."""
+    def queue(self, parts: Sequence[Part], title: str) -> list[str]:
+        """The workers begin on the parts, and the caller goes on. Return the parts' keys."""
         keys = [key_of(self._style, type(part).__name__, part.inputs()) for part in parts]
         stale = [(key, part) for key, part in zip(keys, parts, strict=True) if not self._units.reuse(key)]
         task = partial(_write_part, self._folder.target)
-        written = self.changelog.workers.map(task, stale, f"{self.changelog.package}: {title}")
-        self._units.used.update(written)
+        self._queued.append(self.changelog.workers.map(task, stale, f"{self.changelog.package}: {title}"))
+        return keys
+
+    def names(self, keys: Sequence[str]) -> list[list[str]]:
+        """Wait for these parts, and return the names of each one's files."""
+        while any(key not in self._units.used for key in keys):
+            self._units.used.update(self._queued.pop(0))
         return [sorted(self._units.used[key]) for key in keys]
 
     def write_files(self, name: str, files: Files) -> None:
@@ -63,6 +79,8 @@ class PartWriter:
         self._manifest[name] = self._folder.staging.write(files)
 
     def finish(self) -> None:
+        while self._queued:
+            self._units.used.update(self._queued.pop(0))
         self._units.forget_others()
         self._manifest |= self._units.used
 

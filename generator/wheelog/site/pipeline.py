@@ -20,7 +20,7 @@ from wheelog.render.pages import home_files
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
 from wheelog.site.budget import Budget, write_weights
-from wheelog.site.data_parts import write_data
+from wheelog.site.data_parts import writing_data
 from wheelog.site.layouts import Layout, standalone
 from wheelog.site.notes import notes_digest
 from wheelog.site.page_parts import write_pages
@@ -99,9 +99,9 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
     with folder.replacing(key) as units:
         writer = PartWriter(folder, units, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.
-        write_data(history, writer)
-        write_pages(history, writer)
-        write_weights(history, writer)
+        with writing_data(history, writer):
+            write_pages(history, writer)
+            write_weights(history, writer)
         writer.finish()
 
 

@@ -1,9 +1,8 @@
 """The data behind the summary of a range, behind the search's histories and the feed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, chain, product
+from itertools import accumulate, product
 
 from wheelog.cache.package import PackageCache
 from wheelog.compare.deltas import Delta
@@ -15,40 +14,30 @@ from wheelog.render.feed import FeedEntry, feed_entry, in_feed
 from wheelog.render.templating import Files
 from wheelog.render.verdicts.documents import summary_documents, symbol_tracks
 from wheelog.render.verdicts.symbols import Replay, signatures_of, stretches_of
-from wheelog.site.parts import History, PartWriter, describe
+from wheelog.site.parts import History, OfWholeHistory, describe
 
 RELEASES_IN_VOLUME = 256
 
 
-def write_summaries(history: History, writer: PartWriter) -> list[str]:
-    """Return the names of the files."""
-    cache, comparisons = writer.changelog.cache, history.comparisons
-    deltas = [cache.delta(comparison.pair) for comparison in comparisons]
-    keys = _judge_symbols(cache, comparisons, deltas)
-    *full, last = (keys[at : at + RELEASES_IN_VOLUME] for at in range(0, len(keys), RELEASES_IN_VOLUME))
-    volumes = [Volume(f"summary-{number}", tuple(some)) for number, some in enumerate(full)]
-    cache.commit()  # workers read what was just judged
-    written = writer.write(volumes, "range summaries")
-    signatures = [cache.derive(signatures_of, key, tuple) for key in keys]
-    summary, names = summary_documents(comparisons, deltas, signatures, cache.settings.ignore)
-    summary |= {"volumes": [volume.name for volume in volumes], "symbols": _tracks(cache, last)}
-    files = document("summary", summary) | sharded("names", names)
-    writer.write_files("summaries", files)
-    return [*chain(*written), *files]
-
-
-@dataclass(frozen=True)
-class Volume:
-    """The symbols' tracks over a run of old releases, which an update leaves alone."""
-
-    name: str
-    keys: tuple[str, ...]
-
-    def inputs(self) -> object:
-        return self.name, self.keys[-1]
-
+class Summaries(OfWholeHistory):
     def files(self, cache: PackageCache) -> Files:
-        return document(self.name, _tracks(cache, self.keys))
+        comparisons = cache.comparisons(self.pairs)
+        deltas = list(map(cache.delta, self.pairs))
+        keys = _judge_symbols(cache, comparisons, deltas)
+        *full, last = (keys[at : at + RELEASES_IN_VOLUME] for at in range(0, len(keys), RELEASES_IN_VOLUME))
+        volumes = {f"summary-{number}": some for number, some in enumerate(full)}
+        files: Files = {}
+        for name, some in volumes.items():
+            files |= cache.derive(_volume, (name, some[-1]), partial(tuple, (cache, name, some)))
+        signatures = [cache.derive(signatures_of, key, tuple) for key in keys]
+        summary, names = summary_documents(comparisons, deltas, signatures, cache.settings.ignore)
+        summary |= {"volumes": list(volumes), "symbols": _tracks(cache, last)}
+        return files | document("summary", summary) | sharded("names", names)
+
+
+def _volume(cache: PackageCache, name: str, keys: Sequence[str]) -> dict[str, bytes]:
+    """The symbols' tracks over a run of old releases, which an update leaves alone."""
+    return document(name, _tracks(cache, keys))
 
 
 def feed_entries(history: History, cache: PackageCache, templates: Templates) -> list[FeedEntry]:

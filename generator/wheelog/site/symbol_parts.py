@@ -1,7 +1,7 @@
 """The data behind a package's `symbols/` page."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 
@@ -10,13 +10,12 @@ from wheelog.cache.symbols import load_symbols
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
 from wheelog.render.symbol_data import file_histories, symbol_files
-from wheelog.site.parts import History, PartWriter
+from wheelog.site.parts import OfWholeHistory
 
 
-def write_symbols(history: History, writer: PartWriter) -> Iterable[str]:
-    files = symbol_documents(writer.changelog.cache, history.comparisons)
-    writer.write_files("symbols", files)
-    return files
+class Symbols(OfWholeHistory):
+    def files(self, cache: PackageCache) -> dict[str, bytes]:
+        return symbol_documents(cache, cache.comparisons(self.pairs))
 
 
 def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> dict[str, bytes]:
