@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
+from wheelog.compare.api.inputs import Inputs
 from wheelog.compare.api.public import Surface, read_surface
 from wheelog.compare.findings.marks import find_marks
 from wheelog.compare.metadata import Metadata, read_metadata
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
+
+# For each package that is open. Neighbouring releases share most of their API.
+_LAST_READ: WeakKeyDictionary[Contents, Inputs] = WeakKeyDictionary()
 
 
 @dataclass
@@ -24,7 +29,9 @@ class Facts:
 
     @cached_property
     def api(self) -> Surface:
-        return read_surface(self.snapshot, self.contents, self.version)
+        surface = read_surface(self.snapshot, self.contents, self.version, _LAST_READ.get(self.contents))
+        _LAST_READ[self.contents] = surface.inputs
+        return surface
 
     @cached_property
     def marks(self) -> Marks:

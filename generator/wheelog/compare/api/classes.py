@@ -30,26 +30,25 @@ _ATTRS = re.compile(r"attrs?\.")
 class Classes:
     def __init__(self, spaces: Namespaces) -> None:
         self._spaces = spaces
-        self._lineages: dict[str, list[Target]] = {}
-        self._aliases: dict[str, dict[str, list[str]]] = {}
+        self._memo = spaces.inputs.memo
 
     def lineage(self, target: Target) -> list[Target]:
         """The class and its bases, nearest first. One that cannot be read has no definition."""
-        key, definition = target.dotted, target.definition
+        module, name, definition, _ = target
         if not (definition and definition.what == "class"):
-            return [Target(target.module, target.name)]
-        if key not in self._lineages:
-            unread = self._lineages[key] = [Target(target.module, target.name)]  # ends a circle
+            return [Target(module, name)]
+
+        def trace() -> list[Target]:
+            unread = self._memo.meanwhile([Target(module, name)])
             written = [base for base in definition.bases[:MOST_ANCESTORS] if base != "object"]
             bases = [self._spaces.evaluate_beside(target, base) for base in written]
-            found = self._spaces.deeper(
-                target.module, lambda: _merged([self.lineage(base) for base in bases])
-            )
+            found = self._spaces.deeper(module, lambda: _merged([self.lineage(base) for base in bases]))
             if found is None or len(found) >= MOST_ANCESTORS:
-                self._spaces.give_up(target.module)
+                self._spaces.inputs.give_up(module)
                 found = unread
-            self._lineages[key] = [target, *found]
-        return self._lineages[key]
+            return [Target(module, name, definition), *found]
+
+        return self._memo.recall(("lineage", module, name, definition), module, trace)
 
     def member(self, target: Target, name: str) -> tuple[Target, bool] | None:
         """Where the member is defined, and whether that is in a base."""
@@ -94,7 +93,7 @@ class Classes:
                 former += self._other_names(one)
             elif _MARKER.fullmatch(one.dotted):
                 continue
-            elif one.module not in self._spaces.modules and stdlib.find_class(one.dotted):
+            elif not self._spaces.inputs.has(one.module) and stdlib.find_class(one.dotted):
                 from_stdlib.append(one.dotted)
                 ancestors += [
                     base.__name__ for base in stdlib.ancestors(one.dotted) if base.__name__[0] != "_"
@@ -102,7 +101,7 @@ class Classes:
             else:
                 doubts.insert(0, self._doubt_of_base(one))
                 ancestors += [last_name(one.name)] * (
-                    one.module not in self._spaces.modules and "(" not in one.name
+                    not self._spaces.inputs.has(one.module) and "(" not in one.name
                 )
         return State(
             "class",
@@ -126,7 +125,7 @@ class Classes:
         )
 
     def _doubt_of_base(self, base: Target) -> Doubt:
-        theirs = self._spaces.namespace(base.module).doubt if base.module in self._spaces.modules else None
+        theirs = self._spaces.namespace(base.module).doubt if self._spaces.inputs.has(base.module) else None
         if theirs and theirs.kind in ("unparsed", "limit"):
             return theirs
         return Doubt("base", base.dotted.removeprefix("builtins."))
@@ -152,14 +151,17 @@ class Classes:
 
     def _other_names(self, target: Target) -> list[str]:
         """Its aliases, and the deprecated names of its module, which may be stand-ins for it."""
-        if target.module not in self._aliases:
-            found = self._aliases.setdefault(target.module, defaultdict(list))
+
+        def gather() -> dict[str, list[str]]:
+            found = defaultdict(list)
             for name, one in self._spaces.namespace(target.module).names.items():
                 if isinstance(one, Served) and one.deprecation:
                     found[""].append(name)
                 elif isinstance(one, Definition) and one.alias_of:
                     found[one.alias_of].append(name)
-        aliases = self._aliases[target.module]
+            return found
+
+        aliases = self._memo.recall(("aliases", target.module), target.module, gather)
         return aliases[target.name][:MOST_ANCESTORS] + aliases[""][:MOST_ANCESTORS]
 
 

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from wheelog.compare.api import stdlib
-from wheelog.compare.api.modules import find_modules, is_native, module_names, native_stems
-from wheelog.compare.api.source.outline import read_outline
+from wheelog.compare.api.inputs import Inputs
+from wheelog.compare.api.modules import is_native
 from wheelog.compare.api.source.shapes import Binding, Definition, Import, Outline, Served
 from wheelog.model.api import Deprecation, Doubt
-from wheelog.model.files import Contents, Member, Snapshot
+from wheelog.model.files import Contents
 
 T = TypeVar("T")
 LONGEST_CHAIN = 60
-DEEPEST_MODULE = 50
 MOST_STARRED = 1_000_000
 _ALWAYS_PUBLIC = ("__version__", "__version_info__")
 
@@ -45,48 +43,46 @@ class Namespace:
 class Namespaces:
     """Everything is worked out when it is first asked for, and once."""
 
-    def __init__(self, snapshot: Snapshot, contents: Contents) -> None:
-        found = find_modules(snapshot)
-        self.files = {name: file for name, file in found.items() if name.count(".") < DEEPEST_MODULE}
-        self.modules = module_names(self.files)
-        # The paths of modules that do not parse, or are past a limit.
-        self.unread = {file.path for name, file in found.items() if name not in self.files}
-        self._snapshot = snapshot
+    def __init__(self, inputs: Inputs, contents: Contents) -> None:
+        self.inputs = inputs
+        self.files = inputs.files
+        self._recall = inputs.memo.recall
         self._contents = contents
-        self._outlines: dict[str, Outline | None] = {}
-        self._namespaces: dict[str, Namespace] = {}
-        self._targets: dict[tuple[str, str], Target | None] = {}
         self._depth = 0
-        self._starred = 0
 
     def outline(self, module: str) -> Outline | None:
         """None for a module that is not ours, is native code or does not parse."""
-        if module not in self._outlines:
-            file = self.files.get(module)
-            self._outlines[module] = (
-                self._read(file) if file else Outline() if module in self.modules else None
-            )
-        return self._outlines[module]
+
+        def read() -> Outline | None:
+            if file := self.files.get(module):
+                return self.inputs.read(file, self._contents)
+            return Outline() if self.inputs.has(module) else None
+
+        return self._recall(("outline", module), module, read)
 
     def namespace(self, module: str) -> Namespace:
-        if module not in self._namespaces:
+        def fill() -> Namespace:
             # It is filled in place: as in Python, a circle of star imports sees what is there so far.
-            self._namespaces[module] = space = Namespace()
+            space = self.inputs.memo.meanwhile(Namespace())
             if not self.deeper(module, lambda: self._fill(module, space)):
                 space.doubt = Doubt("limit", module)
-        return self._namespaces[module]
+            return space
+
+        return self._recall(("namespace", module), module, fill)
 
     def look_up(self, module: str, name: str) -> Target | None:
         """What `module.name` refers to. None if the module is ours and does not bind it."""
-        if module not in self.modules:
-            return Target(module, name)
-        if (module, name) not in self._targets:
-            child = f"{module}.{name}"
-            self._targets[module, name] = Target(child) if child in self.modules else None
+
+        def find() -> Target | None:
+            here = Target(module, name)
+            if not self.inputs.has(module):
+                return here
+            child = self.inputs.memo.meanwhile(self._child(here))
             if binding := self.namespace(module).names.get(name):
-                here = Target(module, name)
-                self._targets[module, name] = self.deeper(module, lambda: self._choose(here, binding)) or here
-        return self._targets[module, name]
+                return self.deeper(module, lambda: self._choose(here, binding)) or here
+            return child
+
+        return self._recall(("target", module, name), module, find)
 
     def evaluate(self, module: str, dotted: str) -> Target:
         """What a dotted name in the module's code refers to."""
@@ -113,7 +109,7 @@ class Namespaces:
     def deeper(self, module: str, step: Callable[[], T]) -> T | None:
         """One more link of a chain of imports or bases. Past the limit, the module is not analysed."""
         if self._depth >= LONGEST_CHAIN:
-            self.give_up(module)
+            self.inputs.give_up(module)
             return None
         self._depth += 1
         try:
@@ -121,17 +117,9 @@ class Namespaces:
         finally:
             self._depth -= 1
 
-    def give_up(self, module: str) -> None:
-        if module in self.files:
-            self.unread.add(self.files[module].path)
-
-    def _read(self, file: Member) -> Outline | None:
-        if is_native(file.path):
-            return None
-        outline = self._contents.analyse(read_outline, file) if file.readable else None
-        if not outline:
-            self.unread.add(file.path)
-        return outline
+    def _child(self, here: Target) -> Target | None:
+        child = f"{here.module}.{here.name}"
+        return Target(child) if self.inputs.has(child) else None
 
     def _choose(self, here: Target, binding: Binding | Served) -> Target:
         """Where a speed-up in native code has a fallback in Python, that one can be read."""
@@ -157,7 +145,7 @@ class Namespaces:
             is_function = aliased.definition and aliased.definition.what != "attribute"
             # A method that is reached through its class takes other arguments.
             if (
-                aliased.module not in self.modules
+                not self.inputs.has(aliased.module)
                 or not aliased.name
                 or (is_function and "." not in aliased.name)
             ):
@@ -170,9 +158,9 @@ class Namespaces:
             module, _, name = hint.replace(":", ".").rpartition(".")
             for source, wanted in ((hint, here.name), (f".{hint}", here.name), (module, name)):
                 source = self._absolute(here.module, source)
-                if source in self.modules and (target := self.look_up(source, wanted)):
+                if self.inputs.has(source) and (target := self.look_up(source, wanted)):
                     return target
-        return self._targets[here.module, here.name] or here
+        return self._child(here) or here
 
     def _absolute(self, module: str, written: str) -> str:
         relative = written.lstrip(".")
@@ -195,7 +183,7 @@ class Namespaces:
         if file.path.endswith(".pyi"):
             space.names.update(outline.declared)
             space.public.update(name for name in outline.declared if not (name[0] == "_" or outline.exports))
-            if file.path.removesuffix(".pyi") in self._native:
+            if module in self.inputs.stubs_of_native:
                 space.doubt = Doubt("native", module)
         space.names.update(outline.served)
         space.names.update(outline.names)
@@ -216,7 +204,7 @@ class Namespaces:
         complete = outline.exports is not None and not outline.computed_exports
         for written in outline.exports_from:
             source = self.evaluate(module, written).dotted
-            theirs = self.namespace(source) if source in self.modules else Namespace()
+            theirs = self.namespace(source) if self.inputs.has(source) else Namespace()
             listed = (
                 dict.fromkeys(sorted(theirs.public) if theirs.listed is None else theirs.listed, 0) | listed
             )
@@ -230,8 +218,8 @@ class Namespaces:
         """Binds and returns what is declared for type checkers, where something may serve it."""
         declared: Mapping[str, Binding | Served] = outline.declared
         vouched = []
-        stub = self._snapshot.members.get(f"{self.files[module].path}i")
-        if space.doubt and stub and (stubbed := self._read(stub)):
+        stub = self.inputs.stubs.get(module)
+        if space.doubt and stub and (stubbed := self.inputs.read(stub, self._contents)):
             declared = stubbed.names | stubbed.declared | outline.declared
             # The lines of a stub are not the module's, so only its imports are kept whole.
             declared = {
@@ -261,14 +249,10 @@ class Namespaces:
         source = None if space.doubt else self.outline(self._absolute(module, one.module))
         return bool(space.doubt or (source and name in source.set_elsewhere))
 
-    @cached_property
-    def _native(self) -> set[str]:
-        return native_stems(self._snapshot)
-
     def _take_star(self, module: str, space: Namespace, star: Import) -> set[str]:
         """Binds the names of a star import, and returns those that are public where they come from."""
         source = self._absolute(module, star.module)
-        if source in self.modules:
+        if self.inputs.has(source):
             theirs = self.namespace(source)
             names = list(theirs.listed or ())
             if theirs.listed is None:
@@ -280,13 +264,13 @@ class Namespaces:
             known, public = stdlib.star_names(source), set()
             names = known or []
             space.doubt = space.doubt or (Doubt("star", source) if known is None else None)
-        self._starred += len(names)
-        if self._starred > MOST_STARRED:
-            self.give_up(module)
+        self.inputs.starred += len(names)
+        if self.inputs.starred > MOST_STARRED:
+            self.inputs.give_up(module)
             space.doubt = Doubt("limit", module)
             return set()
         for name in names:
-            if name not in _ALWAYS_PUBLIC or source not in self.modules or self.namespace(source).listed:
+            if name not in _ALWAYS_PUBLIC or not self.inputs.has(source) or self.namespace(source).listed:
                 space.names.setdefault(name, Import(source, name, star.line))
         return public
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from wheelog.compare.api.callables import describe_attribute, describe_function
 from wheelog.compare.api.classes import Classes
+from wheelog.compare.api.inputs import Inputs
 from wheelog.compare.api.namespaces import Namespaces, Target
 from wheelog.compare.api.source.deprecations import merged
 from wheelog.compare.api.source.expressions import last_name
@@ -20,11 +21,9 @@ class Resolver:
     """Reads only the modules that a question needs. A value that only restates `version` is left out."""
 
     def __init__(self, snapshot: Snapshot, contents: Contents, version: str = "") -> None:
-        self._version = version
-        self._classes_described: dict[tuple[Target, bool, bool], State] = {}
-        self.spaces = Namespaces(snapshot, contents)
+        self.inputs = Inputs(snapshot, version)
+        self.spaces = Namespaces(self.inputs, contents)
         self.classes = Classes(self.spaces)
-        self.modules = self.spaces.modules
 
     def resolve(self, dotted: str) -> State | None:
         """None if the name is surely absent. If it only may resolve, `what` is "unknown"."""
@@ -35,7 +34,7 @@ class Resolver:
         if not rest:
             return replace(state, inherited=inherited)
         if state.what in ("module", "class") and not (
-            state.what == "module" and target.module not in self.modules
+            state.what == "module" and not self.inputs.has(target.module)
         ):
             member = unlisted_member(state, rest[0])
             if not (member and rest[1:]):
@@ -64,16 +63,16 @@ class Resolver:
     def walk(self, dotted: str) -> tuple[Target | None, bool, list[str]]:
         """The last thing found along the name, whether it is inherited, and the parts that are left."""
         first, *parts = dotted.split(".")
-        if first not in self.modules:
+        if not self.inputs.has(first):
             return None, False, parts
         target, inherited = Target(first), False
         for index, name in enumerate(parts):
-            if target.module not in self.modules:
+            if not self.inputs.has(target.module):
                 return Target(target.module, ".".join(filter(None, [target.name, *parts[index:]]))), False, []
             found = self._step(target, name)
             child = Target(f"{target.dotted}.{name}")
             # A package may export a function under the name of the module that defines it.
-            if parts[index + 1 :] and not target.name and child.module in self.modules:
+            if parts[index + 1 :] and not target.name and self.inputs.has(child.module):
                 is_shadowed = found and found[0].name and self._step(found[0], parts[index + 1])
                 found = found if is_shadowed else (child, False)
             if not found:
@@ -96,7 +95,7 @@ class Resolver:
 
     def _describe(self, target: Target, public: bool, listed: bool) -> State:
         definition = target.definition
-        if not target.name and target.module in self.modules:
+        if not target.name and self.inputs.has(target.module):
             outline = self.spaces.outline(target.module)
             found = (outline.deprecation,) if outline and outline.deprecation else ()
             doubt = self.spaces.namespace(target.module).doubt
@@ -104,9 +103,11 @@ class Resolver:
         if not definition:
             return State("name", public, target.dotted)
         if definition.what == "class":
-            if (key := (target, public, listed)) not in self._classes_described:
-                self._classes_described[key] = self.classes.describe(target, definition, public, listed)
-            return self._classes_described[key]
+            return self.inputs.memo.recall(
+                ("class", target, public, listed),
+                target.module,
+                lambda: self.classes.describe(target, definition, public, listed),
+            )
         if definition.what == "function":
             return describe_function(self.spaces, target, definition, public)
         state = describe_attribute(target, definition, public)
@@ -114,9 +115,4 @@ class Resolver:
         return replace(state, value=None) if is_version else state
 
     def _is_version(self, name: str, value: str) -> bool:
-        if "." in self._version and self._version in value and value[0] in "'\"":
-            return bool(
-                re.search(rf"(?<![\d.]){re.escape(self._version)}(?![\w.])", value)
-                or _VERSION.fullmatch(name)
-            )
-        return bool(_VERSION.fullmatch(name))
+        return bool(_VERSION.fullmatch(name)) or self.inputs.restates_version(value)
