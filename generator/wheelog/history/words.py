@@ -9,14 +9,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, repeat
+from operator import mul
 from typing import NamedTuple
 
 from wheelog.model.files import Diff, FileChange, Member, is_record
 from wheelog.model.text import count
 
 LONGEST_LINE = 20_000  # characters of a line that are indexed
-LONGEST_REMEMBERED_LINE = 200
 LONGEST_WORD = 80
 LONGEST_CHAIN = 4
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
@@ -24,6 +24,7 @@ _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff]"
 )
 _ASCII_CHAIN = re.compile(r"\w+(?:\.\w+)*")
+_ASCII_GAPS = {code: " " for code in range(128) if not re.match(r"[\w.\n]", chr(code))}
 _CLASSED_CHAIN = re.compile(r"w+(?:\.w+)*|u+")
 
 
@@ -50,30 +51,42 @@ def _chains(text: str) -> list[str]:
     return [text[match.start() : match.end()] for match in _CLASSED_CHAIN.finditer(text.translate(_CLASSES))]
 
 
-def _parts(chain: str) -> tuple[Sequence[str], str]:
+def _parts(name: str) -> tuple[Sequence[str], str]:
     """A chain's parts, and what joins them."""
-    return (chain, "") if _UNSPACED.match(chain) else (chain.split("."), ".")
+    return (name, "") if _UNSPACED.match(name) else (name.split("."), ".")
 
 
 def words_in(line: str) -> tuple[str, ...]:
     """Every word of the line, and every run of up to four neighbours in a dotted name."""
-    return _remembered_words(line) if len(line) <= LONGEST_REMEMBERED_LINE else _words(line)
-
-
-def _words(line: str) -> tuple[str, ...]:
     chains = _chains(line[:LONGEST_LINE])
     # The bound may cut the last word, and half of it is a word that the line does not hold.
     return tuple(set().union(*map(_runs, chains[:-1] if len(line) > LONGEST_LINE else chains)))
 
 
-_remembered_words = lru_cache(maxsize=2**14)(_words)
+def _runs(name: str) -> list[str]:
+    parts, joint = _parts(name)
+    runs = list(parts)
+    for size in range(2, min(LONGEST_CHAIN, len(parts)) + 1):
+        runs += [joint.join(parts[at : at + size]) for at in range(len(parts) - size + 1)]
+    return runs if len(name) <= LONGEST_WORD else [run for run in runs if len(run) <= LONGEST_WORD]
 
 
-@lru_cache(maxsize=2**15)
-def _runs(chain: str) -> tuple[str, ...]:
-    parts, joint = _parts(chain)
-    spans = ((at, at + size) for size in range(1, LONGEST_CHAIN + 1) for at in range(len(parts) - size + 1))
-    return tuple(word for start, end in spans if len(word := joint.join(parts[start:end])) <= LONGEST_WORD)
+@lru_cache(maxsize=2**14)
+def _token_words(token: str) -> tuple[str, ...]:
+    """A token is a run of lower-case ASCII word characters and dots."""
+    return (token,) if "." not in token and len(token) <= LONGEST_WORD else words_in(token)
+
+
+def _lines_per_word(lines: Iterable[str]) -> Counter[str]:
+    """As `words_in` would count them, but the usual lines pass through no loop of Python's."""
+    usual = Counter(lines)  # data files repeat most lines
+    counts: Counter[str] = Counter()
+    for line in [line for line in usual if not line.isascii() or len(line) > LONGEST_LINE]:
+        counts.update(words_in(line) * usual.pop(line))
+    tokens = map(str.split, "\n".join(usual).lower().translate(_ASCII_GAPS).split("\n"))
+    words = map(set, map(chain.from_iterable, map(map, repeat(_token_words), tokens)))
+    counts.update(chain.from_iterable(map(mul, map(tuple, words), usual.values())))
+    return counts
 
 
 def query_terms(query: str) -> list[str]:
@@ -120,15 +133,6 @@ def describe_unindexed(changes: Iterable[FileChange], diff: Diff, skipped_releas
     return ", ".join(parts + [count(skipped_releases, "skipped release")] * bool(skipped_releases))
 
 
-def count_words(change: FileChange, diff: Diff) -> dict[str, tuple[int, int]]:
-    """Per word, the number of added and of removed lines that hold it."""
-    words: dict[str, list[str]] = {"+": [], "-": []}
-    for line, times in Counter(indexed_lines(change, diff)).items():  # data files repeat most lines
-        words[line[0]] += words_in(line[1:]) * times
-    added, removed = Counter(words["+"]), Counter(words["-"])
-    return {word: (added.get(word, 0), removed.get(word, 0)) for word in {*added, *removed}}
-
-
 class Postings(NamedTuple):
     """The words of one release. Each has "change,added,removed;…", with trailing defaults cut."""
 
@@ -139,11 +143,13 @@ class Postings(NamedTuple):
 def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
     found: dict[str, bytearray] = defaultdict(bytearray)
     for number, change in enumerate(changes):
+        lines = list(indexed_lines(change, diff))
+        added, removed = (_lines_per_word([line[1:] for line in lines if line[0] == sign]) for sign in "+-")
         once = b";%d" % number
-        for word, (added, removed) in count_words(change, diff).items():
-            found[word] += once
-            if removed or added > 1:
-                found[word] += b",%d,%d" % (added, removed) if removed else b",%d" % added
+        for word, times in removed.items():
+            found[word] += b";%d,%d,%d" % (number, added.pop(word, 0), times)
+        for word, times in added.items():
+            found[word] += once if times == 1 else b";%d,%d" % (number, times)
     return Postings({word: found.pop(word)[1:].decode() for word in list(found)}, unindexed(changes, diff))
 
 
