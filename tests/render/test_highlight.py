@@ -54,6 +54,24 @@ def test_lexing_in_pieces_equals_lexing_the_whole_file(module):
     assert list(map(merged, colour(source.encode(), "file.py", Settings()).lines)) == list(map(merged, whole))
 
 
+BLOCKS = st.lists(st.sampled_from([*PIECES, *[b"\n\ndef g(): pass\n\n@x"] * 4])).map(b"".join)
+
+
+@given(BLOCKS, BLOCKS, BLOCKS)
+def test_neither_blocks_nor_an_earlier_version_change_the_colours(start, old_end, new_end):
+    earlier = colour(start + old_end + b"\n", "file.py", Settings())
+    source = start + new_end + b"\n"
+    assert colour(source, "file.py", Settings(), earlier).lines == highlight._python_lines(decode(source))
+
+
+@pytest.mark.parametrize("module", [inspect, highlight, textwrap])
+def test_obvious_fragments_are_coloured_as_the_lexer_would(module):
+    source = Path(module.__file__).read_text("utf-8")
+    pieces = highlight._PYTHON_PIECE.findall(source)
+    for fragment in {one for piece in pieces for one in highlight._PYTHON_FRAGMENT.findall(piece)}:
+        assert highlight._python_fragment(fragment) == highlight._lex_python(fragment)
+
+
 def test_each_file_has_its_own_language():
     assert colour(b"// x\n", "file.c", Settings()).lines == ["<i class=c>// x</i>"]
     assert colour(b"// x\n", "file.py", Settings()).lines == ["// x"]
@@ -67,6 +85,6 @@ def test_a_file_past_a_limit_is_plain_and_says_so():
         ({"max_highlight_size": 10}, "larger than 10 B"),
         ({"max_highlight_seconds": 1e-3}, "too long"),
     ):
-        lines, note = colour(source, "file.c", Settings(**limit))
+        lines, note, _ = colour(source, "file.c", Settings(**limit))
         assert lines[0] == "int x;"
         assert reason in note

@@ -20,13 +20,11 @@ class Step(NamedTuple):
 
     edits: list[Edit]
     recoloured: list[tuple[int, str]]  # such as code that a new pair of quotes turned into a string
-    note: str | None  # why there are no colours
+    around: list[str]  # the other lines of its diff, in their order: context, and those that it drops
 
 
-def step_between(
-    before: Sequence[str], after: Sequence[str], hunks: Sequence[Hunk], note: str | None
-) -> Step:
-    step = Step([], [], note)
+def step_between(before: Sequence[str], after: Sequence[str], hunks: Sequence[Hunk]) -> Step:
+    step = Step([], [], [])
     old = new = 0
 
     def keep(length: int) -> None:
@@ -42,7 +40,10 @@ def step_between(
                 kept, dropped, added = start - old, signs.count("-"), signs.count("+")
                 keep(kept)
                 step.edits.append(Edit(kept, dropped, list(after[new + kept : new + kept + added])))
+                step.around.extend(before[start : start + dropped])
                 old, new = start + dropped, new + kept + added
+            else:
+                step.around.extend(after[new + start - old : new + start - old + len(signs)])
             start += signs.count(" ") + signs.count("-")
     keep(len(before) - old)
     return step

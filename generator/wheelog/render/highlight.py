@@ -5,9 +5,10 @@ cannot be seen, `<b class=e>` ends a file without a newline, and all other tags 
 """
 
 import re
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from html import escape
-from itertools import groupby
+from itertools import chain, groupby
 from posixpath import basename, splitext
 from typing import Any, NamedTuple
 
@@ -39,10 +40,15 @@ _TAGS = {
     "i class=f": (Name.Function, Name.Class, Name.Decorator, Generic.Heading, Generic.Subheading),
     "i class=g": (Name.Tag,),
 }
-_STRING = r"""
-    \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+'''
-    | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'
-"""
+_LONG_STRING = r""" \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+''' """
+_SHORT_STRING = r""" "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' """
+_STRING = f"{_LONG_STRING} | {_SHORT_STRING}"
+# A block of Python runs from one definition to the next, and most are as in the version before.
+_BLOCK_END = re.compile(r"\n\n(?= {0,4}(?:def |class |async |@))")
+_NO_OPEN_STRING = re.compile(
+    rf"""(?: [^'"\#\\]++ | \#[^\n]*+ | {_LONG_STRING} | (?!\"\"\"|''')(?:{_SHORT_STRING}|['"]) | \\. )*+""",
+    re.DOTALL | re.VERBOSE,
+)
 # One line of Python, with any further lines that a string or a backslash joins to it. A piece
 # lexes the same alone as in its file, and most pieces recur in every version of that file.
 _PYTHON_PIECE = re.compile(
@@ -52,11 +58,17 @@ _PYTHON_PIECE = re.compile(
 # So do the strings, names and punctuation of a piece, which recur all over a package. A keyword
 # that colours the words after it takes them along, and a soft keyword or a docstring needs its piece.
 _PYTHON_FRAGMENT = re.compile(
-    rf"""\A(?=.*?(?:\b(?:match|case|lazy)\b|\"\"\"|''')).*
-        | (?:import|from|yield[ ]from)\b.* | (?:def|class)\s+\w+
+    rf"""(?:import|from|yield[ ]from)\b.* | (?:def|class)\s+\w+
         | [a-zA-Z]{{0,2}}(?:{_STRING}) | \#[^\n]*+ | [\d.][\w.]*[eE][-+]\d\w* | @?[\w.]++
         | [ -!$-&(-\-/:-?\[\]^{{-~]++\n? | \n | .+""",
     re.DOTALL | re.VERBOSE,
+)
+_NEEDS_ITS_PIECE = re.compile(r"""\b(?:match|case|lazy)\b|\"\"\"|'''""")
+# Most fragments have one plain colour, or are made of such, and the lexer is slow to find that out.
+_OBVIOUS = re.compile(
+    r"""(?P<string> [rb]?"[^"%{\n]*" | [rb]?'[^'%{\n]*' ) | (?P<comment> \#.* )
+        | (?P<snake_case> \.?(?!__)[a-z]*_\w* ) | (?P<dotted> [a-z_]\w*(?:\.[a-z_]\w*)+ )""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</\w>)?\r?(?:</\w>)?$)", re.MULTILINE)
 
@@ -64,6 +76,7 @@ _TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</\w>)?\r?(?:</\w>)?$)", re.MUL
 class Coloured(NamedTuple):
     lines: list[str]
     note: str | None  # why there are no colours
+    blocks: Mapping[str, list[str]] = {}  # the lines of each block of Python
 
 
 def language_of(member: Member) -> str:
@@ -75,26 +88,30 @@ def language_of(member: Member) -> str:
     return f"file{suffix.lower()}" if suffix and name != "CMakeLists.txt" else name
 
 
-def colour(data: bytes, language: str, settings: Settings) -> Coloured:
+def colour(data: bytes, language: str, settings: Settings, earlier: Coloured | None = None) -> Coloured:
+    """An `earlier` version of the file saves work, and has no effect on the result."""
     text = decode(data)
     ended = text if text.endswith("\n") or not text else text + "\n"
     lexer = _lexer("file.py" if re.match(r"#!.*python", text[:100]) else language)
-    html = note = None
+    lines: list[str] = []
+    blocks: dict[str, list[str]] = {}
+    note = None
     if lexer and len(data) > settings.max_highlight_size:
         note = f"Shown without colours: the file is larger than {byte_size(settings.max_highlight_size)}."
     elif lexer:
         try:
             with time_limit(settings.max_highlight_seconds):
                 if lexer.name == "Python":
-                    html = "".join(map(_python_piece, _PYTHON_PIECE.findall(ended)))
+                    known = earlier.blocks if earlier else {}
+                    lines = list(chain.from_iterable(_python_blocks(ended, known, blocks)))
                 else:
-                    html = _reveal(_lex(lexer, ended))
+                    lines = split_lines(_reveal(_lex(lexer, ended)))
         except (OutOfTime, RecursionError):
             note = "Shown without colours: colouring this file takes too long."
-    lines = split_lines(html or plain_html(ended))
+    lines = lines or split_lines(plain_html(ended))
     if ended != text:
         lines[-1] += NO_NEWLINE
-    return Coloured(lines, note)
+    return Coloured(lines, note, blocks)
 
 
 def plain_html(text: str) -> str:
@@ -107,16 +124,55 @@ def _lexer(language: str) -> Lexer | None:
     return found() if found and found.name != "Text only" else None
 
 
-@lru_cache(maxsize=2**15)
+def _python_blocks(
+    text: str, known: Mapping[str, list[str]], found: dict[str, list[str]]
+) -> Iterator[list[str]]:
+    """Each block's lines. Those that would be the same anywhere are added to `found`."""
+    start = least_end = 0
+    for end in [*(match.end() for match in _BLOCK_END.finditer(text)), len(text)]:
+        if end < min(least_end, len(text)):
+            continue
+        block = text[start:end]
+        if block in known or _NO_OPEN_STRING.fullmatch(block):
+            found[block] = known.get(block) or _python_lines(block)
+            yield found[block]
+            start = end
+        elif end == len(text):
+            yield _python_lines(block)
+        else:  # doubling, so that a string full of definitions is not read again for each
+            least_end = end + len(block)
+
+
+def _python_lines(block: str) -> list[str]:
+    return split_lines("".join(map(_python_piece, _PYTHON_PIECE.findall(block))))
+
+
+@lru_cache(maxsize=2**13)
 def _python_piece(piece: str) -> str:
+    if _NEEDS_ITS_PIECE.search(piece):
+        return _reveal(_lex_python(piece))
     return _reveal("".join(map(_python_fragment, _PYTHON_FRAGMENT.findall(piece))))
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _python_fragment(fragment: str) -> str:
+    obvious = _OBVIOUS.fullmatch(fragment)
+    match obvious and obvious.lastgroup:
+        case "string":
+            return f"<q>{escape(fragment, quote=False)}</q>"
+        case "comment":
+            return f"<i class=c>{escape(fragment, quote=False)}</i>"
+        case "snake_case":
+            return fragment
+        case "dotted":
+            return "".join(map(_python_fragment, re.findall(r"\.?\w+", fragment)))
+    return _lex_python(fragment)
+
+
+def _lex_python(text: str) -> str:
     lexer = _lexer("file.py")
     assert lexer
-    return _lex(lexer, fragment)
+    return _lex(lexer, text)
 
 
 @cache

@@ -1,7 +1,6 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from wheelog.cache.package import PackageCache
 from wheelog.compare.deprecations import dated
@@ -16,7 +15,7 @@ from wheelog.render.entries import Entry, entry_of
 from wheelog.render.pages import Position
 from wheelog.render.patch import render_patch
 from wheelog.render.templating import Files
-from wheelog.site.colours import coloured
+from wheelog.site.colours import Colourist
 from wheelog.site.notes import read_notes
 from wheelog.site.parts import History, PartWriter, describe
 from wheelog.site.summary_parts import feed_entries
@@ -100,7 +99,7 @@ class ReleasePage:
         comparison = dated(cache.compare(self.pair), self.dates)
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
-        colours = partial(coloured, cache)
+        colours = Colourist(cache).step
         record = records.dumps(cache.package, records.diff_record(comparison))
         return pages.pair_page(comparison, self.position, cache.diff, colours, cache.settings) | {
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
