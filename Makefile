@@ -13,7 +13,7 @@ serve: .venv/installed ## The same, served on http://127.0.0.1:8000
 	$(BIN)/wheelog serve $(ARGS)
 
 test: .venv/installed-dev ## Run the tests; they need no network
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 test-live: .venv/installed-dev ## Check against real releases from the index
 	$(BIN)/pytest -m live $(ARGS)

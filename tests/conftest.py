@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support.browser import Visitor, chromium  # noqa: E402
+from tests.support.browser import THRIFTY, Visitor, chromium  # noqa: E402
 from tests.support.index import Index  # noqa: E402
 from tests.support.running import REPOSITORY, Wheelog  # noqa: E402
 
@@ -45,7 +45,7 @@ def index(dist, wheelog):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
+    with chromium(*THRIFTY) as running:
         yield running
 
 

@@ -11,13 +11,26 @@ from tests.support.running import require_program
 from wheelog.site.server import open_server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Each new window would load its address bar's pop-ups as web pages, which costs more than our page does.
+# This list replaces Playwright's, so it goes on with those of Playwright's that matter here.
+UNWANTED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess
+    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints
+    PaintHolding PreconnectToSearch Translate
+"""
+THRIFTY = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={','.join(UNWANTED_FEATURES.split())}",
+]
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = require_program("chromium", "google-chrome", "chromium-browser")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
 
 
 @contextmanager

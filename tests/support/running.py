@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.forking import run_forked
+from tests.support.forking import PROGRAMS, run_forked
 from wheelog.changelog import compare_archives
 from wheelog.config.settings import Settings
 from wheelog.render.records import diff_record
@@ -37,12 +37,12 @@ class Wheelog:
         command = [shutil.which(program, path=self.env["PATH"]) or program, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env | (env or {}), **options)
 
-    def __call__(self, *arguments, status=0, env=None, **options):
-        if options or sys.platform != "linux":
-            process = self.start(*arguments, env=env, **options)
+    def __call__(self, *arguments, status=0, program="wheelog", env=None, **options):
+        if options or program not in PROGRAMS or sys.platform != "linux":
+            process = self.start(*arguments, program=program, env=env, **options)
             raw, errors = process.communicate(timeout=900)
         else:
-            process = run_forked(list(map(str, arguments)), self.folder, self.env | (env or {}))
+            process = run_forked([program, *map(str, arguments)], self.folder, self.env | (env or {}))
             raw, errors = process.stdout, process.stderr
         process.raw, process.out, process.err = raw, raw.decode(errors="replace"), errors.decode()
         assert "Traceback" not in process.err, process.err
