@@ -101,7 +101,13 @@ def review(
     from wheelog.upgrades.review import examine
 
     files = [Path(_text(file)) for file in (old, new) if file is not None]
-    examined = examine(files, base, None if source is None else Path(_text(source)), *_source(settings))
+    examined = examine(
+        files,
+        base,
+        None if source is None else Path(_text(source)),
+        *_source(settings),
+        for_site=out is not None,
+    )
     if out is not None:
         from wheelog.site.review import build_review_site
 

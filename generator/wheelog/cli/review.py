@@ -15,7 +15,14 @@ def review(arguments: Namespace) -> int:
     if arguments.max_chars and arguments.format not in ("text", "markdown"):
         raise UsageError("--max-chars goes with --format text or markdown.")
     flags = given_options(arguments)
-    examined = examine(arguments.locks, arguments.base, arguments.source, arguments.config_file, flags)
+    examined = examine(
+        arguments.locks,
+        arguments.base,
+        arguments.source,
+        arguments.config_file,
+        flags,
+        for_site=bool(arguments.out),
+    )
     report = _report(examined, arguments).encode()
     try:
         if arguments.out:

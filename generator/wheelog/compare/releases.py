@@ -40,28 +40,35 @@ def compare_releases(
 def compare_all_but_api(
     package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
 ) -> Comparison:
+    comparison = _compare_files(package, old, new, contents, rename_limit)
+    moves = find_moves(comparison.files, contents.diff) if old else ()
+    return replace(with_definitions(comparison, contents), moves=moves)
+
+
+def summarize_releases(
+    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
+) -> Comparison:
+    """Only the files and the summary: no definitions, and no moved code."""
+    return compare_releases(
+        old, new, contents, lambda: _compare_files(package, old, new, contents, rename_limit)
+    )
+
+
+def with_definitions(comparison: Comparison, contents: Contents) -> Comparison:
+    listed, implied, unread = compare_definitions(comparison.files, contents, first=not comparison.old)
+    return replace(comparison, definitions=listed, implied_definitions=implied, unread_modules=unread)
+
+
+def _compare_files(
+    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
+) -> Comparison:
     if not old:
         summary = Summary(findings=first_findings(new.facts.marks))
-        added = first_files(new.snapshot)
-        found = compare_definitions(added, contents, first=True)
-        first = Comparison(package, None, _side(new), added, 0, summary)
-        return replace(first, implied_definitions=found.implied, unread_modules=found.unread)
+        return Comparison(package, None, _side(new), first_files(new.snapshot), 0, summary)
     files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
     versions = old.release.version, new.release.version
     summary = summarize(old.facts, new.facts, files, contents, versions)
-    definitions = compare_definitions(files.changes, contents, first=False)
-    return Comparison(
-        package,
-        _side(old),
-        _side(new),
-        files.changes,
-        files.unchanged,
-        summary,
-        definitions=definitions.listed,
-        implied_definitions=definitions.implied,
-        unread_modules=definitions.unread,
-        moves=find_moves(files.changes, contents.diff),
-    )
+    return Comparison(package, _side(old), _side(new), files.changes, files.unchanged, summary)
 
 
 def as_of_today(stored: Comparison, pair: Pair, settings: Settings) -> Comparison:

@@ -11,13 +11,15 @@ from wheelog.compare.api.resolver import Resolver
 from wheelog.compare.findings.native import unread_native_code
 from wheelog.compare.findings.rules import added_findings
 from wheelog.compare.metadata import Key, read_metadata
+from wheelog.compare.releases import Stored, as_of_today, summarize_releases, with_definitions
 from wheelog.config.locks.pins import ANY_PYTHON, Pin, Pythons, pythons_of_range
 from wheelog.config.settings import Settings
 from wheelog.model.api import State
+from wheelog.model.comparison import Comparison
 from wheelog.model.errors import WheelogError
 from wheelog.model.files import Member, Snapshot
 from wheelog.model.findings import Finding
-from wheelog.model.releases import Release
+from wheelog.model.releases import Pair, Release
 from wheelog.model.text import count
 from wheelog.render import wording
 from wheelog.sources.archive import read_entries
@@ -67,9 +69,10 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
     return Archive(pin.name, pin.version, release, file, settings, modules, required, pythons)
 
 
-def compare(old: Archive | None, new: Archive) -> Compared:
+def compare(old: Archive | None, new: Archive, for_site: bool) -> Compared:
     def work(changelog: Changelog) -> Compared:
-        comparison = changelog.compare(old.release if old else None, new.release)
+        pair = old.release if old else None, new.release
+        comparison = changelog.compare(*pair) if for_site else _compare_for_report(changelog, pair)
         summary = comparison.summary
         if old:
             native = bool(unread_native_code(comparison.files))
@@ -79,6 +82,25 @@ def compare(old: Archive | None, new: Archive) -> Compared:
         return Compared(f"new to the lock, with {count(comparison.new.file_count, 'file')}", findings, ())
 
     return with_changelog(new.package, new.settings, work)
+
+
+def _compare_for_report(changelog: Changelog, pair: Pair) -> Comparison:
+    """A report shows no moved code, and definitions only in a headline without news of the API."""
+    cache = changelog.cache
+    *old, new = synced = changelog.sync([release for release in pair if release])
+    pair = old[0] if old else None, new
+    if any(release.gap for release in synced) or cache.has_compared(pair):
+        return changelog.compare(*pair)
+
+    def arguments() -> tuple[object, ...]:
+        before, after = (one and Stored(one, cache.snapshot(one), cache.facts(one)) for one in pair)
+        return cache.package, before, after, cache, cache.settings.max_rename_candidates
+
+    key = cache.pair_key(pair)
+    brief = cache.derive(summarize_releases, key, arguments)
+    if wording.needs_definitions(as_of_today(brief, pair, cache.settings)):
+        brief = cache.derive(with_definitions, key, lambda: (brief, cache))
+    return as_of_today(brief, pair, cache.settings)
 
 
 def search(archive: Archive, watched: Collection[str]) -> Usage:

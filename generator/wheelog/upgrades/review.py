@@ -39,7 +39,9 @@ def examine(
     source: Path | None,
     config_file: Path | None,
     flags: dict[str, Any],
+    for_site: bool = False,
 ) -> Examined:
+    """`for_site` also prepares what only a site shows, while each package is at hand."""
     if source and not source.is_dir():
         raise UsageError(f"{source} is not a folder. --source takes the folder of your own code.")
     locks = read_locks(files, base, source or Path())
@@ -60,7 +62,7 @@ def examine(
         # The packages share the cores; and what `ignore` hides is counted once, at the end.
         settings = {name: replace(one, jobs=1, ignore=()) for name, one in project.packages.items()}
         with closing(Tasks(project.settings)) as tasks:
-            examined = _examine_upgrades(examined, locks, plan, settings, tasks)
+            examined = _examine_upgrades(examined, locks, plan, settings, tasks, for_site)
     ignore = {name: one.ignore for name, one in project.packages.items()}
     return examined._replace(
         review=_ordered(examined.review, lambda name: ignore.get(name, project.settings.ignore))
@@ -68,7 +70,7 @@ def examine(
 
 
 def _examine_upgrades(
-    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks
+    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks, for_site: bool
 ) -> Examined:
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
@@ -78,7 +80,8 @@ def _examine_upgrades(
         if all(pin in archives for pin in upgrade.pins)
     }
     users = list(dict.fromkeys(archives[pin] for pin in lock.pins if pin in archives))
-    compared, usages = _read(list(steps.values()), users, Path(review.searched.source), begun.settings, tasks)
+    source = Path(review.searched.source)
+    compared, usages = _read(list(steps.values()), users, source, begun.settings, tasks, for_site)
 
     uses = {user: usage.uses for user, usage in usages.items()}
     asked = questions(installations(lock, steps, archives), uses)
@@ -136,13 +139,18 @@ def _fetch(
 
 
 def _read(
-    steps: Sequence[Step], users: Sequence[Archive], source: Path, settings: Settings, tasks: Tasks
+    steps: Sequence[Step],
+    users: Sequence[Archive],
+    source: Path,
+    settings: Settings,
+    tasks: Tasks,
+    for_site: bool,
 ) -> tuple[dict[Step, Compared], dict[Archive | None, Usage]]:
     """Compare each upgrade, and seek its uses. The long tasks go first, so that the cores end together."""
     work: dict[Step | Archive | None, tuple[str | None, Callable[[], Compared | Usage]]] = {}
     for step in sorted(steps, key=lambda step: -sum(len(archive.modules) for archive in step.archives)):
         if step.new:
-            work[step] = step.new.package, partial(packages.compare, step.old, step.new)
+            work[step] = step.new.package, partial(packages.compare, step.old, step.new, for_site)
     # What is only added breaks nothing.
     changing = [archive for step in steps if step.old for archive in step.archives]
     tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}

@@ -12,7 +12,7 @@ from wheelog.render.wording.files import (
     totals,
     undiffed,
 )
-from wheelog.render.wording.headline import headline, headline_parts
+from wheelog.render.wording.headline import headline, headline_parts, needs_definitions
 from wheelog.render.wording.items import Fold, Item, Part, Section, plain
 from wheelog.render.wording.summary import TOPICS, remarks, sections, topics
 
@@ -30,6 +30,7 @@ __all__ = [
     "file_remark",
     "headline",
     "headline_parts",
+    "needs_definitions",
     "plain",
     "release_labels",
     "remarks",
