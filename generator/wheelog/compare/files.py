@@ -28,7 +28,7 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
     )
     kept = [(old.members[path], member) for path, member in new.members.items() if path in old.members]
     modified = [(before, after) for before, after in kept if before != after]
-    shared_tops = _tops(old) & _tops(new)
+    shared_tops = _tops(old) & _tops(new) if old.is_wheel != new.is_wheel else set()
 
     def change(before: Member | None, after: Member | None) -> FileChange:
         if before and after and _is_recompressed(before, after):

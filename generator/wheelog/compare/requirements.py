@@ -1,6 +1,7 @@
 """Requirements as parsed values, so that reordering or respelling one is no change."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from packaging.requirements import Requirement
@@ -17,6 +18,7 @@ class Dependency(NamedTuple):
     shown: str
 
 
+@lru_cache(maxsize=512)  # most releases repeat those of the one before
 def parse_dependency(text: str) -> Dependency:
     try:
         requirement = Requirement(text)

@@ -52,6 +52,9 @@ def compare_definitions(
             described, is_own = _describe(before, after)
             only_shipped = first or (one.file.one_sided and not one.partner)
             (listed if is_own and not only_shipped else implied).append(described)
+    for one in loose:  # without these cycles, the files' lines are freed at once
+        for side in (one.partner or one, one):
+            side.partner = side.owner = None
     return ChangedDefinitions(tuple(listed), tuple(implied), tuple(unread))
 
 

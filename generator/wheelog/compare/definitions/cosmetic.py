@@ -5,7 +5,8 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import Literal
+from itertools import filterfalse
+from typing import Any, Literal
 
 from wheelog.compare.api.source.expressions import parse
 from wheelog.compare.definitions.statements import STRING_OR_COMMENT
@@ -69,8 +70,7 @@ def _same_trees(old: Sequence[bytes], new: Sequence[bytes], ignored: tuple[str, 
     if max(sum(map(len, parts)) for parts in (old, new)) > LONGEST_PARSED:
         return False
     try:
-        before, after = (_plain(list(map(_parse, parts)), ignored) for parts in (old, new))
-        return before == after
+        return _alike(list(map(_parse, old)), list(map(_parse, new)), ignored)
     except (SyntaxError, ValueError, RecursionError):
         return False
 
@@ -83,18 +83,38 @@ def _parse(part: bytes) -> list[ast.stmt]:
     return block.body
 
 
-def _plain(node: object, ignored: tuple[str, ...]) -> object:
-    """The tree as values, without positions, the ignored fields, and strings that stand alone."""
-    if isinstance(node, list):
-        return [_plain(item, ignored) for item in node if not _is_docstring(item)]
-    if isinstance(node, ast.Constant):
-        return type(node.value), node.value
-    if isinstance(node, ast.AnnAssign) and node.value and ignored:
-        node = ast.Assign([node.target], node.value)
-    if isinstance(node, ast.AST):
-        fields = (getattr(node, name, None) for name in node._fields if name not in ignored)
-        return type(node), *[_plain(field, ignored) for field in fields]
-    return node
+def _alike(old: Any, new: Any, ignored: tuple[str, ...]) -> bool:
+    """But for positions, the ignored fields, and strings that stand alone."""
+    pairs = [(old, new)]
+    for one, other in pairs:
+        kind = type(one)
+        if ignored and (kind is ast.AnnAssign or type(other) is ast.AnnAssign):
+            one, other = _unannotated(one), _unannotated(other)
+            kind = type(one)
+        if kind is not type(other):
+            return False
+        if kind is list:
+            if (one and isinstance(one[0], ast.stmt)) or (other and isinstance(other[0], ast.stmt)):
+                one, other = list(filterfalse(_is_docstring, one)), list(filterfalse(_is_docstring, other))
+            if len(one) != len(other):
+                return False
+            pairs += zip(one, other, strict=True)
+        elif kind is ast.Name:  # the most common node; its place settles whether it is read or set
+            if one.id != other.id:
+                return False
+        elif isinstance(one, ast.AST):
+            for name in one._fields:
+                if name not in ignored and name != "kind":  # that is the u of u""
+                    here, there = getattr(one, name, None), getattr(other, name, None)
+                    if here is not there:
+                        pairs.append((here, there))
+        elif one != other:
+            return False
+    return True
+
+
+def _unannotated(node: object) -> object:
+    return ast.Assign([node.target], node.value) if isinstance(node, ast.AnnAssign) and node.value else node
 
 
 def _is_docstring(node: object) -> bool:

@@ -68,17 +68,23 @@ def _changed_lines(changes: Iterable[FileChange], diff: Diff) -> tuple[list[_Lin
         # A long diff may well be a move; what is folded for another reason is not written by hand.
         if change.fold not in (None, "very large diff") or ".dist-info/" in change.path:
             continue
-        stretch = 0
+        path, old_path, stretch = change.path, (change.old or change.member).path, 0
         for hunk in diff(change.old, change.new):
-            for sign, old, new, line in hunk.numbered():
-                if not (text := line.strip()):
-                    continue
-                if sign == "-" and change.old:
-                    removed.append(_Line(text, change.old.path, old, file, stretch))
-                elif sign == "+":
-                    added.append(_Line(text, change.path, new, file, stretch))
-                else:
+            # As `Hunk.numbered`, which is too slow for this many lines.
+            old, new = hunk.old_start, hunk.new_start
+            for line in hunk.lines:
+                sign, text = line[0], line[1:].strip()
+                if sign == "+":
+                    if text:
+                        added.append(_Line(text, path, new, file, stretch))
+                    new += 1
+                elif sign == "-":
+                    if text:
+                        removed.append(_Line(text, old_path, old, file, stretch))
+                    old += 1
+                elif sign == " ":
                     stretch += len(text) >= TELLING_LINE
+                    old, new = old + 1, new + 1
     return removed, added
 
 

@@ -53,6 +53,8 @@ class Definition:
         return list(compress(numbers, map(bytes.strip, texts))), list(filter(bytes.strip, texts))
 
     def _between_members(self) -> Iterator[Lines]:
+        if not self.members:
+            return iter(self.lines)
         inner = [lines for member in self.members for lines in member.lines]
         starts = sorted([first for first, _ in self.lines] + [last + 1 for _, last in inner])
         ends = sorted([last for _, last in self.lines] + [first - 1 for first, _ in inner])
@@ -83,7 +85,7 @@ def _read(source: bytes) -> dict[str, Definition]:
             owner = around[-1][1] if around else None
             if not keyword or decorated or (owner and owner.kind != "class"):
                 continue
-            name = unicodedata.normalize("NFKC", decode(spelled))
+            name = spelled.decode() if spelled.isascii() else unicodedata.normalize("NFKC", decode(spelled))
             name = f"{owner.name}.{name}" if owner else name
             if len(around) > DEEPEST_CLASSES or len(name) > LONGEST_NAME:
                 raise NotPython

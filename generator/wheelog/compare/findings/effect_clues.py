@@ -8,19 +8,18 @@ from wheelog.compare.definitions.statements import without_text
 _LIBRARIES = {"subprocess", "multiprocessing", "pty", "socket", "requests", "httpx", "urllib3", "aiohttp"}
 _LIBRARIES |= {"httplib", "ftplib", "smtplib", "urllib2"}
 _OF_OS = (b"system", b"popen", b"fork", b"spawn", b"posix_spawn", b"execl", b"execv", b"startfile")
-_CLUES = {  # by the import that they need
-    "os": (
-        rb"from os import",
-        *(rb"WORD(?<!\wWORD)(?:\w* *\(|(?<=[.'\"]WORD))".replace(b"WORD", word) for word in _OF_OS),
-    ),
-    "asyncio": (b"create_subprocess", b"open_connection"),
-    "urllib": (b"urlopen", b"urlretrieve", b"build_opener"),
-    "http": (b"HTTPS?Connection",),
-    "exec": (rb"exec(?<!\wexec)\s*[(\n]",),
-    "eval": (rb"eval(?<!\weval)\s*[(\n]",),
-    "builtins": (rb"['\"]e(?:xec|val)['\"]",),
-    "__import__": (rb"__import__\(['\"]",),
-    "importlib": (rb"import_module\(['\"]",),
+_CALL_OF_OS = rb"WORD(?<!\wWORD)(?:\w* *\(|(?<=[.'\"]WORD))"
+# By the import that they need. Each is a text, which is quick to seek, and the pattern that it must fit.
+_CLUES = {
+    "os": {b"from os import": b"", **{word: _CALL_OF_OS.replace(b"WORD", word) for word in _OF_OS}},
+    "asyncio": {b"create_subprocess": b"", b"open_connection": b""},
+    "urllib": {b"urlopen": b"", b"urlretrieve": b"", b"build_opener": b""},
+    "http": {b"HTTPConnection": b"", b"HTTPSConnection": b""},
+    "exec": {b"exec": rb"exec(?<!\wexec)\s*[(\n]"},
+    "eval": {b"eval": rb"eval(?<!\weval)\s*[(\n]"},
+    "builtins": {b"exec": rb"['\"]exec['\"]", b"eval": rb"['\"]eval['\"]"},
+    "__import__": {b"__import__(": rb"__import__\(['\"]"},
+    "importlib": {b"import_module(": rb"import_module\(['\"]"},
 }
 _BUILTIN = ("exec", "eval", "__import__")
 _IMPORT = re.compile(r"(?:from +[\w.]+ +)?\bimport\b *(?:\([^)]*|(?:\\\r?\n|[^\n;])*)")
@@ -34,7 +33,8 @@ def find_suspects(source: bytes, mentioned: Set[str]) -> Set[str]:
     return mentioned & _LIBRARIES | {
         name
         for name, clues in _CLUES.items()
-        if (name in mentioned or name in _BUILTIN) and any(re.search(clue, source) for clue in clues)
+        if (name in mentioned or name in _BUILTIN)
+        and any(text in source and re.search(pattern, source) for text, pattern in clues.items())
     }
 
 

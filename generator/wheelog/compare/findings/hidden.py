@@ -41,7 +41,8 @@ def find_hidden_lines(data: bytes) -> list[Sighting]:
 
 def find_padded_lines(source: bytes) -> list[Sighting]:
     """Python code after a wide gap. Text in strings and comments is no code, and alignment is no gap."""
-    spaced = source.replace(b"\f", b" ").expandtabs()
+    spaced = source.replace(b"\f", b" ")
+    spaced = spaced.expandtabs() if b"\t" in spaced else spaced
     if b" " * LEAST_PADDING not in spaced:
         return []
     found: dict[int, Sighting] = {}

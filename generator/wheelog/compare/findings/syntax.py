@@ -16,6 +16,22 @@ def parse(source: bytes) -> ast.Module | None:
     return None
 
 
+def _outer_functions(source: bytes) -> list[tuple[int, int, bytes]]:
+    """The first line, last line and name of each. One may go on in the next piece, with an inner function."""
+    found: list[tuple[int, int, bytes]] = []
+    inside = None  # the indent of the function that is still open
+    for above, statements in read_statements(source):
+        for indent, first, last, keyword, name in statements:
+            if inside is not None and indent > inside:
+                found[-1] = found[-1][0], above + last, found[-1][2]
+            elif keyword == "function":
+                found.append((above + first, above + last, name))
+                inside = indent
+            else:
+                inside = None
+    return found
+
+
 class Skeleton:
     """A module with an empty stand-in for each function. Every line keeps its number."""
 
@@ -24,9 +40,8 @@ class Skeleton:
         self._functions: dict[int, bytes] = {}  # by their first line
         lines = self._source.split(b"\n")
         with suppress(NotPython):
-            for above, statements in read_statements(self._source):
-                for one in (one for one in statements if one.keyword == "function"):
-                    self._set_aside(lines, above + one.first, above + one.last, one.name)
+            for first, last, name in _outer_functions(self._source):
+                self._set_aside(lines, first, last, name)
         self.text = b"\n".join(lines)
 
     def statements(self) -> list[ast.stmt]:
