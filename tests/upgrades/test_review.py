@@ -197,3 +197,11 @@ def test_ten_times_the_code_costs_about_ten_times_as_much(shape):
         return pstats.Stats(profile).total_calls
 
     assert calls(600) < 20 * calls(60)
+
+
+def test_without_news_of_the_api_a_headline_names_the_changed_definitions(tmp_path, dist):
+    for version, value in (("1.0", 1), ("2.0", 2)):
+        wheel(dist, version, {"lib.py": f"def stays():\n    return {value}\n"}, name="lib")
+    cold, warm = (review(tmp_path, "lib==1.0", "lib==2.0").changes[0].headline for _ in range(2))
+    assert cold == warm
+    assert "stays`" in cold

@@ -1,10 +1,12 @@
 """The work on one locked package. Each function is a task for a worker, and may fail by itself."""
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from wheelog.cache.opening import with_store
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.compare.api.modules import find_modules
 from wheelog.compare.api.resolver import Resolver
@@ -57,7 +59,12 @@ class Resolved(NamedTuple):
 
 
 def fetch(pin: Pin, settings: Settings) -> Archive:
-    release, file = with_changelog(pin.name, settings, lambda changelog: fetch_locked(changelog, pin))
+    def download(store: Path) -> tuple[Release, Path]:
+        # Under the store's lock, but without opening it, which waits for the disk.
+        with closing(Changelog(pin.name, settings, store)) as changelog:
+            return fetch_locked(changelog, pin)
+
+    release, file = with_store(settings.cache, pin.name, download)
     snapshot, texts = _skim(pin.name, release, file, settings, lambda name: name.endswith(_METADATA))
     declared = read_metadata(snapshot, lambda path: texts.get(path, b"")).values
     required = frozenset(

@@ -4,6 +4,7 @@ import pytest
 
 from wheelog.compare.findings.effects import find_effects, find_install_effects, find_startup_effects
 from wheelog.compare.findings.hidden import find_padded_lines
+from wheelog.compare.findings.syntax import Skeleton
 
 PROCESS, NETWORK, TEXT = "start a process", "open the network", "execute computed text"
 GAP = " " * 150
@@ -130,3 +131,9 @@ if __name__ == "__main__":
 )
 def test_padded_lines(source, lines):
     assert [padded.line for padded in find_padded_lines(f"{source}\n".encode())] == lines
+
+
+def test_a_function_with_an_inner_one_is_set_aside_whole():
+    source = b"import os\ndef f():\n    x = 1\n\n    def g():\n        os.fork()\n\n    g()\nf()\n"
+    assert Skeleton(source).text.split() == b"import os def f(): 0 f()".split()
+    assert [one.line for one in find_effects(source)] == [6]

@@ -139,10 +139,11 @@ class Conditions:
                 return str.startswith(part(text), part(start))
             case ast.Call(function, []):
                 node = function
-        known = self._value_of(node)
+        if not isinstance(known := self._value_of(node), Foreign):
+            raise ValueError
         version = {"": (3, minor, patch, "final", 0), ".major": 3, ".minor": minor}
         facts = self._system | {f"sys.version_info{field}": value for field, value in version.items()}
-        if isinstance(known, Foreign) and known.target.name in facts:
+        if known.target.name in facts:
             return facts[known.target.name]
         raise ValueError
 

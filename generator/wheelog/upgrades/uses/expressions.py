@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from wheelog.upgrades.uses.conditions import ON_DATA, Conditions, all_of, negated
 from wheelog.upgrades.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Target, Use
 from wheelog.upgrades.uses.values import (
+    Either,
     Flag,
     Foreign,
     Instance,
@@ -86,18 +87,17 @@ class ExpressionReader:
 
     def value_of(self, node: ast.expr, eagerly: bool = False) -> Value:
         """What it stands for; nothing is recorded. `eagerly` reads any module of the same code for that."""
-        match node:
-            case ast.Name(name):
-                return self._followed(
-                    self.scope[name] if name in self.scope else self._unbound(name), eagerly
-                )
-            case ast.Attribute(owner, name):
-                members = [_member(one, name) for one in each(self.value_of(owner, eagerly))]
-                return self._followed(either(members), eagerly)
-            case ast.Call(ast.Name("super")) if self.owner:
+        if isinstance(node, ast.Name):
+            for names in self.scope.maps:  # many times as fast as asking the chain
+                if node.id in names:
+                    return self._followed(names[node.id], eagerly)
+            return self._followed(self._unbound(node.id), eagerly)
+        if isinstance(node, ast.Attribute) and (owner := self.value_of(node.value, eagerly)) is not None:
+            return self._followed(either([_member(one, node.attr) for one in each(owner)]), eagerly)
+        if isinstance(node, ast.Call):
+            if self.owner and isinstance(node.func, ast.Name) and node.func.id == "super":
                 return Instance(self.owner, inherited=True)
-            case ast.Call(function, arguments):
-                return either([self._result(one, arguments) for one in each(self.value_of(function))])
+            return either([self._result(one, node.args) for one in each(self.value_of(node.func))])
         return None
 
     def read(self, node: ast.expr | None) -> None:
@@ -188,7 +188,8 @@ class ExpressionReader:
             self.read(start)
             if not isinstance(start, ast.Call):
                 return
-        owner = self.value_of(start)
+        if (owner := self.value_of(start)) is None:
+            return
         heir = (
             owner.of if isinstance(owner, Instance) and not owner.inherited and first is not start else None
         )
@@ -202,6 +203,8 @@ class ExpressionReader:
     def _unbound(self, name: str) -> Value:
         if hasattr(builtins, name):
             return Foreign(Target(f"builtins.{name}")) if name == "object" else None
+        if not self.stars:
+            return None
         own = (
             self.code.follow(OwnName(star.stem, name), False)
             for star in self.stars
@@ -216,7 +219,7 @@ class ExpressionReader:
         return either([star.member(name)._replace(guard=star.guard.within(doubt)) for star in watched])
 
     def _followed(self, value: Value, eagerly: bool) -> Value:
-        if value is None or isinstance(value, Foreign):
+        if not isinstance(value, (OwnName, Either)):
             return value
         return either(
             [self.code.follow(one, eagerly) if isinstance(one, OwnName) else one for one in each(value)]

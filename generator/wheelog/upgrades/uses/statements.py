@@ -42,9 +42,10 @@ class ModuleReader(ExpressionReader):
         return [use for use, heir in self.uses if not (heir and _turns_out_own(use.target, heir))]
 
     def _block(self, statements: Sequence[ast.stmt], guard: Guard = ALWAYS) -> None:
-        with self.under(guard):
-            for statement in statements:
-                self._statement(statement)
+        outer, self.guard = self.guard, self.guard.within(guard)
+        for statement in statements:
+            self._statement(statement)
+        self.guard = outer
 
     def _statement(self, node: ast.stmt) -> None:
         match node:

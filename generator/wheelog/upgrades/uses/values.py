@@ -138,5 +138,7 @@ def each(value: Value) -> tuple[Value, ...]:
 
 
 def either(values: list[Value]) -> Value:
+    if len(values) == 1 and not isinstance(values[0], Either):  # nearly always
+        return values[0]
     known = tuple(one for value in values for one in each(value) if one is not None)[-8:]
     return Either(known) if len(known) > 1 else known[0] if known else None
