@@ -39,8 +39,9 @@ def _build(layout: Layout, site: Folder, budget: Budget, store_path: Path) -> in
     with closing(Store(store_path)) as store, site.replacing() as manifest:
         store.prepare()
         units = Units(staging, store)
-        _run_mkdocs(layout, staging.path, units, tuple(f"{prefix}{name}/" for name in layout.root.packages()))
-        placed = {name for unit in units.used.values() for name in unit}
+        packages = tuple(f"{prefix}{name}/" for name in layout.root.packages())
+        placed = _run_mkdocs(layout, staging.path, units, packages)
+        placed |= {name for unit in units.used.values() for name in unit}
         sizes = {}
         for name in list(list_files(staging.path)):
             sizes[name] = staging.size(name)
@@ -54,7 +55,8 @@ def _build(layout: Layout, site: Folder, budget: Budget, store_path: Path) -> in
     return size
 
 
-def _run_mkdocs(layout: Layout, site_dir: Path, units: Units, packages: tuple[str, ...]) -> None:
+def _run_mkdocs(layout: Layout, site_dir: Path, units: Units, packages: tuple[str, ...]) -> set[str]:
+    """Return the files that were put in place for it."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     config_file = layout.config_file()
     with tempfile.TemporaryFile() as spill, _mkdocs_warnings() as warnings:
@@ -71,6 +73,7 @@ def _run_mkdocs(layout: Layout, site_dir: Path, units: Units, packages: tuple[st
                 config.plugins.on_shutdown()
         except MkDocsException as error:
             raise WheelogError(f"mkdocs failed on {config_file}: {error.message.strip()}") from None
+    return shortcuts.placed
 
 
 @contextmanager

@@ -29,6 +29,7 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     ) -> None:
         """`packages` are the folders of the generated pages, each with its slash."""
         self.reuses_pages = config.theme.name == "material" and set(config.plugins) <= {_SEARCH}
+        self.placed: set[str] = set()
         self._packages = packages
         self._units = units
         self._spill = spill
@@ -42,10 +43,16 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return
         surroundings = _surroundings(config, nav)
         in_nav = {page.file.src_uri for page in nav.pages}
-        for file in files.documentation_pages():
+        for file in files:
             name = file.src_uri
+            if not (name.startswith(self._packages) and file.inclusion.is_included()):
+                continue
             searchable = _SEARCH in config.plugins and "/releases/" not in name
-            if name.startswith(self._packages) and name not in in_nav and not searchable:
+            if not file.is_documentation_page():  # a link to the old site's copy is quicker than a new copy
+                self._units.staging.place(file.dest_uri, file.content_bytes)
+                self.placed.add(file.dest_uri)
+                file.is_modified = lambda: False  # type: ignore[method-assign]
+            elif name not in in_nav and not searchable:
                 self._keys[name] = key_of(surroundings, name, digest_of(file.content_bytes))
                 if self._units.reuse(self._keys[name]):
                     file.is_modified = lambda: False  # type: ignore[method-assign]

@@ -24,12 +24,15 @@ class Staging:
 
     def write(self, files: Mapping[str, bytes]) -> Digests:
         for name, data in files.items():
-            if _read(self._old + name) == data:
-                self.take_over(name)
-            else:
-                with open(self._place(name), "wb") as file:
-                    file.write(data)
+            self.place(name, data)
         return {name: digest_of(data) for name, data in files.items()}
+
+    def place(self, name: str, data: bytes) -> None:
+        if _read(self._old + name) == data:
+            self.take_over(name)
+        else:
+            with open(self._room_for(name), "wb") as file:
+                file.write(data)
 
     def take_out(self, name: str) -> bytes:
         with open(self._new + name, "rb") as file:
@@ -52,13 +55,13 @@ class Staging:
         return data is not None and digest_of(data) == digest
 
     def take_over(self, name: str) -> None:
-        destination = self._place(name)
+        destination = self._room_for(name)
         try:
             os.link(self._old + name, destination, follow_symlinks=False)
         except (OSError, NotImplementedError):  # a file system without hard links
             shutil.copy2(self._old + name, destination, follow_symlinks=False)
 
-    def _place(self, name: str) -> str:
+    def _room_for(self, name: str) -> str:
         folder = self._new + name.rpartition("/")[0]
         if not os.path.isdir(folder):
             os.makedirs(folder, exist_ok=True)
@@ -82,7 +85,7 @@ class Units:
             if self.staging.holds(name, digest):
                 self.staging.take_over(name)
             else:
-                self.staging.write({name: self._store.read_output(digest)})
+                self.staging.place(name, self._store.read_output(digest))
         return True
 
     def write(self, key: str, files: Mapping[str, bytes]) -> Digests:
