@@ -23,6 +23,8 @@ from wheelog.sources.snapshot import read_snapshot
 T = TypeVar("T")
 # Neighbouring releases share most of their files, so recent analyses stay in memory.
 ANALYSES_IN_MEMORY = 4096
+# One comparison reads a changed file and its diff several times. Those below this size stay in memory.
+SMALL_FILE = 100_000
 
 
 class PackageCache:
@@ -36,6 +38,8 @@ class PackageCache:
         self._entries: dict[bytes, Member] = {}
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
+        self._small_blob = lru_cache(maxsize=128)(self.store.read_blob)
+        self._small_diff = lru_cache(maxsize=128)(self._diff)
         self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._analyse)
 
     def commit(self) -> None:
@@ -83,7 +87,9 @@ class PackageCache:
 
     def read(self, member: Member | None) -> bytes:
         """A file that is absent, binary or too large has no text."""
-        return self.read_blob(member.digest) if member and member.readable else b""
+        if not (member and member.readable):
+            return b""
+        return self._small_blob(member.digest) if member.size < SMALL_FILE else self.read_blob(member.digest)
 
     def read_blob(self, digest: str) -> bytes:
         return self.store.read_blob(digest)
@@ -99,7 +105,8 @@ class PackageCache:
         return self.derive(diff_body, digests, lambda: (self.read(old), self.read(new)))
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
-        return parse_hunks(self.diff_body(old, new))
+        small = all(side.size < SMALL_FILE for side in (old, new) if side)
+        return self._small_diff(old, new) if small else self._diff(old, new)
 
     def pair_key(self, pair: Pair) -> str:
         """Stands for the pair's comparison in the identity of whatever is derived from it."""
@@ -134,6 +141,9 @@ class PackageCache:
 
         old, new = pair
         return stored(old) if old else None, stored(new)
+
+    def _diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
+        return parse_hunks(self.diff_body(old, new))
 
     def _snapshot(self, release: Release) -> Snapshot:
         snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))
