@@ -117,6 +117,8 @@ def _without_version(line: str, version: str) -> str | None:
     """The line with the version masked, as a string or a tuple; None if it does not state the version."""
     if _BUILD_STAMP.fullmatch(line):
         return ""
+    if not re.search(r"version|release", line, re.IGNORECASE):
+        return None
     pattern = r"""[-._,'" ]*""".join(re.findall(r"\d+|[a-z]+", version))
     masked, found = re.subn(rf"""(?<![\d.])['"]?{pattern}['"]?(?![\w.])""", "\0", line)
-    return masked if found and re.search(r"version|release", line, re.IGNORECASE) else None
+    return masked if found else None

@@ -28,7 +28,6 @@ class Module(NamedTuple):
     tops: frozenset[str]  # the top-level names of those
 
 
-@lru_cache(maxsize=2**11)
 def place_module(name: str, member: Member, imports: tuple[Import, ...]) -> Module:
     is_package = member.path.endswith("/__init__.py")
     folders = name.split(".")[: None if is_package else -1]

@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
 from wheelog.compare.api.modules import find_modules
 from wheelog.compare.findings.broken_imports import missing_modules, undeclared_imports
 from wheelog.compare.findings.distributions import STANDARD
 from wheelog.compare.findings.effects import find_effects, find_install_effects, find_startup_effects
 from wheelog.compare.findings.hidden import Sighting, find_hidden_lines, find_padded_lines
-from wheelog.compare.findings.import_graph import ImportGraph, lineage, place_module
+from wheelog.compare.findings.import_graph import ImportGraph, Module, lineage, place_module
 from wheelog.compare.findings.imports import Import, mentioned_names, read_imports
 from wheelog.compare.findings.native import is_native
 from wheelog.compare.metadata import Metadata
@@ -25,7 +26,8 @@ _STARTUP_FILE = re.compile(r"(?:[^/]+\.data/(?:purelib|platlib|data|data/.*-pack
 _ENTRY_POINTS_UNSTATED = "entry points unstated"
 
 
-class Scan(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)  # hashed by identity, which is quick
+class Scan:
     """All that is read from one Python file."""
 
     imports: tuple[Import, ...]
@@ -143,9 +145,7 @@ def _code(snapshot: Snapshot, modules: Mapping[str, Member], metadata: Metadata,
         if path.endswith(".py")
     }
     sources = {name: member for name, member in sorted(modules.items()) if member.path in scans}
-    placed = {
-        name: place_module(name, member, scans[member.path].imports) for name, member in sources.items()
-    }
+    placed = {name: _placed(name, member, scans[member.path]) for name, member in sources.items()}
     graph = ImportGraph(snapshot, placed, contents)
     if snapshot.is_wheel:  # an sdist's build may still generate modules
         yield from missing_modules(graph, metadata)
@@ -177,6 +177,11 @@ def _code(snapshot: Snapshot, modules: Mapping[str, Member], metadata: Metadata,
         for path, found in padded
         for one in found
     )
+
+
+@lru_cache(maxsize=2**11)
+def _placed(name: str, member: Member, scan: Scan) -> Module:
+    return place_module(name, member, scan.imports)
 
 
 def _copies(found: Iterator[tuple[Sighting, Mark]]) -> Found:
