@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby, repeat
+from itertools import chain, groupby
 from operator import mul
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff]"
 )
 _ASCII_CHAIN = re.compile(r"\w+(?:\.\w+)*")
-_ASCII_GAPS = {code: " " for code in range(128) if not re.match(r"[\w.\n]", chr(code))}
+_DOTTED_CHAIN = re.compile(r"\b\w++(?:\.\w++)+", re.ASCII)
+_ASCII_GAPS = {code: " " for code in range(128) if not re.match(r"[\w\n]", chr(code))}
 _CLASSED_CHAIN = re.compile(r"w+(?:\.w+)*|u+")
 
 
@@ -71,22 +72,25 @@ def _runs(name: str) -> list[str]:
     return runs if len(name) <= LONGEST_WORD else [run for run in runs if len(run) <= LONGEST_WORD]
 
 
-@lru_cache(maxsize=2**14)
-def _token_words(token: str) -> tuple[str, ...]:
-    """A token is a run of lower-case ASCII word characters and dots."""
-    return (token,) if "." not in token and len(token) <= LONGEST_WORD else words_in(token)
+@lru_cache(maxsize=2**13)
+def _dotted_runs(name: str) -> list[str]:
+    return [run for run in _runs(name) if "." in run]
 
 
 def _lines_per_word(lines: Iterable[str]) -> Counter[str]:
-    """As `words_in` would count them, but the usual lines pass through no loop of Python's."""
+    """As `words_in` would count them, but in bulk, and with overlong words."""
     usual = Counter(lines)  # data files repeat most lines
-    counts: Counter[str] = Counter()
-    for line in [line for line in usual if not line.isascii() or len(line) > LONGEST_LINE]:
-        counts.update(words_in(line) * usual.pop(line))
-    tokens = map(str.split, "\n".join(usual).lower().translate(_ASCII_GAPS).split("\n"))
-    words = map(set, map(chain.from_iterable, map(map, repeat(_token_words), tokens)))
-    counts.update(chain.from_iterable(map(mul, map(tuple, words), usual.values())))
-    return counts
+    found = [
+        words_in(line) * usual.pop(line)
+        for line in list(usual)
+        if not line.isascii() or len(line) > LONGEST_LINE
+    ]
+    text = "\n".join(usual).lower()
+    words = list(map(set, map(str.split, text.translate(_ASCII_GAPS).split("\n"))))
+    for line, held in zip(text.split("\n"), words, strict=True):
+        if "." in line:
+            held.update(*map(_dotted_runs, _DOTTED_CHAIN.findall(line)))
+    return Counter(chain(*found, *map(mul, map(tuple, words), usual.values())))
 
 
 def query_terms(query: str) -> list[str]:
@@ -150,7 +154,8 @@ def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
             found[word] += b";%d,%d,%d" % (number, added.pop(word, 0), times)
         for word, times in added.items():
             found[word] += once if times == 1 else b";%d,%d" % (number, times)
-    return Postings({word: found.pop(word)[1:].decode() for word in list(found)}, unindexed(changes, diff))
+    words = {word: found.pop(word)[1:].decode() for word in list(found) if len(word) <= LONGEST_WORD}
+    return Postings(words, unindexed(changes, diff))
 
 
 class Hit(NamedTuple):

@@ -63,7 +63,7 @@ _PYTHON_FRAGMENT = re.compile(
         | [ -!$-&(-\-/:-?\[\]^{{-~]++\n? | \n | .+""",
     re.DOTALL | re.VERBOSE,
 )
-_NEEDS_ITS_PIECE = re.compile(r"""\b(?:match|case|lazy)\b|\"\"\"|'''""")
+_NEEDS_ITS_PIECE = re.compile(r"""match\b(?<!\wmatch)|case\b(?<!\wcase)|lazy\b(?<!\wlazy)|\"\"\"|'''""")
 # Most fragments have one plain colour, or are made of such, and the lexer is slow to find that out.
 _OBVIOUS = re.compile(
     r"""(?P<string> [rb]?"[^"%{\n]*" | [rb]?'[^'%{\n]*' ) | (?P<comment> \#.* )
