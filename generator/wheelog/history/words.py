@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, groupby
-from operator import mul
 from typing import NamedTuple
 
 from wheelog.model.files import Diff, FileChange, Member, is_record
@@ -77,20 +76,18 @@ def _dotted_runs(name: str) -> list[str]:
     return [run for run in _runs(name) if "." in run]
 
 
-def _lines_per_word(lines: Iterable[str]) -> Counter[str]:
-    """As `words_in` would count them, but in bulk, and with overlong words."""
+def _words_of_lines(lines: Iterable[str]) -> Iterator[Iterable[str]]:
+    """Like `words_in` for each line, but quicker for ASCII, where it leaves overlong words in."""
     usual = Counter(lines)  # data files repeat most lines
-    found = [
-        words_in(line) * usual.pop(line)
-        for line in list(usual)
-        if not line.isascii() or len(line) > LONGEST_LINE
-    ]
+    for line in [line for line in usual if not line.isascii() or len(line) > LONGEST_LINE]:
+        yield words_in(line) * usual.pop(line)
     text = "\n".join(usual).lower()
-    words = list(map(set, map(str.split, text.translate(_ASCII_GAPS).split("\n"))))
-    for line, held in zip(text.split("\n"), words, strict=True):
+    spaced = text.translate(_ASCII_GAPS)
+    for line, gapped, times in zip(text.split("\n"), spaced.split("\n"), usual.values(), strict=False):
+        words = set(gapped.split())
         if "." in line:
-            held.update(*map(_dotted_runs, _DOTTED_CHAIN.findall(line)))
-    return Counter(chain(*found, *map(mul, map(tuple, words), usual.values())))
+            words.update(*map(_dotted_runs, _DOTTED_CHAIN.findall(line)))
+        yield words if times == 1 else tuple(words) * times
 
 
 def query_terms(query: str) -> list[str]:
@@ -148,7 +145,10 @@ def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
     found: dict[str, bytearray] = defaultdict(bytearray)
     for number, change in enumerate(changes):
         lines = list(indexed_lines(change, diff))
-        added, removed = (_lines_per_word([line[1:] for line in lines if line[0] == sign]) for sign in "+-")
+        added, removed = (
+            Counter(chain.from_iterable(_words_of_lines([line[1:] for line in lines if line[0] == sign])))
+            for sign in "+-"
+        )
         once = b";%d" % number
         for word, times in removed.items():
             found[word] += b";%d,%d,%d" % (number, added.pop(word, 0), times)

@@ -37,7 +37,12 @@ class Position:
 
 
 def pair_page(
-    comparison: Comparison, position: Position, diff: Diff, colours: Colours, settings: Settings
+    comparison: Comparison,
+    headline: Sequence[wording.Part],
+    position: Position,
+    diff: Diff,
+    colours: Colours,
+    settings: Settings,
 ) -> Files:
     assert comparison.old
     rendered = render_diffs(comparison.files, diff, colours, settings)
@@ -48,13 +53,14 @@ def pair_page(
         "pair",
         comparison,
         position,
-        f"{wording.totals(comparison)}. {wording.headline(comparison)}",
+        f"{wording.totals(comparison)}. {wording.plain(headline)}",
         data={
             "diffs": name,
             "from": comparison.old.release.version,
             "to": comparison.version,
             "moves": moves_data(comparison),
         },
+        headline=headline,
         rendered=rendered,
         shown=("record", "diffs"),
         left_out=(),

@@ -6,7 +6,7 @@ from functools import cache, partial
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import Diff
-from wheelog.render import urls
+from wheelog.render import urls, wording
 from wheelog.render.assets import Templates
 from wheelog.render.diff_html import Rendered
 from wheelog.render.fitting import Parts, fit
@@ -23,6 +23,7 @@ def pair_markdown(
     max_chars: int | None = None,
 ) -> str:
     files = {change.path: change for change in comparison.files}
+    headline = wording.headline_parts(comparison)
 
     @cache
     def fence(path: str) -> Rendered:
@@ -37,6 +38,7 @@ def pair_markdown(
             title=comparison.title,
             root="",
             comparison=comparison,
+            headline=headline,
             sections=kept.sections,
             link=partial(urls.Places(comparison, undiffed).link, root=None),
             line_limit=settings.max_line_length,

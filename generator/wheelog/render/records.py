@@ -39,13 +39,13 @@ def headlines_record(rows: Iterable[tuple[Release, str]]) -> Json:
     return {"releases": [{"version": release.version, "headline": headline} for release, headline in rows]}
 
 
-def diff_record(comparison: Comparison, whole: Comparison | None = None) -> Json:
+def diff_record(comparison: Comparison, whole: Comparison | None = None, headline: str = "") -> Json:
     """Where the comparison is narrowed to some files, the headline is still that of the `whole`."""
     summary = comparison.summary
     return {
         "old": _side(comparison.old) if comparison.old else None,
         "new": _side(comparison.new),
-        "headline": wording.headline(whole or comparison),
+        "headline": headline or wording.headline(whole or comparison),
         "version_bump_only": summary.bump_only,
         "files": list(map(_file, comparison.files)),
         "unchanged": comparison.unchanged,

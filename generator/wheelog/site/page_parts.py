@@ -8,7 +8,7 @@ from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison
 from wheelog.model.releases import Pair, Release
 from wheelog.model.summary import DeprecationDate
-from wheelog.render import feed, pages, records, urls
+from wheelog.render import feed, pages, records, urls, wording
 from wheelog.render.assets import Templates
 from wheelog.render.documents import compact
 from wheelog.render.entries import Entry, entry_of
@@ -99,9 +99,11 @@ class ReleasePage:
         comparison = dated(cache.compare(self.pair), self.dates)
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
-        colours = Colourist(cache).step
-        record = records.dumps(cache.package, records.diff_record(comparison))
-        return pages.pair_page(comparison, self.position, cache.diff, colours, cache.settings) | {
+        colours, headline = Colourist(cache).step, wording.headline_parts(comparison)
+        record = records.dumps(
+            cache.package, records.diff_record(comparison, headline=wording.plain(headline))
+        )
+        return pages.pair_page(comparison, headline, self.position, cache.diff, colours, cache.settings) | {
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
             f"{self.position.folder}changes.json": record.encode(),
         }
