@@ -86,3 +86,24 @@ def test_only_what_a_change_reaches_is_worked_out_again():
     new = read_surface(snapshot_of(release | {"_b": "class B:\n x = 1"}), Texts(), "2.0", old.inputs)
     assert "demo.a.A.x" in new.states
     assert new.states.tables["demo.c.C"] is old.states.tables["demo.c.C"]
+
+
+@pytest.mark.parametrize(
+    "old, change",
+    [
+        # A circle of star imports, which the change enters from the other side.
+        (
+            {"b": "from .c import *\nB = 1", "c": "from .b import *\nC = 1", "a": ""},
+            {"a": "from .c import C"},
+        ),
+        # A chain that is met from its far end, until the change meets all of it at once.
+        (
+            {f"m{n:03}": f"from .m{n - 1:03} import x" for n in range(1, 100)} | {"m000": "x = 1", "a": ""},
+            {"a": "from .m099 import x"},
+        ),
+    ],
+)
+def test_what_depends_on_the_order_of_work_is_read_afresh(old, change):
+    earlier = read_surface(snapshot_of(old), Texts()).inputs
+    reading = snapshot_of(old | change), Texts(), ""
+    assert everything_in(read_surface(*reading, earlier)) == everything_in(read_surface(*reading))
