@@ -19,18 +19,21 @@ def _bit(name: str) -> int:
 
 class Memo:
     def __init__(self) -> None:
-        self.longest_chain = 0
         self._entries: dict[Hashable, _Entry] = {}
         self._open: Hashable = None
         self._consulted = 0
         self._chain = 0
+
+    @property
+    def longest_chain(self) -> int:
+        """Between pieces of work: of all the results that have been asked for."""
+        return self._chain
 
     def take_over(self, earlier: "Memo", changed: Iterable[str]) -> None:
         stale = sum({_THIS_RELEASE, *map(_bit, changed)})
         self._entries = earlier._entries.copy()
         for key in [key for key, entry in self._entries.items() if entry[1] & stale]:
             del self._entries[key]
-        self.longest_chain = earlier.longest_chain
 
     def consult(self, name: str) -> None:
         self._consulted |= _bit(name)
@@ -53,7 +56,6 @@ class Memo:
             self._open, self._consulted, self._chain = key, _bit(module), 0
             entry = self._entries[key] = work(), self._consulted, self._chain + 1
             self._open, self._consulted, self._chain = outer
-            self.longest_chain = max(self.longest_chain, entry[2])
         result: T = entry[0]
         if entry[2] or key != self._open:  # a circle of one has only one way in
             self._consulted |= entry[1]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from wheelog.compare.renames import installed_path
@@ -17,13 +18,11 @@ _NOT_INSTALLED = re.compile(
 
 def find_modules(snapshot: Snapshot) -> dict[str, Member]:
     """Source wins over a stub, and a stub over an extension."""
-    ranked = []
-    for path, member in snapshot.members.items():
-        match = _MODULE.fullmatch(
-            path if snapshot.is_wheel and ".data/" not in path else installed_path(path)
-        )
-        if match and member.content != "link":
-            ranked.append((("", "pyi", "py").index(match[2] or ""), match[1].replace("/", "."), member))
+    ranked = [
+        (*module, member)
+        for path, member in snapshot.members.items()
+        if (module := _module_at(path, snapshot.is_wheel)) and member.content != "link"
+    ]
     dotted_names = {dotted for _, dotted, _ in ranked}
     native = {dotted for rank, dotted, _ in ranked if not rank}
     has_src = any(member.path.startswith("src/") and rank for rank, _, member in ranked)
@@ -49,9 +48,21 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
     }
 
 
+@lru_cache(maxsize=2**12)
+def _module_at(path: str, in_wheel: bool) -> tuple[int, str] | None:
+    """Its rank and its name."""
+    match = _MODULE.fullmatch(path if in_wheel and ".data/" not in path else installed_path(path))
+    return (("", "pyi", "py").index(match[2] or ""), match[1].replace("/", ".")) if match else None
+
+
 def module_names(files: Iterable[str]) -> frozenset[str]:
     """A folder without `__init__.py` is a module too."""
-    return frozenset(name for dotted in files for name in accumulate(dotted.split("."), "{}.{}".format))
+    names: set[str] = set()
+    for name in files:
+        while name and name not in names:
+            names.add(name)
+            name = name.rpartition(".")[0]
+    return frozenset(names)
 
 
 def is_native(path: str) -> bool:

@@ -10,6 +10,7 @@ from wheelog.compare.api.classes import precedence
 from wheelog.compare.api.inputs import Inputs
 from wheelog.compare.api.namespaces import LONGEST_CHAIN, Target
 from wheelog.compare.api.resolver import Resolver
+from wheelog.compare.api.source.shapes import Binding, Definition, Served
 from wheelog.model.api import Doubt, Span, State
 from wheelog.model.files import Contents, Place, Snapshot
 
@@ -152,13 +153,13 @@ class _Reader:
     def _add_module(self, name: str, module: Target) -> State:
         space = self._spaces.namespace(module.module)
         table = {}
-        for member in space.names:
+        for member, binding in space.names.items():
             if member in space.public:
-                table[member] = self._add_public(name, module.module, member)
+                table[member] = self._add_public(name, module.module, member, binding)
             elif member.startswith("_"):
                 table[member] = _PRIVATE
             else:
-                table[member] = self._resolver.describe(self._look_up(module.module, member), public=False)
+                table[member] = self._resolver.describe(self._look_up(module.module, member, binding), False)
         self._tables.append(_Listed(name, table, of_module=True))
         self._count += len(table)
         state = self._resolver.describe(module, listed=True)
@@ -167,11 +168,13 @@ class _Reader:
             return replace(state, doubt=Doubt("limit", module.module))
         return state
 
-    def _look_up(self, module: str, member: str) -> Target:
+    def _look_up(self, module: str, member: str, binding: Binding | Served) -> Target:
+        if isinstance(binding, Definition) and not binding.alias_of:  # there is nothing to follow
+            return Target(module, member, binding)
         return self._spaces.look_up(module, member) or Target(module, member)
 
-    def _add_public(self, name: str, module: str, member: str) -> State:
-        target = self._look_up(module, member)
+    def _add_public(self, name: str, module: str, member: str, binding: Binding | Served) -> State:
+        target = self._look_up(module, member, binding)
         dotted = f"{name}.{member}"
         if not member.isidentifier() or self._count > self._allowed:
             return self._resolver.describe(target)
