@@ -56,7 +56,12 @@ def test_a_browser_that_holds_an_earlier_build_never_mixes_the_two(dist, wheelog
         page.goto(f"{url}demo/search/?find=of4_1")
         expect(page.locator(".wl-answer")).to_contain_text("first added in 1.4")
         expect_comparison("1.4", "1.5", "demo/u.py")
-        # The weave that this tab knows of is gone from the server.
+        # The weave that this tab knows of is gone from the server. A page above may have had the time to
+        # put it into the browser's cache, so it must go from there too.
+        page.evaluate(
+            "async (all) => { for (const path of all) await (await fetch(path, {cache: 'reload'})).blob() }",
+            [path for path in requested if "/unlisted/" in path],
+        )
         with open_tab.expect_navigation():
             open_tab.locator(f"#{file_anchor('demo/long.py')}").get_by_text("Whole file").click()
         expect(open_tab.locator("h1")).to_contain_text("1.4")
