@@ -45,7 +45,8 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         in_nav = {page.file.src_uri for page in nav.pages}
         for file in files:
             name = file.src_uri
-            if not (name.startswith(self._packages) and file.inclusion.is_included()):
+            included = file.inclusion.is_included()  # type: ignore[no-untyped-call]
+            if not (included and name.startswith(self._packages)):
                 continue
             searchable = _SEARCH in config.plugins and "/releases/" not in name
             if not file.is_documentation_page():  # a link to the old site's copy is quicker than a new copy
