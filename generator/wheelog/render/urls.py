@@ -24,10 +24,6 @@ def history_folder(path: str) -> str:
     return f"files/{readable or 'file'}-{path_id(path)}/"
 
 
-def weave_file(path: str) -> str:
-    return f"data/weaves/{path_id(path)}.json"
-
-
 def release_folder(version: str) -> str:
     return f"releases/{version}/"
 
