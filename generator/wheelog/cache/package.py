@@ -50,12 +50,7 @@ class PackageCache:
     ) -> T:
         """`function(*arguments())`, computed once. `identity` stands for the arguments in the store."""
         stage: Stage[T] = stage_of(function)
-        key = key_of(identity)
-        if self.store.has(stage, key):
-            return self.store.read(stage, key)
-        result = function(*arguments())
-        self.store.keep(stage, key, result)
-        return result
+        return self.store.recall(stage, key_of(identity), lambda: function(*arguments()))
 
     def has_derived(self, function: Callable[..., object], identity: object) -> bool:
         return self.store.has(stage_of(function), key_of(identity))

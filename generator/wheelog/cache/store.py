@@ -1,7 +1,7 @@
 """The cache database of one package: file contents by hash, each stage's results, and finished output."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -77,6 +77,14 @@ class Store:
         with self._explained():
             return stage.decode(data)
 
+    def recall(self, stage: Stage[T], key: str, compute: Callable[[], T]) -> T:
+        """The stored result; or else that of `compute`, which is then stored."""
+        if (data := self._get("results", self._prefix(stage) + key)) is None:
+            self.keep(stage, key, result := compute())
+            return result
+        with self._explained():
+            return stage.decode(data)
+
     def has_output(self, key: str) -> bool:
         return self._has("outputs", key)
 
@@ -125,13 +133,18 @@ class Store:
             return (table, key) in self._pending or bool(self._db.execute(query, (key,)).fetchone())
 
     def _require(self, table: str, key: str) -> bytes:
+        if (data := self._get(table, key)) is None:
+            raise DamagedStore(f"the cache file {self._path} is damaged (an entry is missing)")
+        return data
+
+    def _get(self, table: str, key: str) -> bytes | None:
         with self._explained():
             if packed := self._pending.get((table, key)):
                 return self._decompress(packed)
             query = f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?"
             if row := self._db.execute(query, (key,)).fetchone():
                 return self._decompress(row[0] or b"")
-        raise DamagedStore(f"the cache file {self._path} is damaged (an entry is missing)")
+        return None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
@@ -40,7 +41,7 @@ def relax_garbage_collector() -> None:
 
 
 class Workers(Generic[Context]):
-    """Each process has its own context. `after_task` runs on it whenever a task ends.
+    """Each process has its own context. `after_task` runs on it whenever a run of tasks ends.
 
     `before_start` must close whatever in our own context a forked process may not inherit.
     """
@@ -77,13 +78,12 @@ class Workers(Generic[Context]):
         self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1
     ) -> Iterator[Result]:
         """Engaged workers go ahead at once. Without them, each task runs when its result is asked for."""
+        runs = [items[start : start + run] for start in range(0, len(items), run)]
         if not self._pool:
-            return (_run(task, self._after_task, item, self._context) for item in items)
+            return chain.from_iterable(_run(task, self._after_task, some, self._context) for some in runs)
         with _interrupts_held(), _deaths_explained():
-            results = self._pool.map(
-                partial(_run_in_worker, self._reopen, task, self._after_task), items, chunksize=run
-            )
-        return _explained(results)
+            results = self._pool.map(partial(_run_in_worker, self._reopen, task, self._after_task), runs)
+        return _explained(chain.from_iterable(results))
 
     def engage(self, only_if_quick: bool = False) -> None:
         """Start the processes. A fork is there at once; a new interpreter takes most of a second."""
@@ -121,22 +121,25 @@ def _deaths_explained() -> Iterator[None]:
 
 
 def _run(
-    task: Callable[[Context, Item], Result], after: Callable[[Context], None], item: Item, context: Context
-) -> Result:
-    result = task(context, item)
+    task: Callable[[Context, Item], Result],
+    after: Callable[[Context], None],
+    items: Sequence[Item],
+    context: Context,
+) -> list[Result]:
+    results = [task(context, item) for item in items]
     after(context)
-    return result
+    return results
 
 
 def _run_in_worker(
     reopen: Callable[[], Context],
     task: Callable[[Context, Item], Result],
     after: Callable[[Context], None],
-    item: Item,
-) -> Result:
+    items: Sequence[Item],
+) -> list[Result]:
     global _worker_context
     _worker_context = _worker_context or reopen()
-    return _run(task, after, item, _worker_context)
+    return _run(task, after, items, _worker_context)
 
 
 def _start_worker(lifeline: Connection, parents_end: Connection) -> None:

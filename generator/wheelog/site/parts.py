@@ -65,7 +65,8 @@ class PartWriter:
         keys = [key_of(self._style, type(part).__name__, part.inputs()) for part in parts]
         stale = [(key, part) for key, part in zip(keys, parts, strict=True) if not self._units.reuse(key)]
         task = partial(_write_part, self._folder.target)
-        self._queued.append(self.changelog.workers.map(task, stale, f"{self.changelog.package}: {title}"))
+        title = f"{self.changelog.package}: {title}"
+        self._queued.append(self.changelog.workers.map(task, stale, title, in_runs=True))
         return keys
 
     def names(self, keys: Sequence[str]) -> list[list[str]]:

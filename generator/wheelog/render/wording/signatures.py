@@ -35,4 +35,5 @@ def _text(signature: Signature) -> str:
 
 
 def _name(part: str) -> str:
-    return _NAME.findall(part[:LONGEST_PART])[0] or ""
+    name = _NAME.match(part, 0, LONGEST_PART)
+    return name[0] if name else ""
