@@ -219,6 +219,16 @@ def test_the_authors_notes_in_the_description(dist, old, new, expected):
     assert [note["lines"] for note in notes] == [expected] * bool(expected)
 
 
+@pytest.mark.parametrize("news", ["", "2.0\nFixed\n- b\n"], ids=["alone", "beside news"])
+def test_old_notes_with_other_line_endings_are_no_news(dist, news):
+    old = "1.0\nFixed\n- a\n"
+    pair = (
+        wheel(dist, "1.0", CODE | {"demo/NEWS": old.replace("\n", "\r\n")}),
+        wheel(dist, "2.0", CODE | {"demo/NEWS": news + old}),
+    )
+    assert [note["lines"] for note in compare(*pair)["notes"]] == [news.splitlines()] * bool(news)
+
+
 def test_a_lost_executable_bit_is_no_mere_version_bump(dist):
     paths = [wheel(dist, version, {"{data}/scripts/run": "#!python\n"}) for version in ("1.0", "2.0")]
     with zipfile.ZipFile(paths[0]) as archive:

@@ -85,7 +85,7 @@ def test_names_that_differ_in_case_have_their_own_pages(wheelog):
 def test_a_change_of_line_endings_is_labelled_and_folded(wheelog):
     wheelog("generate", "pip", "--versions", ">=21.0.1,<=21.1", "--artifact", "sdist", "--out", "out")
     assert (wheelog.folder / "out/pip/releases/21.1/index.md").read_text().count(
-        "Folded: line endings only"
+        "folded: line endings only"
     ) > 100
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from posixpath import basename
 
+from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.model.files import Contents, FileChange, Place, lines_with
 from wheelog.model.summary import AuthorNote
 from wheelog.model.text import decode, split_lines
@@ -29,7 +30,7 @@ Numbered = list[tuple[int, str]]
 
 def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[AuthorNote, ...]:
     """A description only repeats a changelog file, so it is read where no such file has news."""
-    compared = [change for change in changes if not change.one_sided and change.fold != "line endings only"]
+    compared = [change for change in changes if change.added and not change.one_sided]
     in_files = [
         (change.path, _added_lines(change, contents))
         for change in compared
@@ -52,7 +53,9 @@ def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[Aut
 
 
 def _added_lines(change: FileChange, contents: Contents) -> Numbered:
-    added = lines_with("+", contents.diff(change.old, change.new))
+    """A line whose ending or spacing changed is no news."""
+    body = diff_body(contents.read(change.old), contents.read(change.new), ignore_space=True)
+    added = lines_with("+", parse_hunks(body))
     return [(line.new, line.text.rstrip()) for line in added if line.text.strip()]
 
 
