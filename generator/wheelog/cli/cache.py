@@ -33,5 +33,5 @@ def _described(entries: Sequence[Entry]) -> str:
     sizes = Counter[str]()
     for entry in entries:
         sizes[entry.kind] += entry.size
-    parts = ", ".join(f"{kind} {byte_size(sizes[kind])}" for kind in KINDS if kind in sizes)
+    parts = ", ".join(f"{kind} {byte_size(sizes[kind])}" for kind in KINDS if sizes[kind])
     return byte_size(sizes.total()) + (f" ({parts})" if parts else "")

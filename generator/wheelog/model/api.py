@@ -126,6 +126,7 @@ FactKind = Literal[
     "value",  # from `old` to `new`; either ends in an ellipsis if it is cut short
     "annotation",
     "return-annotation",
+    "listed",  # it is now public, and resolved to the same definition before
     "unlisted",  # it is no longer public, and still resolves
     "wrapped",  # the parameters as written change, behind the decorator in `subject`
 ]

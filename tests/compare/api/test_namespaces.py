@@ -127,6 +127,12 @@ def test_what_becomes_of_members(dist, new, expected):
             ["minor b: unlisted"],
         ),
         ("__all__ = []\ndef _e(f):\n __all__.append(f.__name__)\n@_e\n" + F, "__all__ = []", REMOVED),
+        (
+            "__all__ = []\nclass C:\n def m(s): ...",
+            "__all__ = ['C']\nclass C:\n def m(s): ...",
+            ["added C: added, listed"],
+        ),
+        ("from os import f", F, ["added f: added"]),
         ("__version_info__ = parse()\n__all__ = []", "__all__ = []", ["breaking __version_info__: removed"]),
         ({"__init__": "globals().update(_all)", "__init__.pyi": "f = float"}, {}, REMOVED),
         ({"a": F}, {}, ["breaking a: removed"]),

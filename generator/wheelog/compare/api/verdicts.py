@@ -52,8 +52,10 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
             return None
         if before and before.what != "unknown" and (before.inherited or after.binding == "instance"):
             return None  # an override, or an attribute that is now set earlier
-        before = None
         facts += [Fact("abstract", "breaking")] * after.abstract
+        if before and before.origin and (before.what, before.origin) == (after.what, after.origin):
+            facts.append(Fact("listed", "added"))
+        before = None
     elif after and after.what == "unknown":
         assert after.doubt
         facts.append(Fact("unsure", "unsure", after.doubt.subject, new=after.doubt.kind))

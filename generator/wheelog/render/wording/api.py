@@ -26,7 +26,8 @@ _PRIVATE = Folding("Private parameters")
 # A few stay in sight: a package's users call its test helpers in their own tests.
 _TEST_HELPERS = Folding("In test helpers", least=6)
 _TEST_HELPER = re.compile(r"\.(test|testing|test_?(utils?|helpers?|tools?))(\.|$)")
-_NOT_IN_SIGNATURE = ("value", "deprecated", "deprecated-parameter", "deprecated-values", "unsure", "unlisted")
+_NOT_IN_SIGNATURE = {"value", "unsure", "listed", "unlisted"}
+_NOT_IN_SIGNATURE |= {"deprecated", "deprecated-parameter", "deprecated-values"}
 
 
 def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
@@ -95,7 +96,7 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
 
 def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
     name = short_name(change)
-    verb = {"deprecated": "deprecates", "unsure": "no longer defines"}.get(fact.kind)
+    verb = {"deprecated": "deprecates", "unsure": "no longer defines", "listed": "exports"}.get(fact.kind)
     noun = "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base") else "names "
     group = (Part(noun), *fact_parts(fact, plural=True))
     return fact_parts(fact), group, Brief("", verb, name) if verb else Brief(name, *verb_and_object(fact))

@@ -37,6 +37,7 @@ _FACTS: dict[FactKind, str] = {
     "value": "change[s|] from <old> to <new>",
     "annotation": "change[s its| their] annotation",
     "return-annotation": "change[s its| their] return annotation",
+    "listed": "[is|are] now public, but [is|are] not new",
     "unlisted": "[is|are] no longer public, but still resolve[s|]",
     "wrapped": "change[s|] parameters that the decorator <subject> may replace",
 }
