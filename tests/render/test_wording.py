@@ -152,6 +152,8 @@ PIN = ("Requires-Dist: demo-core==1.0", "Requires-Dist: demo-core==2.0")
             ("", "Requires-Dist: idna>=3"),
             "adds a dependency on `idna`; changes `demo/__init__.py`",
         ),
+        ("", "", ("", "Provides-Extra: a"), "adds the extra `a`"),
+        ("", "", ("", "Provides-Extra: a\nProvides-Extra: b"), "adds the extras `a` and `b`"),
         ("", "def broken(:", ("", ""), "changes `demo/__init__.py`; 1 module not analysed"),
     ],
 )
@@ -269,7 +271,7 @@ def test_one_finding_in_many_files_is_one_item(dist):
     assert outline(comparison)["Worth a look"] == [
         "3 files (new native code): demo/a.so, demo/b.so, demo/c.so"
     ]
-    assert wording.headline(comparison).startswith("adds the binary `demo/a.so` and 2 more")
+    assert wording.headline(comparison).startswith("adds the binaries `demo/a.so` and 2 more")
 
 
 def test_a_long_value_is_left_to_the_diff(dist):

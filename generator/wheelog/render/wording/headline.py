@@ -43,7 +43,8 @@ class Phrase(NamedTuple):
         return len(self.subjects) * len(self.objects)
 
     def parts(self, with_subjects: bool = True) -> tuple[Part, ...]:
-        before, _, after = inflected(self.verb, len(self.subjects) > 1).partition(" {} ")
+        plural = len(self.subjects if self.subjects[0] else self.objects) > 1
+        before, _, after = inflected(self.verb, plural).partition(" {} ")
         subjects, objects = (_named(names, self.most_names) for names in (self.subjects, self.objects))
         return joined(filter(None, [subjects * with_subjects, say(before), objects, say(after)]), " ")
 

@@ -36,13 +36,13 @@ _FINDINGS = {
     "import-time-effect": "has a new import-time effect in",
     "padded-line": "has code pushed out of sight in",
     "hidden-characters": "has hidden characters in",
-    "new-pth": "adds the start-up file",
-    "changed-pth": "changes the start-up file",
+    "new-pth": "adds the start-up file[|s]",
+    "changed-pth": "changes the start-up file[|s]",
     "missing-module": "imports a missing module in",
     "undeclared-import": "imports an undeclared package in",
     "lost-py-typed": "drops",
-    "new-binary": "adds the binary",
-    "new-script": "adds the script",
+    "new-binary": "adds the binar[y|ies]",
+    "new-script": "adds the script[|s]",
     "new-top-level": "takes a new top-level name with",
     "yanked": "yanked",
     "provenance-lost": "has no provenance any more",
@@ -78,7 +78,7 @@ def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
     if field == "dependency":
         brief = _dependency_brief(change, optional, rescoped)
     elif change.name or not new:
-        brief = Brief("", f"{_VERBS[tag]} the {field}", change.name, routine=optional)
+        brief = Brief("", f"{_VERBS[tag]} the {field}[|s]", change.name, routine=optional)
     elif field == "Python range":
         said = ("requires Python", new) if len(new) <= _LONGEST_RANGE else ("changes its Python range", "")
         brief = Brief("", *said, weight=math.inf)
