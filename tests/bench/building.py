@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from tests.bench.inputs import flyte_wheels
+from tests.bench.inputs import EARLIER, earlier_wheelog, flyte_wheels
 from tests.bench.measure import folder_megabytes, largest_page, load, median, run
 from tests.bench.report import report, report_limit, report_ratio
 from tests.bench.round_trips import bench_round_trips
@@ -17,11 +17,15 @@ ALL_BUT_THE_NEWEST = ("--versions", "<2.12.1")
 def bench_flyte(work, runs):
     wheels = flyte_wheels(work / "wheels")[0].parent
     source = ("flyte", "--find-links", wheels)
+    earlier = {"program": "python", "env": earlier_wheelog(work / "earlier")}
     rounds = []
     for _ in range(runs):
         shutil.rmtree(work / "round", ignore_errors=True)
         cold, warm = Wheelog(work / "round/cold"), Wheelog(work / "round/warm")
         taken = [run(cold, BASELINE, wheels, "baseline", program="python"), run(cold, "build", *source)]
+        then = Wheelog(work / "round/earlier")
+        for selection in (ALL_BUT_THE_NEWEST, ()):
+            taken.append(run(then, "-m", "wheelog", "build", *source, *selection, **earlier))
         warm("init", *source, "--install-from", "git+https://example.org/you/wheelog.git")
         workflow = Wheelog(shutil.copytree(warm.folder, work / "round/checkout"))
         warm("build", *ALL_BUT_THE_NEWEST)
@@ -30,10 +34,13 @@ def bench_flyte(work, runs):
         window = Wheelog(work / "round/window")
         taken.append(run(window, "build", *source, "--last", 100, *ALL_BUT_THE_NEWEST))
         rounds.append([*taken, run(window, "build", *source, "--last", 100)])
-    baseline, build, update, restored, idle, cold_window, window = map(median, zip(*rounds, strict=True))
+    medians = map(median, zip(*rounds, strict=True))
+    baseline, build, earlier_build, earlier_update, update, restored, idle, cold_window, window = medians
     report_ratio("cold `build`, against the baseline", build.seconds, "s", baseline.seconds, 0.6)
+    report_ratio(f"the same, against commit {EARLIER}", build.seconds, "s", earlier_build.seconds, 1)
     report_limit("its peak memory", build.megabytes, "MB", 400)
     report_ratio("`build` after one new release", update.seconds, "s", baseline.seconds, 0.08)
+    report_ratio(f"the same, against commit {EARLIER}", update.seconds, "s", earlier_update.seconds, 1)
     report_ratio("the same from a fresh checkout and a cache", restored.seconds, "s", baseline.seconds, 0.08)
     report_ratio("`generate` with nothing new", idle.seconds, "s", baseline.seconds, 0.03)
     report_ratio(
