@@ -125,15 +125,14 @@ class Changelog:
     def compare_all(self, releases: Sequence[Release]) -> list[Comparison]:
         """The first readable release, then each readable release against the one before it."""
         readable = [release for release in releases if not release.gap]
-        pairs: tuple[Pair, ...] = ((None, readable[0]), *pairwise(readable))
+        pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
-        if len(pairs) < LONG_HISTORY:
-            return self.cache.comparisons(pairs)
-        self.workers.stop()  # what comparing keeps in memory is of no use later
-        comparisons = self.cache.comparisons(pairs)
-        self.workers.engage(only_if_quick=True)  # forks inherit them
-        return comparisons
+        if len(pairs) >= LONG_HISTORY:
+            # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
+            self.workers.stop()
+            self.workers.engage(only_if_quick=True)
+        return self.cache.comparisons(pairs)
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
         """Any two releases; without an old one, all of the new one is added."""

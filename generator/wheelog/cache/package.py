@@ -1,6 +1,6 @@
 """One package's stored releases, and every result derived from them, each computed once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -38,7 +38,6 @@ class PackageCache:
         self._entries: dict[bytes, Member] = {}
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
-        self.comparisons = lru_cache(maxsize=1)(self._comparisons)
         self._small_blob = lru_cache(maxsize=128)(self.store.read_blob)
         self._small_diff = lru_cache(maxsize=128)(self._diff)
         self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._analyse)
@@ -119,6 +118,10 @@ class PackageCache:
 
         return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
 
+    def comparisons(self, pairs: Sequence[Pair]) -> list[Comparison]:
+        """Of a whole history, oldest first."""
+        return with_deprecation_dates([self.compare(pair) for pair in pairs])
+
     def compare_all_but_api(self, pair: Pair) -> Comparison:
         return compare_all_but_api(
             self.package, *self._stored(pair), self, self.settings.max_rename_candidates
@@ -126,10 +129,6 @@ class PackageCache:
 
     def delta(self, pair: Pair) -> Delta:
         return self.derive(release_delta, self.pair_key(pair), lambda: self._stored(pair))
-
-    def _comparisons(self, pairs: tuple[Pair, ...]) -> list[Comparison]:
-        """Of a whole history, oldest first."""
-        return with_deprecation_dates([self.compare(pair) for pair in pairs])
 
     def _stored(self, pair: Pair) -> tuple[Stored | None, Stored]:
         def stored(release: Release) -> Stored:

@@ -43,8 +43,7 @@ def relax_garbage_collector() -> None:
 class Workers(Generic[Context]):
     """Each process has its own context. `after_task` runs on it whenever a run of tasks ends.
 
-    A fork inherits our context with all that it has read, so `before_start` must close what it may not
-    inherit. Any other process calls `reopen`.
+    `before_start` must close whatever in our own context a forked process may not inherit.
     """
 
     def __init__(
@@ -95,9 +94,7 @@ class Workers(Generic[Context]):
         self._before_start()
         processes = multiprocessing.get_context("fork" if forks else "spawn")
         theirs, self._lifeline = processes.Pipe(duplex=False)
-        inherited = self._context if forks else None
-        arguments = theirs, self._lifeline, inherited
-        self._pool = ProcessPoolExecutor(self._jobs, processes, _start_worker, arguments)
+        self._pool = ProcessPoolExecutor(self._jobs, processes, _start_worker, (theirs, self._lifeline))
         with _interrupts_held():
             self._pool.submit(bool)  # the first task forks them all, before the context opens anything again
 
@@ -145,9 +142,7 @@ def _run_in_worker(
     return _run(task, after, items, _worker_context)
 
 
-def _start_worker(lifeline: Connection, parents_end: Connection, inherited: object) -> None:
-    global _worker_context
-    _worker_context = inherited
+def _start_worker(lifeline: Connection, parents_end: Connection) -> None:
     parents_end.close()
     log.disabled = True  # only the parent talks to the user
     display.set(None)

@@ -40,7 +40,7 @@ class History:
 
 @dataclass(frozen=True)
 class OfWholeHistory:
-    """The base of a part that every release shapes. Its worker gets the comparisons from its cache."""
+    """The base of a part that every release shapes. Its worker reads the comparisons from the store."""
 
     pairs: tuple[Pair, ...]
 
