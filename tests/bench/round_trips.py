@@ -46,11 +46,17 @@ def bench_round_trips(browser, site):
             trips, requests, milliseconds = map(statistics.median, zip(*visits, strict=True))
             report_limit(f"a first {name}, with 80 ms of latency", trips, "round trips in a row", 4)
             report("the same over HTTP/1.1's six connections", f"{requests} requests, {milliseconds:.0f} ms")
-    with served(site, "/") as url, browser.new_context() as context:
+    with served(site, "/") as url:
+        visits = [searches_in_a_row(browser, url) for _ in range(5)]
+    slowest = max(map(statistics.median, zip(*visits, strict=True)))
+    report_limit(f"the slowest of {len(QUERIES)} new searches on a loaded page", slowest, "ms", 100)
+
+
+def searches_in_a_row(browser, url):
+    with browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{url}flyte/search/?find=flyte", wait_until="networkidle")
-        slowest = max(ready(page).evaluate(SEARCH, query) for query in QUERIES)
-        report_limit(f"the slowest of {len(QUERIES)} new searches on a loaded page", slowest, "ms", 100)
+        return [ready(page).evaluate(SEARCH, query) for query in QUERIES]
 
 
 def first_visit(browser, url, selector):
