@@ -61,13 +61,15 @@ def _added_lines(change: FileChange, contents: Contents) -> Numbered:
 
 def _added_to_description(change: FileChange, contents: Contents) -> Numbered:
     """Each new line stands under its own heading, which may be as in the last release: "Fixed"."""
-    added = {number for number, _ in _added_lines(change, contents)}
     text = decode(contents.read(change.new))
     lines = [line.rstrip() for line in split_lines(text)]
     if re.search(r"^Description:", text.replace("\r", "").partition("\n\n")[0], re.MULTILINE):
         lines = [_HEADER_INDENT.sub("", line) for line in lines]
+    if not (notes := list(_lines_of_notes(lines))):
+        return []
+    added = {number for number, _ in _added_lines(change, contents)}
     quoted: dict[int, str] = {}
-    for number, heading in _lines_of_notes(lines):
+    for number, heading in notes:
         if number in added:
             quoted |= {at: lines[at - 1] for at in (heading, number) if at}
     return list(quoted.items())

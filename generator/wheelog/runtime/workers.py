@@ -77,7 +77,7 @@ class Workers(Generic[Context]):
     def begin(
         self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1
     ) -> Iterator[Result]:
-        """Engaged workers go ahead at once. Without them, each task runs when its result is asked for."""
+        """Engaged workers go ahead at once. Without them, a run starts when its results are asked for."""
         runs = [items[start : start + run] for start in range(0, len(items), run)]
         if not self._pool:
             return chain.from_iterable(_run(task, self._after_task, some, self._context) for some in runs)

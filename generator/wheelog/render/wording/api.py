@@ -26,8 +26,15 @@ _PRIVATE = Folding("Private parameters")
 # A few stay in sight: a package's users call its test helpers in their own tests.
 _TEST_HELPERS = Folding("In test helpers", least=6)
 _TEST_HELPER = re.compile(r"\.(test|testing|test_?(utils?|helpers?|tools?))(\.|$)")
-_NOT_IN_SIGNATURE = {"value", "unsure", "listed", "unlisted"}
-_NOT_IN_SIGNATURE |= {"deprecated", "deprecated-parameter", "deprecated-values"}
+_NOT_IN_SIGNATURE = (
+    "value",
+    "deprecated",
+    "deprecated-parameter",
+    "deprecated-values",
+    "unsure",
+    "listed",
+    "unlisted",
+)
 
 
 def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:

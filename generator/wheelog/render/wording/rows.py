@@ -47,7 +47,8 @@ class Brief(NamedTuple):
     """How a headline says a row. Those that share two of the three are said together."""
 
     subject: str  # code; empty where the release itself is meant
-    verb: str  # may hold `[is|are]`, and `{}` where the object does not come last
+    # May hold `{}` where the object does not come last, and `[is|are]` for the subjects, else the objects.
+    verb: str
     object: str = ""  # code
     weight: float = 1  # roughly, the share of users that it concerns
     routine: bool = False  # it yields to news of the API
