@@ -1,6 +1,7 @@
 /** Starts the script of whichever page this is. A custom element also starts after instant navigation. */
 
 import { findAll, html, showFailure } from "./lib/dom.js";
+import { stayInPage } from "./lib/place.js";
 import { Site } from "./lib/site.js";
 import { startSearchBox } from "./search/box.js";
 
@@ -35,6 +36,7 @@ class WheelogPage extends HTMLElement {
       if (part instanceof HTMLInputElement) part.placeholder = "Search pages";
     }
     try {
+      stayInPage(page);
       fillTop(page);
       if (this.dataset.script) await (await import(`./pages/${this.dataset.script}.js`)).start(page);
     } catch (error) {

@@ -1,5 +1,8 @@
 """The generated folder under other builders and in other people's sites."""
 
+import re
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +11,8 @@ from tests.support.browser import ready, served
 from tests.support.index import free_port, wait_until_served
 from tests.support.links import broken_links
 from tests.support.running import commit_everything, git
+
+INSTANT = "theme: {features: [navigation.instant]}"
 
 
 @pytest.fixture
@@ -60,18 +65,49 @@ def test_mkdocs_serve(project, visit):
             server.terminate()
 
 
-@pytest.mark.parametrize("settings", ["theme: {features: [navigation.instant]}", "use_directory_urls: false"])
-def test_other_site_settings(project, visit, settings):
+@contextmanager
+def served_with(project, settings):
     with served(project.folder / "site") as url:
         (project.folder / "other.yml").write_text(f"INHERIT: mkdocs.yml\nsite_url: {url}\n{settings}\n")
         project("build", "-f", "other.yml")
-        page = visit(f"{url}changelog/demo/")
+        yield f"{url}changelog/demo/"
+
+
+@pytest.mark.parametrize("settings", [INSTANT, "use_directory_urls: false"])
+def test_other_site_settings(project, visit, settings):
+    with served_with(project, settings) as url:
+        page = visit(url)
         search_and_compare(page)
-        title = page.locator("h1").text_content()
+        expect(page.locator("h1")).to_contain_text("→ 2.0")
         page.get_by_text("← End at 1.1").click()
         expect(page.locator("h1")).to_contain_text("→ 1.1")
         page.go_back()
-        expect(page.locator("h1")).to_have_text(title)
+        expect(page.locator("h1")).to_contain_text("→ 2.0")
+
+
+@pytest.mark.parametrize("path", ["compare/?from=1.0&to=2.0", "releases/2.0/"])
+def test_instant_navigation_draws_no_page_anew_for_a_link_within_it(project, visit, path):
+    with served_with(project, INSTANT) as url:
+        page, held, fetched = visit(url), [], []
+        page.wait_for_load_state("networkidle")
+        # Our script starts only once the theme is listening, which is the harder order.
+        page.route("**/main.js", lambda route: held.append(route))
+        with page.expect_response("**/sitemap.xml"):
+            page.goto(url + path, wait_until="commit")
+        while not held:
+            page.wait_for_timeout(10)
+        held.pop().continue_()
+        page.unroute("**/main.js")
+        ready(page).wait_for_load_state("networkidle")
+        page.on("request", lambda request: request.resource_type == "xhr" and fetched.append(request.url))
+        page.locator(".wl-record a").first.click()
+        page.wait_for_url(re.compile("#f-"))
+        page.go_back()
+        page.locator(".wl-nav").get_by_text("Files").click()
+        expect(page.locator("h1")).to_contain_text(re.compile("files", re.I))
+        assert fetched == [f"{url}files/"]
+        page.go_back()
+        expect(page.locator("h1")).to_contain_text("→ 2.0")
 
 
 def test_the_themes_search_finds_history_pages_and_leaves_our_query_alone(project, visit):

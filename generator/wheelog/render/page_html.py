@@ -93,9 +93,11 @@ def convert_page(text: str, finished: Finished, light: bool = False) -> str:
     frame.pop("diffs", None)
     data = "".join(f" data-{name}={quoted(value)}" for name, value in frame.items())
     # The script is async, so that it waits for neither the theme's script nor the end of the document.
+    # It may then start after the theme's, so its turn at `popstate` is reserved (see `stayInPage`).
     return (
         f'<link rel="stylesheet" href="{assets}wheelog.css">\n'
         f'<wheelog-page class="wl"{data}>\n{html}</wheelog-page>\n'
+        "<script>onpopstate??=()=>{}</script>"
         f'<script type="module" async src="{assets}main.js"></script>\n'
     )
 

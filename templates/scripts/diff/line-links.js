@@ -72,7 +72,7 @@ export async function startLineLinks({ element, signal }, files, onFollow) {
     });
   }
   element.addEventListener("click", ({ target }) => {
-    // Also when the hash is already this one, or the theme's instant navigation sets it without an event.
+    // Also when the hash is already this one.
     const link = target instanceof Element ? target.closest("a") : null;
     if (link?.hash && link.pathname === location.pathname) setTimeout(follow);
   });

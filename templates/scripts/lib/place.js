@@ -79,17 +79,29 @@ export const queryPart = (query) => `${String(query).length > LONGEST_QUERY ? "#
 /** @param {Location} url */
 export const queryOf = ({ search, hash }) => (hash.startsWith("#find=") ? hash : search).slice(1);
 
-/** For a page that shows what its query asks. Instant navigation ignores queries, so it is kept out. @param {import("./site.js").Page} page */
-export function followQuery({ element, signal }) {
-  const [{ pathname }, query] = [location, queryOf(location)];
+/**
+ * Keeps the theme's instant navigation out of moves within the page. It ignores queries, and at the
+ * first such move it would fetch the page anew, which loses whatever the reader has opened.
+ * @param {import("./site.js").Page} page
+ */
+export function stayInPage({ element, signal }) {
+  const { pathname } = location;
   element.addEventListener("click", (event) => {
     if (event.target instanceof Element && event.target.closest("a")?.pathname === pathname)
       event.stopPropagation();
   });
-  const returned = (/** @type {Event} */ event) => {
-    if (location.pathname !== pathname) return;
-    event.stopImmediatePropagation();
-    if (queryOf(location) !== query) location.reload();
+  // Chromium calls a window's listeners in their order, capturing or not. The page has reserved this
+  // handler's turn, ahead of the theme's.
+  window.onpopstate = (event) => {
+    if (signal.aborted || location.pathname !== pathname) return;
+    // After it has brought a page, the theme restores the scrolling, and fetches this one no more.
+    if (history.scrollRestoration === "auto") event.stopImmediatePropagation();
+    element.dispatchEvent(new Event("moved"));
   };
-  addEventListener("popstate", returned, { capture: true, signal });
+}
+
+/** For a page that shows what its query asks. @param {import("./site.js").Page} page */
+export function followQuery({ element }) {
+  const query = queryOf(location);
+  element.addEventListener("moved", () => queryOf(location) !== query && location.reload());
 }
