@@ -32,6 +32,8 @@ FUNCTIONS = [
     ("def f(a): ...", "def f(a): ...\nf = wrap(f)", []),
     ("def _f(): ...\nimport os", "X = 1", ["added X: added"]),
     ("", "T = TypeVar('T')\nmajor, minor = split()\nfor each in ():\n pass", []),
+    ("from typing import TYPE_CHECKING", "TYPE_CHECKING = False", []),
+    ("TYPE_CHECKING = False", "", []),
 ]
 DECORATORS = [
     ("def f(): ...", f"{MANAGER}async def f(): yield", []),

@@ -119,7 +119,8 @@ class Scope:
         for target in targets(node):
             owner, _, name = dotted_name(target).rpartition(".")
             attribute = _attribute(node, value if target in whole else None, branch)
-            if target not in whole and name.islower() and not self._outer:  # `major, minor = ...`
+            is_unpacked = target not in whole and name.islower()  # `major, minor = ...`
+            if (is_unpacked or name == "TYPE_CHECKING") and not self._outer:
                 attribute = replace(attribute, traits=("incidental",))
             known = self.names.get(name)
             if owner:
