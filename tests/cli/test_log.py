@@ -80,6 +80,11 @@ def test_answers(log, query, answer):
     assert answer in log("log", "demo", "-S", query).out.splitlines()[0]
 
 
+def test_a_search_for_several_words_says_whose_lines_it_counts(log):
+    assert "lines that hold fleeting." in log("log", "demo", "-S", "fleeting os").out
+    assert "lines that hold" not in log("log", "demo", "-S", "fleeting").out
+
+
 def test_headlines(dist, index, wheelog):
     small_history(dist, ["1.0", "2.0"])
     (dist / "demo-1.5-py3-none-any.whl").write_bytes(b"broken")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wheelog.history.words import Answer, Hit
+from wheelog.history.words import Answer, Hit, query_terms
 from wheelog.model.comparison import Event
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
@@ -52,6 +52,8 @@ def hits_text(
         yield f"Not searched: {unseen}."
     if answer and not answer.first_added and "." in query:
         yield visible(f"That is as literal text. For a definition, try --symbol {query}")
+    elif not answer and hits:
+        yield visible(f"The counts are of the lines that hold {query_terms(query)[0]}.")
     elif answer and answer.first_added and not hits:
         yield "None of its changes is in the given path."
     rows = columns((hit.version, counts(hit.added, hit.removed), change_name(hit.change)) for hit in hits)
