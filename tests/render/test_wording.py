@@ -56,7 +56,7 @@ def test_a_summary_is_ordered_by_what_a_reader_must_act_on(dist):
         ("Deprecations", ["`demo.aged` is deprecated: “Use `fresh`.”"]),
         ("Changed defaults and values", ["`demo.USE_TZ` changes from `False` to `True`"]),
         ("Requirements and metadata", ["Python range `>=3.1` → `>=3.2`"]),
-        ("New in the public API", ["`demo.fresh` new function"]),
+        ("New in the public API", ["`demo.fresh` function added"]),
         (
             "Changed definitions",
             ["`demo/__init__.py` changes `typed` and `aged`; adds `fresh`; removes `gone`"],
@@ -214,20 +214,43 @@ def test_what_is_ignored_is_counted(dist, ignore, left):
     assert wording.headline(comparison).endswith(f"; {3 - len(left)} ignored")
 
 
-def test_a_removal_says_since_when_it_was_deprecated(dist, tmp_path):
-    plain = "def old(): ...\ndef get(proxies=None): ...\n"
-    warning = "warnings.warn('going', DeprecationWarning)"
-    warned = (
-        f"import warnings\ndef old():\n    {warning}\ndef get(proxies=None):\n    if proxies: {warning}\n"
-    )
-    for version, source in enumerate([plain, warned, warned, "def get(): ...\n"], 1):
+WARNING = "warnings.warn('going', DeprecationWarning)"
+PLAIN = "def old(): ...\ndef get(proxies=None): ...\n"
+WARNED = f"import warnings\ndef old():\n    {WARNING}\ndef get(proxies=None):\n    if proxies: {WARNING}\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "aside"),
+    [
+        ([PLAIN, WARNED, WARNED], " (deprecated since 2.0)"),
+        ([WARNED], " (already deprecated)"),
+        ([PLAIN, WARNED, PLAIN], ""),
+        ([PLAIN, WARNED, PLAIN, WARNED], " (deprecated since 4.0)"),
+    ],
+    ids=["dated", "before the history", "withdrawn", "renewed"],
+)
+def test_a_removal_says_since_when_it_was_deprecated(dist, tmp_path, earlier, aside):
+    for version, source in enumerate([*earlier, "def get(): ...\n"], 1):
         wheel(dist, f"{version}.0", {"demo/__init__.py": source})
     settings = Settings(find_links=(dist,), cache_dir=tmp_path / "cache", jobs=1)
     history = with_changelog("demo", settings, lambda changelog: changelog.compare_all(changelog.history()))
     assert outline(history[-1])["Breaking changes"] == [
-        "`demo.get` loses `proxies` (deprecated since 2.0)",
-        "`demo.old` function removed (deprecated since 2.0)",
+        f"`demo.get` loses `proxies`{aside}",
+        f"`demo.old` function removed{aside}",
     ]
+
+
+def test_a_lost_parameter_was_not_deprecated_if_only_some_of_its_values_were(dist):
+    old = f"import warnings\ndef get(verify=True):\n    if isinstance(verify, str): {WARNING}\n"
+    assert outline(compared(dist, old, "def get(): ...\n"))["Breaking changes"] == [
+        "`demo.get` loses `verify`"
+    ]
+
+
+def test_a_new_export_is_not_called_a_new_definition(dist):
+    old = {"demo/__init__.py": "", "demo/_core.py": "class Source: ...\n"}
+    new = old | {"demo/__init__.py": "from ._core import Source\n"}
+    assert outline(compared(dist, old, new))["New in the public API"] == ["`demo.Source` class added"]
 
 
 NAMES = st.lists(st.sampled_from("abcdefgh"), unique=True)

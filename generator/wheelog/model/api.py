@@ -172,7 +172,7 @@ class ApiChange:
     facts: tuple[Fact, ...] = ()  # the most pressing first
     old_signature: Signature | None = None
     new_signature: Signature | None = None
-    was_deprecated: Deprecation | None = None  # in the older release
+    old_deprecations: tuple[Deprecation, ...] = ()  # of the symbol and of whole parameters
     origin: str = ""  # where it is defined, in the newer release if it is there
     inherited: bool = False  # its class has it from a base
     aliases: tuple[str, ...] = ()  # other public names of the same definition

@@ -69,4 +69,4 @@ def test_other_symbols(dist, old, new, expected):
 
 def test_a_removal_knows_that_it_was_deprecated(dist):
     [change] = summary_of(dist, HEAD + WARN, "").api
-    assert (change.kind, change.was_deprecated.message) == ("removed", "Use g.")
+    assert (change.kind, change.old_deprecations[0].message) == ("removed", "Use g.")

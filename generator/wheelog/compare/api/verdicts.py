@@ -74,7 +74,7 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
         facts=tuple(facts),
         old_signature=signature_of(name, before) if before else None,
         new_signature=signature_of(name, after) if after else None,
-        was_deprecated=before.deprecation if before else None,
+        old_deprecations=tuple(one for one in before.deprecations if not one.partly) if before else (),
         origin=known.origin,
         inherited=known.inherited,
     )

@@ -94,9 +94,9 @@ def short_name(change: ApiChange) -> str:
 
 def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
     owner, name = change.symbol.rpartition(".")[0], short_name(change)
-    if change.kind == "added":
+    if change.kind == "added":  # not "new": the name may export an old definition
         group = say("names are new in {}", owner) if owner else ()
-        return say(f"new {change.what}"), group, Brief("", "adds", name)
+        return say(f"{change.what} added"), group, Brief("", "adds", name)
     group = say("names are removed from {}", owner) if owner else ()
     return say(f"{change.what} removed"), group, Brief("", "removes", name)
 
@@ -129,10 +129,11 @@ def _folding(fact: Fact) -> Folding | None:
 
 def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
     """For what goes: the warning that it had. The history knows better than the author's own date."""
-    if fact and fact.kind == "loses":
-        since = dates.get((change.symbol, fact.subject), "")
-        return since and f"deprecated since {since}"
-    if change.was_deprecated and (fact.kind == "unsure" if fact else change.kind == "removed"):
-        since = dates.get((change.symbol, ""), change.was_deprecated.since)
-        return f"deprecated since {since}" if since else "already deprecated"
+    if not (fact.kind in ("loses", "unsure") if fact else change.kind == "removed"):
+        return ""
+    parameter = fact.subject if fact and fact.kind == "loses" else ""
+    for deprecation in change.old_deprecations:
+        if deprecation.parameter == parameter:
+            since = dates.get((change.symbol, parameter), deprecation.since)
+            return f"deprecated since {since}" if since else "already deprecated"
     return ""
