@@ -9,14 +9,14 @@ import msgspec
 from packaging.version import Version
 
 from wheelog.config.keywords import parse_keywords
+from wheelog.formats import records
+from wheelog.formats.symbol_log import SymbolLog
 from wheelog.model.answers import Answer, Diff, FileLog, ReleaseLog, Releases, WordLog
 from wheelog.model.errors import UsageError
-from wheelog.model.review import Review
 from wheelog.queries.diffs import with_comparison
 from wheelog.queries.logs import LogQuery
 from wheelog.queries.source import Source
-from wheelog.render import records
-from wheelog.render.symbol_log import SymbolLog
+from wheelog.reviews.results import Review
 from wheelog.runtime.failures import expected_failures
 
 A = TypeVar("A", bound=Answer)
@@ -98,7 +98,7 @@ def review(
     **settings: Any,
 ) -> Review:
     """What a lock-file upgrade changes and breaks: `review(old, new)`, or `review(base="main")`."""
-    from wheelog.upgrades.review import examine
+    from wheelog.reviews.examine import examine
 
     files = [Path(_text(file)) for file in (old, new) if file is not None]
     examined = examine(
@@ -109,7 +109,7 @@ def review(
         for_site=out is not None,
     )
     if out is not None:
-        from wheelog.site.review import build_review_site
+        from wheelog.site.review_site import build_review_site
 
         build_review_site(examined, Path(_text(out)))
     return examined.review

@@ -14,7 +14,7 @@ from tests.support.archives import numbered_lines, wheel
 from tests.support.browser import browser_diffs, in_modules, ready, served
 from tests.support.oracles import git_hunks, shipped_renames
 from tests.support.ranges import GitHistory, changed_lines
-from wheelog.render.urls import file_anchor, history_folder
+from wheelog.formats.urls import file_anchor, history_folder
 
 
 def section(path):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.support.browser import in_modules, ready, served
 from tests.support.definitions import generate_definitions, parsed_definitions, write_story
 from tests.support.running import REPOSITORY, Wheelog
-from wheelog.render.urls import path_id
+from wheelog.formats.urls import path_id
 
 INSTALLED = "/venv/lib/python3.12/site-packages"
 

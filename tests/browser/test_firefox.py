@@ -12,7 +12,7 @@ from tests.support.browser import browser_diffs
 from tests.support.oracles import shipped_renames
 from tests.support.ranges import GitHistory
 from tests.support.running import require_program
-from wheelog.render.urls import file_anchor, history_folder
+from wheelog.formats.urls import file_anchor, history_folder
 
 
 class Firefox:

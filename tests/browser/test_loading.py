@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.archives import numbered_lines, wheel
 from tests.support.browser import ready, served
-from wheelog.render.urls import file_anchor
+from wheelog.formats.urls import file_anchor
 
 
 def publish(dist, *numbers):

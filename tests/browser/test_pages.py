@@ -11,9 +11,9 @@ from tests.support.archives import numbered_lines, wheel
 from tests.support.browser import in_modules, ready, served
 from tests.support.links import broken_links
 from tests.support.running import tree
+from wheelog.formats.urls import file_anchor, history_folder
 from wheelog.model.text import visible
-from wheelog.render.charts import FEWEST_SLOTS
-from wheelog.render.urls import file_anchor, history_folder
+from wheelog.site.pages.charts import FEWEST_SLOTS
 
 PAGES = [
     *(

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import ready
-from wheelog.render.urls import file_anchor
+from wheelog.formats.urls import file_anchor
 
 SELECT_ALL = """(code) => {
   const lines = code.querySelectorAll("[data-n] > :first-child");

@@ -9,13 +9,14 @@ from tests.support.api_histories import write_history
 from tests.support.archives import wheel
 from tests.support.browser import in_modules, served
 from tests.support.index import Index
+from wheelog import wording
 from wheelog.changelog import with_changelog
 from wheelog.config.project import Project
 from wheelog.config.settings import Settings
-from wheelog.render import wording
-from wheelog.render.verdicts.tracks import REACH
-from wheelog.site import pipeline, summary_parts
-from wheelog.site.layouts import choose_layout
+from wheelog.site import pipeline
+from wheelog.site.build.layouts import choose_layout
+from wheelog.site.data import summary_parts
+from wheelog.site.data.ranges.tracks import REACH
 
 IGNORED = ("demo.quiet*", "demo.core.named", "new-script")
 # What the browser quotes or lists per release has no twin in a comparison of the two ends.

@@ -17,7 +17,7 @@ def stored(wheelog):
     """Per stage's function, the keys of its results. What is rendered from templates is left out."""
     with closing(sqlite3.connect(wheelog.cache / "stores/demo.1.sqlite")) as store:
         found = {}
-        for (key,) in store.execute("SELECT key FROM results WHERE key NOT LIKE 'wheelog.render.%'"):
+        for (key,) in store.execute("SELECT key FROM results WHERE key NOT LIKE 'wheelog.site.%'"):
             found.setdefault(key.split()[0].rpartition(".")[2], set()).add(key)
         return found
 

@@ -16,7 +16,7 @@ from wheelog.changelog import compare_archives
 from wheelog.compare.files import compare_files
 from wheelog.compare.hunks import diff_body
 from wheelog.config.settings import Settings
-from wheelog.render.patch import render_patch
+from wheelog.formats.patch import render_patch
 
 PIECES = [
     b"a\n",

@@ -4,11 +4,11 @@ import pytest
 
 from tests.support.definitions import check_histories
 from tests.support.oracles import wheel_files
-from wheelog.cache.symbols import load_symbols
+from wheelog.cache.definition_histories import load_symbols
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.history.symbols import find_symbol
-from wheelog.render.wording import headline
+from wheelog.wording import headline
 
 pytestmark = pytest.mark.live
 

@@ -18,7 +18,7 @@ from tests.support.oracles import applied, scan_words, shipped_renames, text_fil
 from tests.support.ranges import GitHistory
 from tests.support.running import Wheelog
 from wheelog.config.settings import Settings
-from wheelog.render.urls import file_anchor, history_folder
+from wheelog.formats.urls import file_anchor, history_folder
 
 pytestmark = pytest.mark.live
 RANGE = ("--versions", "<=2.12.1")

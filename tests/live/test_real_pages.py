@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.browser import served
 from tests.support.running import Wheelog
 from wheelog.config.settings import Settings
-from wheelog.render.urls import file_anchor
+from wheelog.formats.urls import file_anchor
 
 pytestmark = pytest.mark.live
 

@@ -8,7 +8,7 @@ from tests.support.oracles import applied, text_files, wheel_files
 from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
-from wheelog.render.urls import history_folder
+from wheelog.formats.urls import history_folder
 
 pytestmark = pytest.mark.live
 

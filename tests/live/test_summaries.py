@@ -2,9 +2,9 @@
 
 import pytest
 
+from wheelog import wording
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
-from wheelog.render import wording
 
 pytestmark = pytest.mark.live
 

@@ -11,9 +11,9 @@ import pytest
 
 from tests.support.archives import numbered_lines, small_history, wheel
 from tests.support.running import REPOSITORY, Wheelog, tree
-from wheelog.render.page_html import DIALECT
-from wheelog.render.urls import history_folder
+from wheelog.formats.urls import history_folder
 from wheelog.site.extension import page_html
+from wheelog.site.pages.conversion import DIALECT
 
 PAGE = "out/demo/releases/2.0/index.md"
 

@@ -9,12 +9,13 @@ import pytest
 from tests.support.archives import sdist
 from tests.support.reading import read
 from wheelog.compare.hunks import parse_hunks
-from wheelog.compare.renames import Renames, role_of
+from wheelog.compare.renames import Renames
 from wheelog.config.requirement_lines import read_lines
 from wheelog.config.settings import Settings
+from wheelog.formats.patch import render_patch
 from wheelog.model.errors import UnreadableArchive, WheelogError
 from wheelog.model.files import FileChange, Member
-from wheelog.render.patch import render_patch
+from wheelog.model.paths import role_of
 from wheelog.sources.filenames import parse_filename
 from wheelog.sources.layout import Layout
 from wheelog.sources.listing import parse_listing

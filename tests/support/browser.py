@@ -8,7 +8,7 @@ from functools import partial
 from playwright.sync_api import sync_playwright
 
 from tests.support.running import require_program
-from wheelog.site.server import open_server
+from wheelog.site.build.server import open_server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # Each new window would load its address bar's pop-ups as web pages, which costs more than our page does.

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tests.support.archives import numbered_lines, wheel
-from wheelog.cache.symbols import load_symbols
+from wheelog.cache.definition_histories import load_symbols
 from wheelog.changelog import compare_archives, with_changelog
 from wheelog.config.settings import Settings
 

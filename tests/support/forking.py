@@ -14,8 +14,9 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 SLOW_IMPORTS = """
-    wheelog.cli.queries wheelog.cli.sites wheelog.site.builder wheelog.site.extension wheelog.sources.index
-    wheelog.config.mkdocs_file filelock pygit2 platformdirs material.plugins.search.plugin mkdocs.__main__
+    wheelog.cli.queries wheelog.cli.sites wheelog.site.build.builder wheelog.site.extension
+    wheelog.sources.index wheelog.config.mkdocs_file
+    filelock pygit2 platformdirs material.plugins.search.plugin mkdocs.__main__
 """
 PROGRAMS = ("wheelog", "mkdocs")
 one_at_a_time = threading.Lock()

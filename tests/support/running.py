@@ -12,7 +12,7 @@ import pytest
 from tests.support.forking import PROGRAMS, run_forked
 from wheelog.changelog import compare_archives
 from wheelog.config.settings import Settings
-from wheelog.render.records import diff_record
+from wheelog.formats.records import diff_record
 
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent

@@ -16,7 +16,7 @@ _KEY = "[0-9a-f]" * 32
 KINDS = ("pages", "archives", "stores", "listings")
 
 
-class Entry(NamedTuple):
+class CacheItem(NamedTuple):
     kind: str
     package: str  # empty for what belongs to a site
     paths: list[Path]
@@ -25,24 +25,24 @@ class Entry(NamedTuple):
     store: Path | None  # whose lock guards it
 
 
-def prune(cache: Path, max_size: int) -> list[Entry]:
+def prune(cache: Path, max_size: int) -> list[CacheItem]:
     """Drop what has long been unused, then what is cheapest to do without, until the rest fits."""
-    entries = sorted(list_entries(cache), key=lambda entry: (KINDS.index(entry.kind), entry.used))
+    items = sorted(list_items(cache), key=lambda item: (KINDS.index(item.kind), item.used))
     long_ago = time.time() - UNUSED_DAYS * 24 * 3600
-    dropped = [entry for entry in entries if entry.used < long_ago]
-    recent = [entry for entry in entries if entry.used >= long_ago]
-    excess = sum(entry.size for entry in recent) - max_size
-    for entry in recent:
+    dropped = [item for item in items if item.used < long_ago]
+    recent = [item for item in items if item.used >= long_ago]
+    excess = sum(item.size for item in recent) - max_size
+    for item in recent:
         if excess > 0:
-            dropped.append(entry)
-            excess -= entry.size
-    for entry in dropped:
-        _delete(entry)
+            dropped.append(item)
+            excess -= item.size
+    for item in dropped:
+        _delete(item)
     return dropped
 
 
-def list_entries(cache: Path) -> Iterator[Entry]:
-    def entry(kind: str, name: str, paths: list[Path]) -> Entry:
+def list_items(cache: Path) -> Iterator[CacheItem]:
+    def item(kind: str, name: str, paths: list[Path]) -> CacheItem:
         files = [
             file.lstat()
             for path in paths
@@ -54,23 +54,25 @@ def list_entries(cache: Path) -> Iterator[Entry]:
         if store and store.exists():
             stamps.append(store.stat().st_mtime)
         package = "" if name.startswith("_") else name
-        return Entry(kind, package, paths, sum(file.st_size for file in files), max(stamps, default=0), store)
+        return CacheItem(
+            kind, package, paths, sum(file.st_size for file in files), max(stamps, default=0), store
+        )
 
     for folder in (*cache.glob(f"pages/{_KEY}"), *cache.glob(f"served/{_KEY}")):
-        yield entry("pages", "", [folder])
+        yield item("pages", "", [folder])
     for folder in sorted(cache.glob(f"archives/*/{_KEY}")):
-        yield entry("archives", folder.parent.name, [folder])
+        yield item("archives", folder.parent.name, [folder])
     for store in sorted(cache.glob(f"stores/*{STORE_SUFFIX}")):
-        yield entry("stores", store.name.removesuffix(STORE_SUFFIX), store_files(store))
+        yield item("stores", store.name.removesuffix(STORE_SUFFIX), store_files(store))
     for listing in sorted(cache.glob(f"listings/{_KEY}/*.json.gz")):
-        yield entry("listings", listing.name.removesuffix(".json.gz"), [listing])
+        yield item("listings", listing.name.removesuffix(".json.gz"), [listing])
 
 
-def _delete(entry: Entry) -> None:
+def _delete(item: CacheItem) -> None:
     with ExitStack() as held:
-        if entry.store:
-            held.enter_context(exclusive(lock_of(entry.store), f"the cache of {entry.package or 'a site'}"))
-        for path in entry.paths:
+        if item.store:
+            held.enter_context(exclusive(lock_of(item.store), f"the cache of {item.package or 'a site'}"))
+        for path in item.paths:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
             with suppress(OSError):
-                path.parent.rmdir()  # if that was its last entry
+                path.parent.rmdir()  # if that was its last item

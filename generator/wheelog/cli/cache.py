@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 
-from wheelog.cache.upkeep import KINDS, Entry, list_entries, prune
+from wheelog.cache.upkeep import KINDS, CacheItem, list_items, prune
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import tell
 from wheelog.config.project import load_project
@@ -19,19 +19,19 @@ def cache(arguments: Namespace) -> None:
     if arguments.action == "prune":
         dropped = prune(folder, arguments.max_size or USUAL_LIMIT)
         tell(f"Removed {_described(dropped)}" if dropped else "Nothing to remove")
-    entries = list(list_entries(folder))
-    tell(f"{folder} holds {_described(entries)}")
+    items = list(list_items(folder))
+    tell(f"{folder} holds {_described(items)}")
     if arguments.action == "info":
-        owners: dict[str, list[Entry]] = {}
-        for entry in entries:
-            owners.setdefault(entry.package or "(sites)", []).append(entry)
+        owners: dict[str, list[CacheItem]] = {}
+        for item in items:
+            owners.setdefault(item.package or "(sites)", []).append(item)
         for owner in sorted(owners):
             tell(f"  {owner:{max(map(len, owners))}}  {_described(owners[owner])}")
 
 
-def _described(entries: Sequence[Entry]) -> str:
+def _described(items: Sequence[CacheItem]) -> str:
     sizes = Counter[str]()
-    for entry in entries:
-        sizes[entry.kind] += entry.size
+    for item in items:
+        sizes[item.kind] += item.size
     parts = ", ".join(f"{kind} {byte_size(sizes[kind])}" for kind in KINDS if sizes[kind])
     return byte_size(sizes.total()) + (f" ({parts})" if parts else "")

@@ -6,20 +6,21 @@ Each prints after the cache is released, so that a pager does not hold up other 
 import sys
 from argparse import Namespace
 
+from wheelog import wording
 from wheelog.changelog import Changelog
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
 from wheelog.cli.fail_on import exit_status
+from wheelog.formats import records
+from wheelog.formats.fitting import Parts
+from wheelog.formats.patch import render_patch
+from wheelog.formats.text.comparison import comparison_text, names_text
+from wheelog.formats.text.lines import as_text, diff_lines
 from wheelog.model.errors import UsageError
 from wheelog.model.summary import Summary
 from wheelog.model.text import count, decode, split_lines
 from wheelog.queries.diffs import View, with_comparison
 from wheelog.queries.source import Source
-from wheelog.render import records, wording
-from wheelog.render.fitting import Parts
-from wheelog.render.patch import render_patch
-from wheelog.render.terminal.comparison import comparison_text, names_text
-from wheelog.render.terminal.lines import as_text, diff_lines
 
 # The flags of `diff` that mean nothing in a format.
 _UNFIT = {
@@ -30,7 +31,7 @@ _UNFIT = {
 
 
 def releases(arguments: Namespace) -> None:
-    from wheelog.render.terminal.logs import releases_text
+    from wheelog.formats.text.logs import releases_text
 
     def work(changelog: Changelog) -> str:
         selected = changelog.selected()
@@ -98,7 +99,7 @@ def _formatted(view: View, arguments: Namespace) -> bytes:
             say(f"Not listed: {count(recompressed, 'gzip file')} with other bytes and the same content.")
         return names_text(parts, arguments.max_chars).encode()
     if arguments.format == "markdown":
-        from wheelog.render.pasted import pair_markdown  # Jinja and Pygments are slow to import
+        from wheelog.formats.markdown.pasted import pair_markdown  # Jinja and Pygments are slow to import
 
         return pair_markdown(
             shown, parts, view.diff, view.settings, view.notices, arguments.max_chars

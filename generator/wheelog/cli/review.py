@@ -6,9 +6,9 @@ from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
 from wheelog.cli.fail_on import exit_status
 from wheelog.model.errors import UsageError, WheelogError
-from wheelog.render.review.machine import review_annotations, review_json
-from wheelog.render.review.text import review_text
-from wheelog.upgrades.review import Examined, examine
+from wheelog.reviews.examine import Examined, examine
+from wheelog.reviews.report.machine import review_annotations, review_json
+from wheelog.reviews.report.text import review_text
 
 
 def review(arguments: Namespace) -> int:
@@ -26,7 +26,7 @@ def review(arguments: Namespace) -> int:
     report = _report(examined, arguments).encode()
     try:
         if arguments.out:
-            from wheelog.site.review import build_review_site  # slow to import
+            from wheelog.site.review_site import build_review_site  # slow to import
 
             build_review_site(examined, arguments.out)
             say(f"Built {arguments.out}")
@@ -49,8 +49,8 @@ def _report(examined: Examined, arguments: Namespace) -> str:
     if arguments.format == "github":
         return review_annotations(examined.review)
     if arguments.format == "markdown":
-        from wheelog.render.assets import Templates
-        from wheelog.render.review.pages import review_markdown  # Jinja is slow to import
+        from wheelog.formats.markdown.assets import Templates
+        from wheelog.reviews.report.markdown import review_markdown  # Jinja is slow to import
 
         return review_markdown(
             examined.review, Templates(examined.settings.templates_dir), arguments.max_chars

@@ -12,7 +12,7 @@ from wheelog.model.keys import key_of
 from wheelog.model.text import byte_size
 from wheelog.runtime.progress import warn
 from wheelog.site import pipeline, scaffold
-from wheelog.site.layouts import choose_layout, generated_root
+from wheelog.site.build.layouts import choose_layout, generated_root
 
 
 def generate(arguments: Namespace) -> None:
@@ -36,7 +36,7 @@ def build(arguments: Namespace) -> None:
 
 
 def serve(arguments: Namespace) -> None:
-    from wheelog.site.server import open_server
+    from wheelog.site.build.server import open_server
 
     project = _project(arguments)
     site = project.settings.cache / "served" / key_of(Path.cwd(), arguments.port)

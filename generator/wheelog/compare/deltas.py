@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from wheelog.compare.api.public import changed_names
-from wheelog.compare.metadata import Declared, Key
+from wheelog.api.public import changed_names
 from wheelog.compare.releases import Stored
 from wheelog.model.api import State
 from wheelog.model.files import Place
 from wheelog.model.findings import Mark
+from wheelog.sources.metadata import Declared, Key
 
 K = TypeVar("K")
 F = TypeVar("F", Declared, Mark)

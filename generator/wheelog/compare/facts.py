@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from wheelog.compare.api.inputs import Inputs
-from wheelog.compare.api.public import Surface, read_surface
-from wheelog.compare.findings.marks import find_marks
-from wheelog.compare.metadata import Metadata, read_metadata
+from wheelog.api.inputs import Inputs
+from wheelog.api.public import Surface, read_surface
+from wheelog.findings.marks import find_marks
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
+from wheelog.sources.metadata import Metadata, read_metadata
 
 # For each package that is open. Neighbouring releases share most of their API.
 _LAST_READ: WeakKeyDictionary[Contents, Inputs] = WeakKeyDictionary()

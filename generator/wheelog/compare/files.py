@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from wheelog.compare.renames import Renames, installed_path
+from wheelog.compare.renames import Renames
 from wheelog.model.files import Diff, FileChange, Member, Read, Snapshot, is_record
+from wheelog.model.paths import installed_path
 
 VERY_LARGE_DIFF = 1500
 _GENERATED_NAME = re.compile(r"(_pb2(_grpc)?\.pyi?|\.lock|-lock\.json|\.(js|css)\.map)$")

@@ -9,9 +9,9 @@ from wheelog.compare.definitions.changes import compare_definitions
 from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import compare_files, first_files
-from wheelog.compare.findings.rules import first_findings, listing_findings
-from wheelog.compare.summary import summarize, with_api
+from wheelog.compare.meaning import summarize, with_api
 from wheelog.config.settings import Settings
+from wheelog.findings.rules import first_findings, listing_findings
 from wheelog.model.comparison import Comparison, Side
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.releases import Pair, Release

@@ -1,32 +1,16 @@
 """Which removed file became which added file."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from posixpath import basename, dirname
 
 from wheelog.model.files import Member, Read
+from wheelog.model.paths import role_of
 
 LEAST_SIMILARITY = 0.5
 # A line in more files than this, such as a licence header, suggests no particular one.
 COMMON_LINE = 20
 SHORTLIST = 10
-_ABI_TAG = re.compile(r"\.(?:cpython-|pypy|graalpy|cp\d|abi3)[\w-]*(?=\.(?:so|pyd)$)")
-# auditwheel and delvewheel put a hash in the name of each library that they bundle.
-_BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/(?=[^/]*$)[^/]+?)(?:-r\d+)?-[0-9a-f]{8}[^/]*$")
-
-
-def installed_path(path: str) -> str:
-    """Where the file lands, whichever way it was packed."""
-    return re.sub(r"^(?:src/|lib/|[^/]+\.data/(?:purelib|platlib)/)", "", path)
-
-
-def role_of(path: str) -> str:
-    """Equal for two names of one file: with another ABI tag, or in an sdist and in a wheel."""
-    path = _BUNDLED.sub(r"\1", _ABI_TAG.sub("", installed_path(path)))
-    if re.fullmatch(r"PKG-INFO|[^/]+\.dist-info/METADATA", path):
-        return "/metadata"
-    return re.sub(r"^[^/]+\.(?:egg|dist)-info/(?=entry_points|top_level)", "/", path)
 
 
 class Renames:

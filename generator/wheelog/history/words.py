@@ -180,13 +180,13 @@ def find_hits(version: str, changes: Iterable[FileChange], terms: Sequence[str],
 
 
 @dataclass(frozen=True)
-class Answer:
+class Presence:
     first_added: str | None
     since_first_release: bool
     gone_since: str | None
 
 
-def answer(hits: Sequence[Hit], first_release: str) -> Answer:
+def answer(hits: Sequence[Hit], first_release: str) -> Presence:
     """For one word, whose hits are oldest first: it is gone when as many lines went as came."""
     lines = 0
     gone_since = None
@@ -194,4 +194,4 @@ def answer(hits: Sequence[Hit], first_release: str) -> Answer:
         lines += sum(hit.added - hit.removed for hit in group)
         gone_since = None if lines else version
     first = hits[0].version if hits else None
-    return Answer(first, first == first_release, gone_since)
+    return Presence(first, first == first_release, gone_since)

@@ -10,6 +10,7 @@ from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog, compare_archives
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.config.settings import Settings
+from wheelog.formats.patch import Body
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange, Hunk, Member, Place, lines_with
 from wheelog.model.releases import Release
@@ -17,7 +18,6 @@ from wheelog.model.text import count
 from wheelog.queries.operands import Operands, parse_operands
 from wheelog.queries.paths import select_paths
 from wheelog.queries.source import Source
-from wheelog.render.patch import Body
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename, wheel_tags
 from wheelog.sources.selection import choose_releases

@@ -5,8 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from wheelog.cache.symbols import load_symbols
+from wheelog.cache.definition_histories import load_symbols
 from wheelog.changelog import Changelog
+from wheelog.formats import records
+from wheelog.formats.symbol_log import symbol_log
+from wheelog.formats.text import logs
+from wheelog.formats.text.lines import Line
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
 from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms
@@ -14,11 +18,7 @@ from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
 from wheelog.queries.paths import select_paths
-from wheelog.render import records
-from wheelog.render.symbol_log import symbol_log
-from wheelog.render.terminal import logs
-from wheelog.render.terminal.lines import Line
-from wheelog.render.wording import headline
+from wheelog.wording import headline
 
 
 class Reply(NamedTuple):

@@ -14,8 +14,8 @@ from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from wheelog.render.finished import Finished, finished_file, unpack
-from wheelog.render.page_html import convert_page, read_frame
+from wheelog.formats.markdown.finished import Finished, finished_file, unpack
+from wheelog.site.pages.conversion import convert_page, read_frame
 from wheelog.site.whole_pages import MARKER, whole_page
 
 LOGGER = "mkdocs.wheelog"  # under this name a warning also fails `mkdocs build --strict`

@@ -8,13 +8,13 @@ from typing import Protocol
 
 from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog
+from wheelog.formats.markdown.templating import Files
 from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Pair, Release
-from wheelog.render.templating import Files
-from wheelog.site.staging import Digests, Staging, Units
-from wheelog.site.writer import Folder
+from wheelog.site.build.staging import Digests, Staging, Units
+from wheelog.site.build.writer import Folder
 
 
 class Part(Protocol):

@@ -11,25 +11,25 @@ from wheelog.cache.stages import code_version
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.config.project import Project
 from wheelog.config.settings import Settings
+from wheelog.formats.markdown.assets import Templates
 from wheelog.history.events import trace_files
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Release
-from wheelog.render.assets import Templates
-from wheelog.render.pages import home_files
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
-from wheelog.site.budget import Budget, write_weights
-from wheelog.site.data_parts import writing_data
-from wheelog.site.layouts import Layout, standalone
-from wheelog.site.notes import notes_digest
-from wheelog.site.page_parts import write_pages
+from wheelog.site.build.budget import Budget, write_weights
+from wheelog.site.build.layouts import SiteLayout, standalone
+from wheelog.site.build.root import Root, build_date
+from wheelog.site.build.writer import PRIVATE, Folder
+from wheelog.site.data.parts import writing_data
+from wheelog.site.pages.owner_notes import notes_digest
+from wheelog.site.pages.package import home_files
+from wheelog.site.pages.parts import write_pages
 from wheelog.site.parts import History, PartWriter, describe
-from wheelog.site.root import Root, build_date
-from wheelog.site.writer import PRIVATE, Folder
 
 
-def build(project: Project, layout: Layout, merge: bool) -> tuple[int, list[str]]:
+def build(project: Project, layout: SiteLayout, merge: bool) -> tuple[int, list[str]]:
     """Generate the changelog and build the site. Return its size, and the packages that failed."""
     budget = Budget(project.settings, layout.root, list(project.packages))
     with _only_writer(layout.out), _only_writer(layout.root.path):
@@ -117,14 +117,14 @@ def standalone_site(out: Path, settings: Settings, name: str) -> Iterator[Root]:
         _build_site(layout, site, Budget(settings, layout.root, []))
 
 
-def _build_site(layout: Layout, site: Folder, budget: Budget) -> int:
-    from wheelog.site.builder import build_site  # MkDocs is slow to import
+def _build_site(layout: SiteLayout, site: Folder, budget: Budget) -> int:
+    from wheelog.site.build.builder import build_site  # MkDocs is slow to import
 
     say("building the site")
     return build_site(layout, site, budget)
 
 
-def _site_folder(layout: Layout, settings: Settings) -> Folder:
+def _site_folder(layout: SiteLayout, settings: Settings) -> Folder:
     return Folder(layout.out, "site", disposable=layout.out.parent == settings.cache / "served")
 
 

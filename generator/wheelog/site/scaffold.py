@@ -16,10 +16,10 @@ from jinja2 import DictLoader, Environment, StrictUndefined
 
 from wheelog.config.project import Project, package_name
 from wheelog.config.settings import GB, Settings
+from wheelog.formats.markdown.assets import Templates
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.text import byte_size
-from wheelog.render.assets import Templates
 from wheelog.runtime.progress import warn
 
 # These describe one machine, not a site.

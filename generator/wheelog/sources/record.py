@@ -12,13 +12,13 @@ from wheelog.model.files import Member
 from wheelog.model.text import split_lines
 
 
-class Row(NamedTuple):
+class RecordRow(NamedTuple):
     path: str
     hash: str
     size: str
 
 
-def parse_record(text: str) -> Iterator[Row]:
+def parse_record(text: str) -> Iterator[RecordRow]:
     lines = (line.rstrip("\r") for line in split_lines(text.removeprefix("\ufeff")))
     for line in filter(str.strip, lines):
         try:
@@ -27,7 +27,7 @@ def parse_record(text: str) -> Iterator[Row]:
             fields = line.split(",")
         fields += [""] * (3 - len(fields))
         # Old builders did not quote a comma in a path.
-        yield Row(",".join(fields[:-2]), fields[-2].strip(), fields[-1].strip())
+        yield RecordRow(",".join(fields[:-2]), fields[-2].strip(), fields[-1].strip())
 
 
 def find_mismatches(

@@ -6,7 +6,7 @@ import { changedOutline, innermost, wholeOutline } from "./outline.js";
 import { loadFile } from "./weave.js";
 
 /** @typedef {import("./file-diff.js").FileDiff} FileDiff */
-/** @typedef {[anchor: string, last: number, ...edits: number[]]} Side of a move, as in `render/moves.py` */
+/** @typedef {[anchor: string, last: number, ...edits: number[]]} Side of a move, as in `site/data/moves.py` */
 
 /** @param {FileDiff} file */
 export function markDefinitions(file) {

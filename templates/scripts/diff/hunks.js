@@ -109,7 +109,7 @@ export function bodyHtml(hunk, style) {
     .join("");
 }
 
-/** The markup of `render/diff_html.py`. @param {Row} row @param {Style} style @param {"old" | "new"} [only] */
+/** The markup of `formats/markdown/diff_html.py`. @param {Row} row @param {Style} style @param {"old" | "new"} [only] */
 export function lineHtml(row, { site }, only) {
   const [tag, kind] = { "+": ["ins", " class=a"], "-": ["del", " class=d"], " ": ["span", ""] }[row.sign];
   const old = row.sign === "+" || only === "new" ? "" : ` data-o=${row.old}`;

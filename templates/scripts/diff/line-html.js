@@ -1,4 +1,4 @@
-/** One line of a file in the markup of `render/highlight.py`: its exact text, and marks on its words. */
+/** One line of a file in the markup of `formats/markdown/highlight.py`: its exact text, and marks on its words. */
 
 import { count, unspell } from "../lib/text.js";
 

@@ -25,7 +25,7 @@ export function diffRows(before, after) {
   return rows;
 }
 
-/** The rows that `render/diff_html.py` wrote. @param {Element} code */
+/** The rows that `formats/markdown/diff_html.py` wrote. @param {Element} code */
 export function readRows(code) {
   /** @type {Row[]} */
   const rows = [];

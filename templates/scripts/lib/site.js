@@ -1,5 +1,5 @@
 /**
- * One package's folder: its URLs and its data, as `render/documents.py` wrote it. Each file is fetched once.
+ * One package's folder: its URLs and its data, as `site/data/documents.py` wrote it. Each file is fetched once.
  *
  * Data is asked for by the manifest that the browser has at hand, which saves a round trip, but nothing is
  * handed out until the server has confirmed that manifest. If the site has moved on, the page reloads.

@@ -1,4 +1,4 @@
-/** Functions, methods and classes over time, as `render/symbol_data.py` wrote them. */
+/** Functions, methods and classes over time, as `site/data/definitions.py` wrote them. */
 
 import { byText, count } from "./text.js";
 

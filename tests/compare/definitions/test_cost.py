@@ -14,8 +14,8 @@ from wheelog.compare.definitions.changes import compare_definitions
 from wheelog.compare.definitions.cosmetic import difference
 from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.definitions.source import read_definitions
-from wheelog.compare.definitions.statements import NotPython
 from wheelog.config.settings import Settings
+from wheelog.python.logical_lines import NotPython
 
 
 def functions(count, name, seed):

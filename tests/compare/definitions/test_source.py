@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.definitions import parsed_definitions
 from wheelog.compare.definitions.source import read_definitions
-from wheelog.compare.definitions.statements import NotPython
+from wheelog.python.logical_lines import NotPython
 
 PIECES = [
     "def f(): pass",

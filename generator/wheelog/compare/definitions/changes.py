@@ -10,10 +10,10 @@ from wheelog.compare.definitions.cosmetic import Difference, difference
 from wheelog.compare.definitions.headers import parts_named, signature_change
 from wheelog.compare.definitions.pairing import Found, pair_leftovers
 from wheelog.compare.definitions.source import Definition, read_definitions
-from wheelog.compare.definitions.statements import NotPython
-from wheelog.compare.renames import installed_path
 from wheelog.model.definitions import DefinitionChange, DefinitionStatus, Location
 from wheelog.model.files import Contents, FileChange, Member, Place
+from wheelog.model.paths import installed_path
+from wheelog.python.logical_lines import NotPython
 
 
 class ChangedDefinitions(NamedTuple):

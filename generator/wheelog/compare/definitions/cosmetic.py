@@ -8,8 +8,8 @@ from functools import reduce
 from itertools import filterfalse
 from typing import Any, Literal
 
-from wheelog.compare.api.source.expressions import parse
-from wheelog.compare.definitions.statements import STRING_OR_COMMENT
+from wheelog.python.expressions import parse
+from wheelog.python.logical_lines import STRING_OR_COMMENT
 
 Difference = Literal["cosmetic", "annotations", "code"]
 LONGEST_PARSED = 500_000  # bytes; a syntax tree takes about a hundred times as many

@@ -3,9 +3,9 @@
 import re
 
 from wheelog.compare.definitions.source import Definition
-from wheelog.compare.definitions.statements import STRING_OR_COMMENT
 from wheelog.model.definitions import SignatureChange
 from wheelog.model.text import decode, encode
+from wheelog.python.logical_lines import STRING_OR_COMMENT
 
 _HEADER = re.compile(rb"^([ \t]*+(?:async[ \t]++)?(?:def|class)[ \t]++)[\w\x80-\xff]+", re.MULTILINE)
 _TOKEN = re.compile(rb"%b|\*{0,2}[\w\x80-\xff]+|[^\s\\]" % STRING_OR_COMMENT.pattern, re.DOTALL)

@@ -11,9 +11,9 @@ from operator import attrgetter
 
 from wheelog.compare.definitions.cosmetic import Difference
 from wheelog.compare.definitions.source import Definition
-from wheelog.compare.definitions.statements import without_text
 from wheelog.model.files import FileChange
 from wheelog.model.text import encode
+from wheelog.python.logical_lines import without_text
 
 SIMILAR_AS_ONLY_NAMESAKE = 0.25
 SIMILAR_UNDER_ONE_NAME = 0.5

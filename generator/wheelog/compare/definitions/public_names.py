@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from wheelog.compare.api.public import Surface
+from wheelog.api.public import Surface
 from wheelog.model.definitions import PublicNames
 
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import compress
 from typing import Literal
 
-from wheelog.compare.definitions.statements import NotPython, read_statements
 from wheelog.model.definitions import Lines
 from wheelog.model.text import decode
+from wheelog.python.logical_lines import NotPython, read_statements
 
 DEEPEST_CLASSES = 10
 LONGEST_NAME = 500

@@ -1,0 +1,295 @@
+"""The names in each module of a release, and the definition that each one refers to."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from wheelog.api.inputs import Inputs
+from wheelog.model.api import Deprecation, Doubt
+from wheelog.model.files import Contents
+from wheelog.python import stdlib
+from wheelog.python.modules import is_native
+from wheelog.python.shapes import Binding, Definition, Import, Outline, Served
+
+T = TypeVar("T")
+LONGEST_CHAIN = 60
+MOST_STARRED = 1_000_000
+_ALWAYS_PUBLIC = ("__version__", "__version_info__")
+
+
+class Target(NamedTuple):
+    """A module (no name), a definition in one, or a name that we cannot look into (no definition)."""
+
+    module: str
+    name: str = ""
+    definition: Definition | None = None
+    deprecation: Deprecation | None = None  # given on the way to it, by a `__getattr__`
+
+    @property
+    def dotted(self) -> str:
+        return f"{self.module}.{self.name}" if self.name else self.module
+
+
+@dataclass(slots=True)
+class Namespace:
+    names: dict[str, Binding | Served] = field(default_factory=dict)
+    public: set[str] = field(default_factory=set)
+    listed: dict[str, int] | None = None  # `__all__`, where all of it can be read
+    doubt: Doubt | None = None
+
+
+class Namespaces:
+    """Everything is worked out when it is first asked for, and once."""
+
+    def __init__(self, inputs: Inputs, contents: Contents) -> None:
+        self.inputs = inputs
+        self.files = inputs.files
+        self._recall = inputs.memo.recall
+        self._contents = contents
+        self._depth = 0
+
+    def outline(self, module: str) -> Outline | None:
+        """None for a module that is not ours, is native code or does not parse."""
+
+        def read() -> Outline | None:
+            if file := self.files.get(module):
+                return self.inputs.read(file, self._contents)
+            return Outline() if self.inputs.has(module) else None
+
+        return self._recall(("outline", module), module, read)
+
+    def namespace(self, module: str) -> Namespace:
+        def fill() -> Namespace:
+            # It is filled in place: as in Python, a circle of star imports sees what is there so far.
+            space = self.inputs.memo.meanwhile(Namespace())
+            if not self.deeper(module, lambda: self._fill(module, space)):
+                space.doubt = Doubt("limit", module)
+            return space
+
+        return self._recall(("namespace", module), module, fill)
+
+    def look_up(self, module: str, name: str) -> Target | None:
+        """What `module.name` refers to. None if the module is ours and does not bind it."""
+
+        def find() -> Target | None:
+            here = Target(module, name)
+            if not self.inputs.has(module):
+                return here
+            child = self.inputs.memo.meanwhile(self._child(here))
+            if binding := self.namespace(module).names.get(name):
+                return self.deeper(module, lambda: self._choose(here, binding)) or here
+            return child
+
+        return self._recall(("target", module, name), module, find)
+
+    def evaluate(self, module: str, dotted: str) -> Target:
+        """What a dotted name in the module's code refers to."""
+        first, *rest = dotted.split(".")
+        unbound = Target(
+            module if self.namespace(module).doubt and not stdlib.is_builtin(first) else "builtins", first
+        )
+        target = self.look_up(module, first) or unbound
+        for name in rest:
+            if target.name:
+                member = target.definition.members.get(name) if target.definition else None
+                target = Target(target.module, f"{target.name}.{name}", member)
+            else:
+                target = self.look_up(target.module, name) or Target(target.module, name)
+        return target
+
+    def evaluate_beside(self, user: Target, dotted: str) -> Target:
+        """A name in the header of a method or nested class is first looked for in the class around it."""
+        owner = user.name.rpartition(".")[0]
+        if owner and (sibling := self.evaluate(user.module, f"{owner}.{dotted}")).definition:
+            return sibling if sibling.name != user.name else self.evaluate(user.module, dotted)
+        return self.evaluate(user.module, dotted)
+
+    def deeper(self, module: str, step: Callable[[], T]) -> T | None:
+        """One more link of a chain of imports or bases. Past the limit, the module is not analysed."""
+        if self._depth >= LONGEST_CHAIN:
+            self.inputs.give_up(module)
+            return None
+        self._depth += 1
+        try:
+            return step()
+        finally:
+            self._depth -= 1
+
+    def _child(self, here: Target) -> Target | None:
+        child = f"{here.module}.{here.name}"
+        return Target(child) if self.inputs.has(child) else None
+
+    def _choose(self, here: Target, binding: Binding | Served) -> Target:
+        """Where a speed-up in native code has a fallback in Python, that one can be read."""
+        target = self._follow(here, binding)
+        outline = self.outline(here.module)
+        if target.name and not target.definition and outline and here.name in outline.fallbacks:
+            fallback = self._follow(here, outline.fallbacks[here.name])
+            if fallback.definition and fallback.definition.what != "attribute":
+                return fallback
+        return target
+
+    def _follow(self, here: Target, binding: Binding | Served) -> Target:
+        if isinstance(binding, Served):
+            target = self._follow(here, binding.binding) if binding.binding else self._guess(here, binding)
+            return target._replace(deprecation=binding.deprecation or target.deprecation)
+        if isinstance(binding, Import):
+            source = self._absolute(here.module, binding.module)
+            if not binding.name:
+                return Target(source)
+            return self.look_up(source, binding.name) or Target(source, binding.name)
+        if binding.alias_of:
+            aliased = self.evaluate(here.module, binding.alias_of)
+            is_function = aliased.definition and aliased.definition.what != "attribute"
+            # A method that is reached through its class takes other arguments.
+            if (
+                not self.inputs.has(aliased.module)
+                or not aliased.name
+                or (is_function and "." not in aliased.name)
+            ):
+                return aliased
+        return here._replace(definition=binding)
+
+    def _guess(self, here: Target, served: Served) -> Target:
+        """A lazy table names the module that holds the name, or gives its whole path."""
+        for hint in served.hints:
+            module, _, name = hint.replace(":", ".").rpartition(".")
+            for source, wanted in ((hint, here.name), (f".{hint}", here.name), (module, name)):
+                source = self._absolute(here.module, source)
+                if self.inputs.has(source) and (target := self.look_up(source, wanted)):
+                    return target
+        return self._child(here) or here
+
+    def _absolute(self, module: str, written: str) -> str:
+        relative = written.lstrip(".")
+        if relative == written:
+            return written
+        parts = module.split(".")
+        kept = len(parts) - (len(written) - len(relative)) + self._is_package(module)
+        return ".".join(filter(None, [*parts[: max(kept, 0)], relative]))
+
+    def _is_package(self, module: str) -> bool:
+        return self.files[module].path.rpartition("/")[2].startswith("__init__.")
+
+    def _fill(self, module: str, space: Namespace) -> bool:
+        outline, file = self.outline(module), self.files.get(module)
+        if not outline:
+            space.doubt = Doubt("native" if file and is_native(file.path) else "unparsed", module)
+        if not (outline and file):
+            return True
+        space.doubt = outline.doubt and Doubt(outline.doubt, module)
+        if file.path.endswith(".pyi"):
+            space.names.update(outline.declared)
+            space.public.update(name for name in outline.declared if not (name[0] == "_" or outline.exports))
+            if module in self.inputs.stubs_of_native:
+                space.doubt = Doubt("native", module)
+        space.names.update(outline.served)
+        space.names.update(outline.names)
+        starred = {name for star in outline.stars for name in self._take_star(module, space, star)}
+        listed = self._read_exports(module, space, outline)
+        vouched = self._take_declared(module, space, outline, listed)
+        is_listed = outline.exports is not None and not outline.computed_exports
+        offered = () if is_listed else (*starred, *self._offered(module, outline))
+        offered += () if space.listed else (*vouched,)
+        space.public.update(listed, _ALWAYS_PUBLIC)
+        space.public.update(name for name in (*offered, *outline.served) if not name.startswith("_"))
+        space.public.intersection_update(space.names)
+        return True
+
+    def _read_exports(self, module: str, space: Namespace, outline: Outline) -> dict[str, int]:
+        """As much of `__all__` as can be read."""
+        listed = dict(outline.exports or {})
+        complete = outline.exports is not None and not outline.computed_exports
+        for written in outline.exports_from:
+            source = self.evaluate(module, written).dotted
+            theirs = self.namespace(source) if self.inputs.has(source) else Namespace()
+            listed = (
+                dict.fromkeys(sorted(theirs.public) if theirs.listed is None else theirs.listed, 0) | listed
+            )
+            complete = complete and theirs.listed is not None
+        space.listed = listed if complete else None
+        return listed
+
+    def _take_declared(
+        self, module: str, space: Namespace, outline: Outline, listed: dict[str, int]
+    ) -> list[str]:
+        """Binds and returns what is declared for type checkers, where something may serve it."""
+        declared: Mapping[str, Binding | Served] = outline.declared
+        vouched = []
+        stub = self.inputs.stubs.get(module)
+        if space.doubt and stub and (stubbed := self.inputs.read(stub, self._contents)):
+            declared = stubbed.names | stubbed.declared | outline.declared
+            # The lines of a stub are not the module's, so only its imports are kept whole.
+            declared = {
+                name: one if isinstance(one, Import) or name in outline.declared else Served(0)
+                for name, one in declared.items()
+            }
+            space.doubt = None if outline.serves_stub else space.doubt
+        for name, one in declared.items():
+            known = space.names.get(name)
+            if isinstance(known, Served) and not (known.binding or isinstance(one, Served)):
+                space.names[name] = replace(known, binding=one)
+            if name in listed or self._is_promised(module, space, outline, name, one):
+                space.names.setdefault(name, one)
+                vouched.append(name)
+        for name, line in listed.items() if space.doubt else ():  # it must come from somewhere
+            space.names.setdefault(name, Served(line))
+        return vouched
+
+    def _is_promised(
+        self, module: str, space: Namespace, outline: Outline, name: str, one: Binding | Served
+    ) -> bool:
+        if not isinstance(one, Import):
+            return isinstance(one, Served)
+        if outline.serves_stub or not one.renamed_to_itself:
+            return outline.serves_stub
+        # To break a circle of imports, the module that defines a name may set it here.
+        source = None if space.doubt else self.outline(self._absolute(module, one.module))
+        return bool(space.doubt or (source and name in source.set_elsewhere))
+
+    def _take_star(self, module: str, space: Namespace, star: Import) -> set[str]:
+        """Binds the names of a star import, and returns those that are public where they come from."""
+        source = self._absolute(module, star.module)
+        if self.inputs.has(source):
+            theirs = self.namespace(source)
+            names = list(theirs.listed or ())
+            if theirs.listed is None:
+                names = [name for name in theirs.names if name in theirs.public or not name.startswith("_")]
+                if theirs.doubt and theirs.doubt.kind != "getattr":
+                    space.doubt = space.doubt or theirs.doubt
+            public = theirs.public
+        else:
+            known, public = stdlib.star_names(source), set()
+            names = known or []
+            space.doubt = space.doubt or (Doubt("star", source) if known is None else None)
+        self.inputs.starred += len(names)
+        if self.inputs.starred > MOST_STARRED:
+            self.inputs.give_up(module)
+            space.doubt = Doubt("limit", module)
+            return set()
+        for name in names:
+            if name not in _ALWAYS_PUBLIC or not self.inputs.has(source) or self.namespace(source).listed:
+                space.names.setdefault(name, Import(source, name, star.line))
+        return public
+
+    def _offered(self, module: str, outline: Outline) -> Iterator[str]:
+        """Without `__all__`: what it defines, and what it imports if its job is to gather names."""
+        defined = {name: one for name, one in outline.names.items() if isinstance(one, Definition)}
+        kinds = {one.what for name, one in defined.items() if name[:2] != "__"}
+        is_package, has_code = self._is_package(module), bool(kinds - {"attribute"})
+        # A package with code of its own also imports from elsewhere in the project, for its own use.
+        within = module if has_code else module.partition(".")[0]
+        called = {one.made_by for one in defined.values()}
+        for name, binding in outline.names.items():
+            if isinstance(binding, Definition):
+                if "incidental" not in binding.traits:
+                    yield name
+            elif binding.renamed_to_itself:
+                yield name
+            elif binding.name and (is_package or not kinds):
+                source = self._absolute(module, binding.module)
+                passed_on = is_package and not (has_code or name in called or stdlib.is_standard(source))
+                if passed_on or f"{source}.".startswith(f"{within}."):
+                    yield name

@@ -1,1 +1,0 @@
-"""What one module's text says, whatever release it is in."""

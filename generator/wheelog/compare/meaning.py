@@ -1,0 +1,124 @@
+"""What an upgrade means: the part of a comparison that stands above the diffs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wheelog.api.comparison import compare_api
+from wheelog.api.public import Surface
+from wheelog.compare.facts import Facts
+from wheelog.compare.files import FileChanges
+from wheelog.compare.metadata import compare_metadata
+from wheelog.compare.notes import author_notes
+from wheelog.findings.native import unread_native_code
+from wheelog.findings.rules import new_findings
+from wheelog.model.api import Span
+from wheelog.model.comparison import Comparison
+from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, lines_with
+from wheelog.model.summary import ModeChange, Remark, Summary
+
+_MOST_BUMPED_LINES = 50
+_BUILD_STAMP = re.compile(
+    r"""((__)?(commit_id|git_revision)(__)? = |__build__ = )+(None|['"]g?[0-9a-f]+['"]|0x\w+|\d+)\s*"""
+)
+
+
+def summarize(
+    old: Facts, new: Facts, files: FileChanges, contents: Contents, versions: tuple[str, str]
+) -> Summary:
+    """All but the API."""
+    metadata = tuple(compare_metadata(old.metadata, new.metadata))
+    changes = [change for change in files.changes if not change.recompressed]
+    modes = [ModeChange(path, True) for path in files.became_executable]
+    modes += [ModeChange(path, False) for path in files.no_longer_executable]
+    remarks = [Remark("native code", path) for path in unread_native_code(changes)]
+    if "Requires-Dist" in old.metadata.unstated + new.metadata.unstated:
+        remarks.append(Remark("unstated dependencies"))
+    if files.renames_past_limit:
+        remarks.append(Remark("rename limit"))
+    only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
+    return Summary(
+        metadata=metadata,
+        findings=new_findings(old.marks, new.marks),
+        notes=author_notes(changes, contents),
+        remarks=tuple(remarks),
+        modes=tuple(modes),
+        bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
+        only_bumped=only_bumped,
+    )
+
+
+def with_api(comparison: Comparison, old: Surface, new: Surface, diff: Diff) -> Summary:
+    changes = [change for change in comparison.files if not change.recompressed]
+    unparsed = old.unparsed | new.unparsed
+    unanalysed = tuple(
+        change.path
+        for change in changes
+        if any(side and side.path in unparsed for side in (change.old, change.new))
+    )
+    unread = [
+        Remark("unread definitions", path) for path in comparison.unread_modules if path not in unanalysed
+    ]
+    return replace(
+        comparison.summary,
+        api=tuple(compare_api(old, new, _Locator(changes, diff))),
+        unanalysed=unanalysed,
+        remarks=(*comparison.summary.remarks, *unread),
+    )
+
+
+class _Locator:
+    """Finds the changed line behind an API change: in its definition, else where it is exported."""
+
+    def __init__(self, changes: Sequence[FileChange], diff: Diff) -> None:
+        self._diff = diff
+        self._changes = {("+", change.new.path): change for change in changes if change.new}
+        self._changes |= {("-", change.old.path): change for change in changes if change.old}
+        self._numbers: dict[tuple[str, str], list[int]] = {}
+
+    def __call__(self, before: Span | None, after: Span | None) -> Place | None:
+        sides = [(sign, span) for sign, span in (("+", after), ("-", before)) if span]
+        spans = [(sign, span.defined, span.last_line) for sign, span in sides]
+        spans += [(sign, span.exported, 0) for sign, span in sides]
+        for sign, place, last in spans:
+            if place and (sign, place.path) in self._changes:
+                numbers = self._changed_numbers(sign, place.path) if place.line else [0]
+                for number in numbers:
+                    if place.line <= number <= max(last, place.line):
+                        return Place(place.path, number, "R" if sign == "+" else "L")
+        sign, span = sides[0]
+        place = span.defined or span.exported
+        return place._replace(side="R" if sign == "+" else "L") if place else None
+
+    def _changed_numbers(self, sign: str, path: str) -> list[int]:
+        if (sign, path) not in self._numbers:
+            change = self._changes[sign, path]
+            lines = lines_with(sign, self._diff(change.old, change.new))
+            self._numbers[sign, path] = [line.new if sign == "+" else line.old for line in lines]
+        return self._numbers[sign, path]
+
+
+def _only_bumps(change: FileChange, diff: Diff, versions: tuple[str, str]) -> bool:
+    if change.status != "modified" or not all(side and side.readable for side in (change.old, change.new)):
+        return False
+    if is_record(change.path):
+        return True
+    if not 0 < change.added == change.removed <= _MOST_BUMPED_LINES:
+        return False
+    hunks = diff(change.old, change.new)
+    old, new = (
+        [_without_version(line.text, version) for line in lines_with(sign, hunks)]
+        for sign, version in zip("-+", versions, strict=True)
+    )
+    return None not in old and old == new
+
+
+def _without_version(line: str, version: str) -> str | None:
+    """The line with the version masked, as a string or a tuple; None if it does not state the version."""
+    if _BUILD_STAMP.fullmatch(line):
+        return ""
+    if not re.search(r"version|release", line, re.IGNORECASE):
+        return None
+    pattern = r"""[-._,'" ]*""".join(re.findall(r"\d+|[a-z]+", version))
+    masked, found = re.subn(rf"""(?<![\d.])['"]?{pattern}['"]?(?![\w.])""", "\0", line)
+    return masked if found else None

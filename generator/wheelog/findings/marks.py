@@ -1,0 +1,197 @@
+"""The marks of one release: each fact that is a finding in a pair whose older release lacks it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from wheelog.findings.broken_imports import missing_modules, undeclared_imports
+from wheelog.findings.distributions import STANDARD
+from wheelog.findings.effects import find_effects, find_install_effects, find_startup_effects
+from wheelog.findings.hidden import Sighting, find_hidden_lines, find_padded_lines
+from wheelog.findings.import_graph import ImportGraph, Module, lineage, place_module
+from wheelog.findings.imports import Import, mentioned_names, read_imports
+from wheelog.findings.native import is_native
+from wheelog.model.files import Contents, Member, Snapshot
+from wheelog.model.findings import Mark, Marks
+from wheelog.model.paths import installed_path, role_of
+from wheelog.python.modules import find_modules
+from wheelog.sources.metadata import Metadata
+
+# Each with what makes it the same mark, among those of its kind, in another release.
+Found = Iterator[tuple[object, Mark]]
+# Elsewhere, a .pth file is not read by Python; it is usually a model.
+_STARTUP_FILE = re.compile(r"(?:[^/]+\.data/(?:purelib|platlib|data|data/.*-packages)/)?([^/]*\.(pth|start))")
+_ENTRY_POINTS_UNSTATED = "entry points unstated"
+
+
+@dataclass(frozen=True, slots=True, eq=False)  # hashed by identity, which is quick
+class Scan:
+    """All that is read from one Python file."""
+
+    imports: tuple[Import, ...]
+    mentioned: tuple[str, ...]
+    effects: list[Sighting]
+    padded: list[Sighting]
+
+
+def scan_module(source: bytes) -> Scan:
+    mentioned = mentioned_names(source)
+    return Scan(
+        read_imports(source),
+        tuple(sorted(mentioned - STANDARD)),
+        find_effects(source, mentioned),
+        find_padded_lines(source),
+    )
+
+
+def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: Contents) -> Marks:
+    modules = find_modules(snapshot)
+    marks: dict[str, Mark] = {}
+    for found in (
+        _archive_faults(snapshot, version),
+        _files(snapshot, contents),
+        _entry_points(metadata),
+        _packages(snapshot, modules),
+        _code(snapshot, modules, metadata, contents),
+    ):
+        for identity, mark in found:
+            marks.setdefault(f"{mark.kind} {identity}".lstrip(), mark)
+    return marks
+
+
+def _archive_faults(snapshot: Snapshot, version: str) -> Found:
+    """These are reported for each release that has them, not only the first."""
+    for path, problem in snapshot.mismatches:
+        yield (version, path), Mark("record-mismatch", path, problem)
+    for path in snapshot.conflicts:
+        message = "stored more than once with differing content; the last copy is shown"
+        yield (version, path), Mark("duplicate-member", path, message)
+
+
+def _files(snapshot: Snapshot, contents: Contents) -> Found:
+    for path, member in snapshot.members.items():
+        if startup := _startup_file(snapshot, path):
+            # setuptools names a namespace's file after the version and the Python that built it.
+            name = re.sub(r"-\d.*-nspkg\.pth", "-nspkg.pth", startup[1])
+            what = f".{startup[2]} file, which Python reads at every start"
+            yield name, Mark("new-pth", path, f"a new {what}")
+            yield (
+                (name, member.digest),
+                Mark("changed-pth", path, f"a changed {what}", needs=f"new-pth {name}"),
+            )
+        if path.endswith((".pyc", ".pyo")):
+            yield re.sub(r"\.cpython-\d+", "", path), Mark("new-binary", path, "new compiled Python bytecode")
+        elif is_native(member):
+            yield role_of(path), Mark("new-binary", path, "new native code")
+        if path.startswith(f"{snapshot.stem}.data/scripts/"):
+            yield path, Mark("new-script", path, "a new script, installed on the PATH")
+        # Translations are prose, where many scripts need such characters.
+        if "non-ascii" in member.traits and not path.endswith((".po", ".pot")):
+            for line, checksum, characters in contents.analyse(find_hidden_lines, member):
+                message = f"a line new to this path holds invisible or bidirectional characters: {characters}"
+                yield (role_of(path), checksum), Mark("hidden-characters", path, message, line)
+
+
+def _startup_file(snapshot: Snapshot, path: str) -> re.Match[str] | None:
+    if not path.endswith((".pth", ".start")):
+        return None
+    return _STARTUP_FILE.fullmatch(path if snapshot.is_wheel else installed_path(path))
+
+
+def _entry_points(metadata: Metadata) -> Found:
+    if "Entry-Point" in metadata.unstated:
+        yield _ENTRY_POINTS_UNSTATED, Mark()
+    for key, declared in metadata.values.items():
+        if key.field == "Entry-Point":
+            path, line, _ = declared.place
+            message = f"a new entry point in {key.scope}: {declared.shown}"
+            yield (
+                (key.scope, key.name),
+                Mark("new-entry-point", path, message, line, unless=_ENTRY_POINTS_UNSTATED),
+            )
+
+
+def _packages(snapshot: Snapshot, modules: Mapping[str, Member]) -> Found:
+    typed = {
+        installed_path(path).removesuffix("/py.typed").replace("/", ".")
+        for path in snapshot.members
+        if path.endswith("/py.typed")
+    }
+    roots: set[str] = set()
+    for name, member in sorted(modules.items()):
+        top = name.partition(".")[0]
+        if top not in roots:
+            roots.add(top)
+            yield top, Mark("new-top-level", member.path, f"a new top-level import name: {top}")
+        # In a namespace, the marker stands in each package below it.
+        if name == top or (
+            top not in modules and name.rpartition(".")[0] not in modules and "/__init__." in member.path
+        ):
+            if not typed.isdisjoint(lineage(name)):
+                yield f"typed {name}", Mark()
+            else:
+                path = f"{name.replace('.', '/')}/py.typed"
+                message = f"is gone, so type checkers pass over the annotations of {name}"
+                yield name, Mark("lost-py-typed", path, message, needs=f"typed {name}")
+
+
+def _code(snapshot: Snapshot, modules: Mapping[str, Member], metadata: Metadata, contents: Contents) -> Found:
+    members = snapshot.members
+    scans = {
+        path: contents.analyse(scan_module, member)
+        for path, member in members.items()
+        if path.endswith(".py")
+    }
+    sources = {name: member for name, member in sorted(modules.items()) if member.path in scans}
+    placed = {name: _placed(name, member, scans[member.path]) for name, member in sources.items()}
+    graph = ImportGraph(snapshot, placed, contents)
+    if snapshot.is_wheel:  # an sdist's build may still generate modules
+        yield from missing_modules(graph, metadata)
+    if "Requires-Dist" not in metadata.unstated:
+        mentioned = {name for member in sources.values() for name in scans[member.path].mentioned}
+        yield from undeclared_imports(graph, metadata, mentioned)
+
+    effects = [
+        (member.path, "on import", scans[member.path].effects)
+        for name, member in sources.items()
+        if scans[member.path].effects and graph.is_for_users(name)
+    ]
+    padded = [(path, scan.padded) for path, scan in scans.items()]
+    if not snapshot.is_wheel and "setup.py" in members:
+        effects.append(
+            ("setup.py", "on install", contents.analyse(find_install_effects, members["setup.py"]))
+        )
+    for path, member in members.items():
+        if _startup_file(snapshot, path):
+            effects.append((path, "at every start of Python", contents.analyse(find_startup_effects, member)))
+            padded.append((path, contents.analyse(find_padded_lines, member)))
+    yield from _copies(
+        (one, Mark("import-time-effect", path, f"code that runs {when} can {one.what}", one.line))
+        for path, when, found in effects
+        for one in found
+    )
+    yield from _copies(
+        (one, Mark("padded-line", path, f"code stands after {one.what} columns of white space", one.line))
+        for path, found in padded
+        for one in found
+    )
+
+
+@lru_cache(maxsize=2**11)
+def _placed(name: str, member: Member, scan: Scan) -> Module:
+    return place_module(name, member, scan.imports)
+
+
+def _copies(found: Iterator[tuple[Sighting, Mark]]) -> Found:
+    """Code that moves to another file is not new; a further copy of it is."""
+    everywhere, here = Counter[int](), Counter[tuple[str, int]]()
+    sightings = list(found)
+    total = Counter(sighting.checksum for sighting, _ in sightings)
+    for (_, checksum, _), mark in sightings:
+        place = role_of(mark.path), checksum
+        everywhere[checksum] += 1
+        here[place] += 1
+        yield f"copy {everywhere[checksum]} of {checksum}", Mark()
+        yield (*place, here[place]), mark._replace(unless=f"copy {total[checksum]} of {checksum}")

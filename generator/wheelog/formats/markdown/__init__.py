@@ -1,0 +1,1 @@
+"""Markdown from templates, with diffs as fences and as finished HTML."""

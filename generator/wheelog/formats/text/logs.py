@@ -1,0 +1,96 @@
+"""What `releases` and `log` print."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from wheelog.formats.symbol_log import SymbolLog
+from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
+from wheelog.history.words import Hit, Presence, query_terms
+from wheelog.model.comparison import Event
+from wheelog.model.files import Diff
+from wheelog.model.releases import Release
+from wheelog.model.text import split_lines, visible
+from wheelog.wording import change_name, release_labels, undiffed
+
+
+def releases_text(releases: Sequence[Release]) -> Iterator[Line]:
+    def remarks(release: Release) -> str:
+        reasons = {"yanked": release.artifact.yank_reason, "skipped": release.gap}
+        labels = release_labels(release)
+        return ", ".join(f"{label} ({reasons[label]})" if reasons.get(label) else label for label in labels)
+
+    return columns(
+        (release.version, release.date, release.artifact.filename, remarks(release)) for release in releases
+    )
+
+
+def headlines_text(rows: Iterable[tuple[Release, str]]) -> Iterator[Line]:
+    return columns((release.version, release.date, headline) for release, headline in rows)
+
+
+def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
+    """With `diff`, each event is followed by its hunks."""
+    rows = columns(
+        (
+            version,
+            date,
+            change.status,
+            undiffed(change) or counts(change.added, change.removed),
+            change_name(change),
+        )
+        for version, _, date, change in events
+    )
+    for event, row in zip(events, rows, strict=True):
+        yield from _entry(row, diff and file_diff(event.change, diff))
+
+
+def hits_text(
+    query: str, hits: Sequence[Hit], answer: Presence | None, unseen: str, diff: Diff | None
+) -> Iterator[Line]:
+    """`answer` is None for a query of several words. `unseen` is what the search could not see."""
+    yield visible(query + _finding(hits, answer, unseen))
+    if unseen:
+        yield f"Not searched: {unseen}."
+    if answer and not answer.first_added and "." in query:
+        yield visible(f"That is as literal text. For a definition, try --symbol {query}")
+    elif not answer and hits:
+        yield visible(f"The counts are of the lines that hold {query_terms(query)[0]}.")
+    elif answer and answer.first_added and not hits:
+        yield "None of its changes is in the given path."
+    rows = columns((hit.version, counts(hit.added, hit.removed), change_name(hit.change)) for hit in hits)
+    for hit, row in zip(hits, rows, strict=True):
+        yield from _entry(row, diff and file_diff(hit.change, diff))
+
+
+def _finding(hits: Sequence[Hit], answer: Presence | None, unseen: str) -> str:
+    if not answer:
+        together = ": the first change to one file that holds them all is in"
+        return f"{together} {hits[0].version}" if hits else ": no change holds all of these"
+    if not answer.first_added:
+        return " is not found in these releases" if unseen else " never occurred in these releases"
+    lead = "present since the first release shown," if answer.since_first_release else "first added in"
+    return f": {lead} {answer.first_added}" + (
+        f"; gone since {answer.gone_since}" if answer.gone_since else ""
+    )
+
+
+def symbol_text(history: SymbolLog, first_release: str) -> Iterator[Line]:
+    yield Styled(visible(f"{history.what} {history.symbol}"), BOLD)
+    yield from map(visible, history.details)
+    yield ""
+    rows = columns(
+        (
+            event.version,
+            event.date,
+            "present" if event.version == first_release else "cosmetic" if event.cosmetic else event.status,
+            counts(event.added, event.removed),
+            f"{event.path}:{event.line}",
+            "; ".join(event.details),
+        )
+        for event in history.events
+    )
+    for event, row in zip(history.events, rows, strict=True):
+        yield from _entry(row, diff_lines(split_lines(event.patch)) if event.patch else None)
+
+
+def _entry(row: str, patch: Iterable[Line] | None) -> list[Line]:
+    return [row] if patch is None else [Styled(row, BOLD), "", *patch, ""]

@@ -1,0 +1,20 @@
+"""What stays the same of a file's path, however a release is packed."""
+
+import re
+
+_ABI_TAG = re.compile(r"\.(?:cpython-|pypy|graalpy|cp\d|abi3)[\w-]*(?=\.(?:so|pyd)$)")
+# auditwheel and delvewheel put a hash in the name of each library that they bundle.
+_BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/(?=[^/]*$)[^/]+?)(?:-r\d+)?-[0-9a-f]{8}[^/]*$")
+
+
+def installed_path(path: str) -> str:
+    """Where the file lands, whichever way it was packed."""
+    return re.sub(r"^(?:src/|lib/|[^/]+\.data/(?:purelib|platlib)/)", "", path)
+
+
+def role_of(path: str) -> str:
+    """Equal for two names of one file: with another ABI tag, or in an sdist and in a wheel."""
+    path = _BUNDLED.sub(r"\1", _ABI_TAG.sub("", installed_path(path)))
+    if re.fullmatch(r"PKG-INFO|[^/]+\.dist-info/METADATA", path):
+        return "/metadata"
+    return re.sub(r"^[^/]+\.(?:egg|dist)-info/(?=entry_points|top_level)", "/", path)

@@ -1,0 +1,89 @@
+"""What one module defines, imports, exports and serves, from its text alone."""
+
+import ast
+import re
+
+from wheelog.python import deprecations
+from wheelog.python.computed import read_computed
+from wheelog.python.expressions import callee, dotted_name, last_name, string
+from wheelog.python.hooks import read_lazy_loader
+from wheelog.python.scopes import Scope
+from wheelog.python.shapes import Definition, Outline
+from wheelog.python.skeleton import Skeleton
+from wheelog.python.statements import targets
+
+_GLOBAL = re.compile(r"global(?<=\sglobal) +(\w+(?:, *\w+)*)(?= *[\n#;])")
+_EDITS_EXPORTS = re.compile(r"__all__(\.(append|extend)| \+=)")
+
+
+def read_outline(source: bytes) -> Outline | None:
+    """None if the module does not parse."""
+    try:
+        return _read(Skeleton(source))
+    except (SyntaxError, ValueError, LookupError, RecursionError):
+        return None
+
+
+def _read(skeleton: Skeleton) -> Outline:
+    scope = Scope(skeleton, skeleton.body)
+    outline = Outline(scope.names, scope.fallbacks, scope.declared, stars=scope.stars)
+    for match in _GLOBAL.finditer(skeleton.text):
+        for name in re.findall(r"\w+", match[1]):
+            outline.names.setdefault(
+                name, Definition("attribute", 0, 0, binding="object", traits=("incidental",))
+            )
+    outline.served, open_ended = scope.hook()
+    for node, _ in scope.statements:
+        if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr) and node.value:
+            assigned = [*map(dotted_name, targets(node))]
+            _note_exports(outline, node, node.value, assigned)
+            outline.set_elsewhere += [last_name(name) for name in assigned if "." in name]
+            if "__getattr__" in assigned:
+                outline.serves_stub = callee(node.value).endswith("attach_stub")
+                outline.served, open_ended = read_lazy_loader(node.value)
+    computed = read_computed(skeleton, scope)
+    outline.served = computed.served | outline.served
+    outline.doubt = "getattr" if open_ended else "computed" if computed.open_ended else None
+    if outline.exports is not None:
+        texts = map(skeleton.function_text, scope.functions.values())
+        outline.computed_exports |= any(map(_EDITS_EXPORTS.search, texts))
+    calls: list[ast.stmt] = [node for node in skeleton.body if isinstance(node, ast.Assign | ast.Expr)]
+    stated = deprecations.merged(deprecations.from_body(calls), deprecations.from_docstring(skeleton.body))
+    outline.deprecation = next(iter(stated), None)
+    return outline
+
+
+def _note_exports(outline: Outline, node: ast.stmt, value: ast.expr, assigned: list[str]) -> None:
+    if "__all__" in assigned:
+        parts = _export_parts(value)
+        if "__all__" not in map(dotted_name, parts):
+            outline.exports = {}
+    elif isinstance(node, ast.AugAssign) and dotted_name(node.target) == "__all__":
+        parts = _export_parts(value)
+    elif isinstance(value, ast.Call) and callee(value) in ("__all__.extend", "__all__.append"):
+        parts = _export_parts(ast.Tuple(value.args))
+    else:
+        return
+    outline.exports = outline.exports or {}
+    for part in parts:
+        if name := string(part):
+            outline.exports[name] = part.lineno
+        elif dotted_name(part).endswith(".__all__"):
+            outline.exports_from.append(dotted_name(part).removesuffix(".__all__"))
+        elif dotted_name(part) != "__all__":
+            outline.computed_exports = True
+
+
+def _export_parts(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.List(elts=inner) | ast.Tuple(elts=inner) | ast.Set(elts=inner):
+            pass
+        case ast.Call(ast.Name("list" | "tuple" | "set" | "sorted"), inner):
+            pass
+        case ast.BinOp(op=ast.Add() | ast.BitOr()):
+            inner = [node.left, node.right]
+        case ast.Starred(value=only) | ast.Call(ast.Attribute(only, "copy")):
+            inner = [only]
+        case _:
+            return [node]
+    return [part for child in inner for part in _export_parts(child)]

@@ -1,1 +1,0 @@
-"""Comparisons and histories as text, Markdown, HTML and JSON."""

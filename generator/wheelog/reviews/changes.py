@@ -1,0 +1,55 @@
+"""Each package that comes, goes or changes its version, and who asks for it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from wheelog.reviews.locks.pins import Lock, Pin
+from wheelog.reviews.locks.revisions import Locks
+from wheelog.reviews.packages import Archive
+from wheelog.reviews.plan import Upgrade
+from wheelog.reviews.results import Change, Status
+from wheelog.sources.versions import comparable
+
+
+def list_changes(
+    locks: Locks,
+    upgrades: Sequence[Upgrade],
+    headlines: Mapping[Upgrade, str],
+    archives: Mapping[Pin, Archive],
+) -> tuple[Change, ...]:
+    """Direct dependencies first; then those that no package requires, which may be direct too."""
+    before, after = (_requirers(lock, archives) for lock in (locks.old, locks.new))
+    changes = []
+    for upgrade in upgrades:
+        lock, requirers = (locks.new, after) if upgrade.new else (locks.old, before)
+        required_by = tuple(sorted(requirers.get(upgrade.name, ())))
+        direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else None
+        headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
+        old, new = (pin.version if pin else None for pin in upgrade)
+        changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
+    return tuple(
+        sorted(
+            changes, key=lambda change: (not change.direct, not change.direct and bool(change.required_by))
+        )
+    )
+
+
+def _status(upgrade: Upgrade) -> Status:
+    old, new = upgrade
+    if not (old and new):
+        return "added" if new else "removed"
+    return "downgraded" if comparable(new.version) < comparable(old.version) else "upgraded"
+
+
+def _requirers(lock: Lock, archives: Mapping[Pin, Archive]) -> dict[str, set[str]]:
+    """The lock's own edges, which know the extras. Without any, what the packages' metadata says."""
+    pins = [pin for pin in lock.pins if pin.kind != "own"]
+    # A package that stays may be locked with other hashes, and was fetched for the new lock alone.
+    fetched = {(pin.name, pin.version): archive for pin, archive in archives.items()}
+    has_edges = any(pin.requires for pin in pins)
+    requirers = defaultdict(set)
+    for pin in pins:
+        archive = fetched.get((pin.name, pin.version))
+        for name in pin.requires if has_edges or not archive else archive.requires:
+            requirers[name].add(pin.name)
+    return requirers

@@ -1,0 +1,203 @@
+"""The whole review, top to bottom: plan, fetch, compare and search, resolve, judge."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wheelog.compare.releases import is_ignored
+from wheelog.config.project import load_project
+from wheelog.config.settings import Settings
+from wheelog.model.api import CATEGORIES
+from wheelog.model.errors import UsageError
+from wheelog.model.findings import KINDS
+from wheelog.model.text import count
+from wheelog.reviews import packages
+from wheelog.reviews.changes import list_changes
+from wheelog.reviews.installations import Swap, find_impacts, installations, questions
+from wheelog.reviews.locks.pins import Lock, Pin
+from wheelog.reviews.locks.revisions import Locks, read_locks
+from wheelog.reviews.own_code import search_own_code
+from wheelog.reviews.packages import Archive, Compared
+from wheelog.reviews.plan import Plan, Upgrade, plan_review
+from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review, Searched
+from wheelog.reviews.tasks import Tasks
+from wheelog.reviews.uses.code import Usage
+
+
+class Examined(NamedTuple):
+    review: Review
+    settings: Settings
+    compared: tuple[Swap, ...] = ()  # what a site can show
+
+
+def examine(
+    files: Sequence[Path],
+    base: str | None,
+    source: Path | None,
+    config_file: Path | None,
+    flags: dict[str, Any],
+    for_site: bool = False,
+) -> Examined:
+    """`for_site` also prepares what only a site shows, while each package is at hand."""
+    if source and not source.is_dir():
+        raise UsageError(f"{source} is not a folder. --source takes the folder of your own code.")
+    locks = read_locks(files, base, source or Path())
+    plan = plan_review(locks.old, locks.new)
+    names = sorted({pin.name for lock in (locks.old, locks.new) for pin in lock.pins if pin.kind == "index"})
+    project = load_project(config_file, names, [], flags)
+    source = source or locks.path.parent
+    review = Review(
+        locks.old_label,
+        locks.path.as_posix(),
+        plan.same,
+        findings=tuple(plan.findings),
+        not_reviewed=tuple(plan.not_reviewed),
+        searched=Searched(source.as_posix(), platform=project.settings.platform),
+    )
+    examined = Examined(review, project.settings)
+    if plan.upgrades:
+        # The packages share the cores; and what `ignore` hides is counted once, at the end.
+        settings = {name: replace(one, jobs=1, ignore=()) for name, one in project.packages.items()}
+        with closing(Tasks(project.settings)) as tasks:
+            examined = _examine_upgrades(examined, locks, plan, settings, tasks, for_site)
+    ignore = {name: one.ignore for name, one in project.packages.items()}
+    return examined._replace(
+        review=_ordered(examined.review, lambda name: ignore.get(name, project.settings.ignore))
+    )
+
+
+def _examine_upgrades(
+    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks, for_site: bool
+) -> Examined:
+    review, lock = begun.review, locks.new
+    archives = _fetch(locks, plan.upgrades, settings, tasks)
+    swaps = {
+        upgrade: Swap(*(archives[pin] if pin else None for pin in upgrade))
+        for upgrade in plan.upgrades
+        if all(pin in archives for pin in upgrade.pins)
+    }
+    users = list(dict.fromkeys(archives[pin] for pin in lock.pins if pin in archives))
+    source = Path(review.searched.source)
+    compared, usages = _read(list(swaps.values()), users, source, begun.settings, tasks, for_site)
+
+    uses = {user: usage.uses for user, usage in usages.items()}
+    asked = questions(installations(lock, swaps, archives), uses)
+    resolving = {one: (one.package, partial(packages.resolve, one, names)) for one, names in asked.items()}
+    answers = tasks.run(resolving, "resolving")
+    judged = {
+        key: swap
+        for key, swap in swaps.items()
+        if all(one in answers for one in swap.archives if one in asked)
+    }
+    earlier = {pin.name for pin in locks.old.pins}
+    unread = {
+        pin.name for pin in lock.pins if pin not in archives and pin.name not in earlier and pin.kind != "own"
+    }
+    impacts = [
+        impact
+        for one in installations(lock, judged, archives)
+        for impact in find_impacts(one, uses, answers, unread)
+    ]
+
+    findings = [
+        PackageFinding(swap.new.package, swap.new.version, found.kind, found.path, found.line, found.message)
+        for swap, result in compared.items()
+        for found in result.findings
+        if swap.new
+    ]
+    headlines = {upgrade: compared[swap].headline for upgrade, swap in swaps.items() if swap in compared}
+    review = replace(
+        review,
+        changes=list_changes(locks, plan.upgrades, headlines, archives),
+        impacts=tuple(impacts),
+        findings=(*review.findings, *findings),
+        not_reviewed=(*tasks.failures, *review.not_reviewed, *_unparsed(compared, usages)),
+        searched=replace(
+            review.searched,
+            own_files=usages[None].files if None in usages else 0,
+            packages=len(usages.keys() - {None}),
+        ),
+        native=tuple(
+            sorted({swap.archives[0].package for swap, result in compared.items() if result.native})
+        ),
+    )
+    return Examined(review, begun.settings, tuple(compared))
+
+
+def _fetch(
+    locks: Locks, upgrades: Sequence[Upgrade], settings: Mapping[str, Settings], tasks: Tasks
+) -> dict[Pin, Archive]:
+    """Both sides of each upgrade and, if anything can break, all that the new lock holds."""
+    pins = [pin for upgrade in upgrades for pin in upgrade.pins]
+    if any(upgrade.old for upgrade in upgrades):
+        pins += [pin for pin in locks.new.pins if pin.kind == "index"]
+    wanted = Lock("", tuple(dict.fromkeys(pins))).named()
+    return tasks.fetch(wanted, Lock("", locks.old.pins + locks.new.pins).named(), settings)
+
+
+def _read(
+    swaps: Sequence[Swap],
+    users: Sequence[Archive],
+    source: Path,
+    settings: Settings,
+    tasks: Tasks,
+    for_site: bool,
+) -> tuple[dict[Swap, Compared], dict[Archive | None, Usage]]:
+    """Compare each upgrade, and seek its uses. The long tasks go first, so that the cores end together."""
+    work: dict[Swap | Archive | None, tuple[str | None, Callable[[], Compared | Usage]]] = {}
+    for swap in sorted(swaps, key=lambda swap: -sum(len(archive.modules) for archive in swap.archives)):
+        if swap.new:
+            work[swap] = swap.new.package, partial(packages.compare, swap.old, swap.new, for_site)
+    # What is only added breaks nothing.
+    changing = [archive for swap in swaps if swap.old for archive in swap.archives]
+    tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}
+    for user in (None, *sorted(users, key=lambda user: -len(user.modules))) if changing else ():
+        package = user.package if user else None
+        watched = {name for archive, names in tops.items() if archive.package != package for name in names}
+        own = partial(search_own_code, source, watched, settings)
+        work[user] = package, partial(packages.search, user, watched) if user else own
+    results = tasks.run(work, "reading")
+    return (
+        {key: result for key, result in results.items() if isinstance(key, Swap)},
+        {key: result for key, result in results.items() if not isinstance(key, Swap)},
+    )
+
+
+def _unparsed(
+    compared: Mapping[Swap, Compared], usages: Mapping[Archive | None, Usage]
+) -> Iterator[NotReviewed]:
+    unread: dict[str | None, set[str]] = {}
+    for user, usage in usages.items():
+        unread.setdefault(user.package if user else None, set()).update(usage.unread)
+    for swap, result in compared.items():
+        unread.setdefault(swap.archives[0].package, set()).update(result.unanalysed)
+    for package, paths in unread.items():
+        if paths:
+            named = ", ".join(f"`{path}`" for path in sorted(paths)[:5]) + ", …" * (len(paths) > 5)
+            yield NotReviewed(package, f"{count(len(paths), 'file')} could not be read as Python: {named}")
+
+
+def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
+    """Without repeats and what is ignored, and with the most pressing first."""
+
+    def urgency(impact: Impact) -> tuple[object, ...]:
+        place = impact.user or "", impact.path, impact.line
+        return CATEGORIES.index(impact.category), *place, impact.symbol, impact.message, impact.old
+
+    impacts, findings = dict.fromkeys(review.impacts), dict.fromkeys(review.findings)
+    shown = sorted(
+        (one for one in impacts if not is_ignored(one.symbol, (), ignored(one.package))), key=urgency
+    )
+    found = [one for one in findings if one.kind not in ignored(one.package)]
+    return replace(
+        review,
+        impacts=tuple(shown),
+        findings=tuple(sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))),
+        not_reviewed=tuple(
+            sorted(dict.fromkeys(review.not_reviewed), key=lambda one: (not one.failed, one.package or ""))
+        ),
+        ignored=len(impacts) + len(findings) - len(shown) - len(found),
+    )

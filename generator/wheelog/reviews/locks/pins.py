@@ -1,0 +1,129 @@
+"""What a lock file says, whichever tool wrote it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from packaging.markers import Marker
+from packaging.utils import canonicalize_name
+
+from wheelog.model.addresses import without_credentials
+from wheelog.model.pythons import ANY_PYTHON, Pythons
+
+# "own" is the project itself, or a member of its workspace.
+Kind = Literal["index", "git", "url", "path", "unpinned", "own"]
+# Reads a file by its path from the lock's folder, in the same revision; None if there is none.
+Beside = Callable[[str], bytes | None]
+
+_SYSTEMS = (("linux", "Linux", "posix"), ("darwin", "Darwin", "posix"), ("win32", "Windows", "nt"))
+_VERSION = re.compile(r"[A-Za-z\d][\w.!+-]{0,99}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str  # normalised; for a bare address or path, its text
+    version: str = ""  # for an entry that is not on an index, whatever tells its states apart
+    kind: Kind = "index"
+    source: str = ""  # an address or a path; empty for the default index
+    hashes: frozenset[tuple[str, str]] = frozenset()  # (file name or "", "algorithm:hex")
+    requires: frozenset[str] = frozenset()
+    pythons: Pythons = ANY_PYTHON
+
+
+@dataclass(frozen=True)
+class Lock:
+    format: str
+    pins: tuple[Pin, ...] = ()
+    direct: frozenset[str] = frozenset()  # what the project itself asks for; empty if that is not stated
+    pythons: Pythons | None = None
+
+    def named(self) -> dict[str, list[Pin]]:
+        pins: dict[str, list[Pin]] = {}
+        for pin in self.pins:
+            pins.setdefault(pin.name, []).append(pin)
+        return pins
+
+
+def make_pin(
+    name: str,
+    version: str,
+    kind: Kind = "index",
+    source: str = "",
+    hashes: Iterable[tuple[str, str]] = (),
+    requires: Iterable[str] = (),
+    markers: Iterable[str] = (),
+) -> Pin:
+    """`requires` may be whole requirements. The entry applies where any of the `markers` holds."""
+    name = canonicalize_name(name, validate=True)
+    if kind == "index" and not _VERSION.fullmatch(version):
+        kind = "unpinned"
+    pythons = [pythons_of_marker(marker) for marker in markers if marker] or [ANY_PYTHON]
+    return Pin(
+        name,
+        version,
+        kind,
+        index_address(source) if kind in ("index", "unpinned") else address(source),
+        frozenset((file, digest.lower()) for file, digest in hashes if digest),
+        names_in(requires) - {name},
+        frozenset().union(*pythons),
+    )
+
+
+def merged(pins: Iterable[Pin]) -> tuple[Pin, ...]:
+    """An entry with extras, or in a second group, is the same package again."""
+    distinct: dict[tuple[str, ...], Pin] = {}
+    for pin in pins:
+        key = pin.name, pin.version, pin.kind, pin.source
+        seen = distinct.get(key, pin)
+        distinct[key] = replace(
+            pin,
+            hashes=pin.hashes | seen.hashes,
+            requires=pin.requires | seen.requires,
+            pythons=pin.pythons | seen.pythons,
+        )
+    pinned = {pin.name for pin in distinct.values() if pin.kind != "unpinned"}
+    return tuple(
+        pin for _, pin in sorted(distinct.items()) if pin.kind != "unpinned" or pin.name not in pinned
+    )
+
+
+def names_in(requirements: Iterable[object]) -> frozenset[str]:
+    starts = (re.match(r"[A-Za-z\d][\w.-]*", text.strip()) for text in requirements if isinstance(text, str))
+    return frozenset(canonicalize_name(start[0]) for start in starts if start)
+
+
+def address(text: str) -> str:
+    """Without what may be a secret: a login, or a signed query."""
+    return re.split("[?#]", without_credentials(text))[0].rstrip("/")
+
+
+def index_address(text: str) -> str:
+    if not text.lower().startswith("https://"):
+        return address(text)
+    from pypi_simple import PYPI_SIMPLE_ENDPOINT  # slow to import
+
+    return "" if address(text).lower() == address(PYPI_SIMPLE_ENDPOINT) else address(text)
+
+
+@cache
+def pythons_of_marker(text: str) -> Pythons:
+    """Where the marker can hold on some system. One that cannot be judged holds everywhere."""
+    if "python_" not in text:
+        return ANY_PYTHON
+    try:
+        marker = Marker(text)
+        pythons = frozenset(minor for minor in ANY_PYTHON if any(map(marker.evaluate, _environments(minor))))
+    except (ValueError, KeyError, RecursionError):
+        return ANY_PYTHON
+    return pythons or ANY_PYTHON
+
+
+def _environments(minor: int) -> list[dict[str, str]]:
+    return [
+        {"python_version": f"3.{minor}", "python_full_version": f"3.{minor}.{patch}"}
+        | dict(zip(("sys_platform", "platform_system", "os_name"), system, strict=True))
+        for system in _SYSTEMS
+        for patch in (0, 99)
+    ]

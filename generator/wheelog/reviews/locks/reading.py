@@ -1,0 +1,69 @@
+"""Tell a lock file's format by its content, since a copy may have any name."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import replace
+
+from pip_requirements_parser import auto_decode
+
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import WheelogError
+from wheelog.model.text import shorten
+from wheelog.reviews.locks import formats
+from wheelog.reviews.locks.declared import direct_dependencies
+from wheelog.reviews.locks.pins import Beside, Lock
+from wheelog.reviews.locks.requirements import read_requirements
+
+KNOWN = "uv.lock, pylock.toml, poetry.lock, pdm.lock, Pipfile.lock, or requirements pinned with =="
+_TOML_START = re.compile(r"\[|[\w\"-]+ *=[^=]")
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+
+
+def read_lock(data: bytes, name: str, beside: Beside) -> Lock:
+    try:
+        lock = _read(data, name, beside)
+        return lock if lock.direct else replace(lock, direct=direct_dependencies(beside))
+    except (ValueError, LookupError, RecursionError) as error:
+        cause = shorten(without_credentials(str(error)), 200)
+        raise WheelogError(f"{name} cannot be read as a lock file: {cause}. Give a {KNOWN}.") from None
+
+
+def _read(data: bytes, name: str, beside: Beside) -> Lock:
+    text = auto_decode(data)  # as pip does: a shell on Windows redirects in UTF-16
+    if _CONFLICT.search(text):
+        raise WheelogError(f"{name} has an unresolved merge conflict. Resolve it, or lock again.")
+    lines = (line.strip() for line in text.splitlines())
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    if first.startswith("{"):
+        table = json.loads(text)
+    elif _TOML_START.match(first) and not first.startswith("-"):
+        table = tomllib.loads(text)
+    else:
+        try:
+            return read_requirements(data, name, beside)
+        except WheelogError as error:
+            if "==" in text or first.startswith("-"):
+                raise
+            raise ValueError("it is not in TOML or JSON, and pins nothing") from error
+    return _reader(table)(table, beside)
+
+
+def _reader(table: formats.Table) -> Callable[[formats.Table, Beside], Lock]:
+    metadata = table.get("metadata")
+    if "_meta" in table:
+        return formats.read_pipfile
+    if "lock-version" in table:
+        return formats.read_pylock
+    if isinstance(metadata, dict) and metadata.keys() & {"lock_version", "content_hash"}:
+        return formats.read_pdm
+    if isinstance(metadata, dict) and metadata.keys() & {"lock-version", "content-hash"}:
+        return formats.read_poetry
+    if isinstance(table.get("version"), int) and table.keys() & {"requires-python", "package"}:
+        if table["version"] != 1:
+            raise ValueError(
+                f"its version is {table['version']}, and this wheelog knows version 1 of uv.lock"
+            )
+        return formats.read_uv
+    raise ValueError("it has the keys of no known format")

@@ -1,0 +1,175 @@
+"""What a review's report says, in every format, and what of it goes first when room is short."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from wheelog.model.errors import UsageError
+from wheelog.model.text import count
+from wheelog.reviews.results import Change, Impact, NotReviewed, PackageFinding, Review
+from wheelog.wording import Part
+
+OWN_CODE = "your code"
+ADVICE = "Reading cannot show that an upgrade works: run your tests."
+NAMED_REQUIRERS = 4
+
+
+class Group(NamedTuple):
+    """One change, with the lines that it touches."""
+
+    first: Impact
+    places: list[Impact]
+    left_out: int
+
+
+class Report(NamedTuple):
+    review: Review
+    groups: list[Group]
+    findings: list[PackageFinding]
+    changes: list[Change]
+    not_reviewed: list[NotReviewed]
+    limits: list[str]
+    left_out: str
+
+
+def whole_report(review: Review) -> Report:
+    return _report(review, _pieces(review), [], 0)
+
+
+def fitted(review: Review, draw: Callable[[Report], str], max_chars: int | None) -> str:
+    """As much of the report as fits."""
+    whole = draw(whole_report(review))
+    if not max_chars or len(whole) <= max_chars:
+        return whole
+    pieces = _pieces(review)
+
+    def text(kept: int) -> str:
+        return draw(_report(review, pieces[:kept], pieces[kept:], max_chars))
+
+    fitting = bisect_right(range(min(len(pieces), max_chars)), max_chars, key=lambda kept: len(text(kept)))
+    if not fitting:
+        raise UsageError(f"--max-chars is too small: the report's first lines alone take {len(text(0)):,}.")
+    return text(fitting - 1)
+
+
+Piece = Impact | PackageFinding | Change | NotReviewed | str
+
+
+def _pieces(review: Review) -> list[Piece]:
+    """By importance. Every change gets one of its lines before any gets a second."""
+    firsts, others = [], []
+    for places in _grouped(review.impacts):
+        firsts.append(places[0])
+        others += places[1:]
+    others.sort(key=lambda impact: (impact.category != "breaking", bool(impact.user)))
+    return [
+        *(impact for impact in firsts if impact.category == "breaking"),
+        *(one for one in review.not_reviewed if one.failed),
+        *(impact for impact in firsts if impact.category != "breaking"),
+        *review.findings,
+        *_limits(review),
+        *review.changes,
+        *(one for one in review.not_reviewed if not one.failed),
+        *others,
+    ]
+
+
+def _grouped(impacts: Sequence[Impact]) -> list[list[Impact]]:
+    groups: dict[object, list[Impact]] = {}
+    for one in impacts:
+        groups.setdefault((one.category, one.package, one.old, one.new, one.symbol, one.message), []).append(
+            one
+        )
+    return list(groups.values())
+
+
+def _report(review: Review, kept: Sequence[Piece], dropped: Sequence[Piece], max_chars: int) -> Report:
+    shown = set(kept)
+    groups = [
+        Group(places[0], some, len(places) - len(some))
+        for places in _grouped(review.impacts)
+        if (some := [place for place in places if place in shown])
+    ]
+    nouns = {Impact: "impact", PackageFinding: "finding", Change: "package"}
+    missing = Counter(nouns.get(type(piece), "note") for piece in dropped)
+    tally = ", ".join(count(number, noun) for noun, number in missing.items())
+    return Report(
+        review,
+        groups,
+        [one for one in review.findings if one in shown],
+        [one for one in review.changes if one in shown],
+        [one for one in review.not_reviewed if one in shown],
+        [one for one in kept if isinstance(one, str)],
+        tally and f"Left out to fit {max_chars:,} characters: {tally}.",
+    )
+
+
+def unchanged(review: Review) -> str:
+    unpinned = len(review.not_reviewed)
+    aside = f" ({count(unpinned, 'entry', 'entries')} not on an index or not pinned)" if unpinned else ""
+    return f"No locked package changed between `{review.old}` and `{review.new}`{aside}."
+
+
+def lead(review: Review) -> str:
+    """The whole review in a line."""
+    statuses = Counter[str](change.status for change in review.changes)
+    order = ("upgraded", "downgraded", "added", "removed")
+    versions = ", ".join(f"{statuses[status]:,} {status}" for status in order if status in statuses)
+    categories = ", ".join(
+        f"{n:,} {name}" for name, n in Counter(one.category for one in review.impacts).items()
+    )
+    failed = len({one.package for one in review.not_reviewed if one.failed})
+    sentences = [
+        f"Packages: {versions}" if versions else "No version of a package on an index changed",
+        f"Impacts: {categories or 'none found'}" if versions else "",
+        f"Findings: {len(review.findings):,}" if review.findings else "",
+        f"Ignored: {review.ignored:,}" if review.ignored else "",
+        f"Incomplete: {count(failed, 'package')} could not be read" if failed else "",
+    ]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _limits(review: Review) -> list[str]:
+    searched = review.searched
+    limits = []
+    if searched.packages or searched.own_files:
+        own = f"{count(searched.own_files, 'Python file')} of yours in `{searched.source}`"
+        hint = "" if searched.own_files else " Name your code's folder with `--source`."
+        limits += [
+            f"Uses were sought in {own} and in {count(searched.packages, 'locked package')}, "
+            f"as they run on `{searched.platform}`.{hint}",
+            "Not seen: changes inside function bodies, names that are computed or written in strings, and "
+            "objects whose class the code does not state.",
+        ]
+    if review.native:
+        limits.append(f"Native code changed, and is not read, in {', '.join(review.native)}.")
+    return limits
+
+
+def versions(change: Change | Impact) -> str:
+    if change.old and change.new:
+        return f"{change.old} → {change.new}"
+    return change.new or change.old or ""
+
+
+def cause(impact: Impact) -> str:
+    return f"{impact.package} {versions(impact)}" + ("" if impact.new else ", removed")
+
+
+def place(found: Impact | PackageFinding) -> str:
+    return (found.path or "") + (f":{found.line}" if found.path and found.line else "")
+
+
+def asked_by(change: Change) -> str:
+    if change.direct or not change.required_by:
+        return "direct" if change.direct else "top-level" if change.direct is None else "indirect"
+    more = len(change.required_by) - NAMED_REQUIRERS
+    return (
+        "via " + ", ".join(change.required_by[:NAMED_REQUIRERS]) + (f" and {more} more" if more > 0 else "")
+    )
+
+
+def parts(text: str) -> list[Part]:
+    """Of a text with code in backticks. A stray backtick only changes what is shown as code."""
+    return [Part(piece, bool(at % 2)) for at, piece in enumerate(text.split("`")) if piece]

@@ -1,0 +1,56 @@
+"""A review for programs: its JSON, and annotations for GitHub Actions."""
+
+import json
+import posixpath
+from dataclasses import asdict
+
+from wheelog.model.text import visible
+from wheelog.reviews.report import content as words
+from wheelog.reviews.results import Review
+
+_LEVELS = {"breaking": "error", "unsure": "warning"}
+
+
+def review_json(review: Review) -> str:
+    return json.dumps({"format": review.format} | asdict(review), indent=1) + "\n"
+
+
+def review_annotations(review: Review) -> str:
+    """The most pressing first, since a step shows ten of each level. Those of packages stand on the lock."""
+    if review.same:
+        return f"{visible(words.unchanged(review))}\n"
+    lines = []
+    for one in review.not_reviewed:
+        if one.failed:
+            lines.append(
+                _command("error", f"{one.package or words.OWN_CODE} is not reviewed", one.reason, review.new)
+            )
+    for impact in review.impacts:
+        level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
+        message = f"{impact.symbol} {impact.message}"
+        if impact.user:
+            lines.append(
+                _command(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
+            )
+        else:
+            lines.append(
+                _command(
+                    level, title, message, posixpath.join(review.searched.source, impact.path), impact.line
+                )
+            )
+    for found in review.findings:
+        message = ": ".join(filter(None, (words.place(found), found.message)))
+        lines.append(
+            _command("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
+        )
+    return "".join(f"{line}\n" for line in (*lines, words.lead(review)))
+
+
+def _command(level: str, title: str, message: str, file: str, line: int = 1) -> str:
+    """`visible` leaves no line break, so nothing here can start a command of its own."""
+
+    def escaped(text: str, marks: str = "%") -> str:
+        return "".join(f"%{ord(mark):02X}" if mark in marks else mark for mark in visible(text))
+
+    where = f"file={escaped(posixpath.normpath(file), '%:,')},line={line}"
+    return f"::{level} {where},title={escaped(title, '%:,')}::{escaped(message)}"

@@ -1,0 +1,92 @@
+"""The work of a review, spread over threads and cores. One package's failure never stops another."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from wheelog.config.settings import Settings
+from wheelog.model.addresses import without_credentials
+from wheelog.model.errors import WheelogError
+from wheelog.reviews import packages
+from wheelog.reviews.locks.pins import Pin
+from wheelog.reviews.packages import Archive
+from wheelog.reviews.results import NotReviewed
+from wheelog.reviews.trust import settings_for
+from wheelog.runtime.progress import log, progress
+from wheelog.runtime.workers import Workers, available_cores
+from wheelog.sources.background import in_background
+
+Key = TypeVar("Key")
+PACKAGES_FETCHED_AT_ONCE = 4
+
+
+class _Failure(NamedTuple):
+    unreviewed: NotReviewed
+    trace: str = ""  # of a bug; a worker cannot tell the user itself
+
+
+class Tasks:
+    def __init__(self, settings: Settings) -> None:
+        self.failures: list[NotReviewed] = []
+        self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
+
+    def close(self) -> None:
+        self._workers.stop()
+
+    def fetch(
+        self,
+        wanted: Mapping[str, Sequence[Pin]],
+        locked: Mapping[str, Sequence[Pin]],
+        settings: Mapping[str, Settings],
+    ) -> dict[Pin, Archive]:
+        """`locked` has all that either lock says of a name. Threads do, since most of this is waiting."""
+
+        def fetch_package(name: str) -> list[Archive | _Failure]:
+            def fetch_pin(pin: Pin) -> Archive:
+                return packages.fetch(pin, settings_for(locked[name], settings[name]))
+
+            return [_attempt((), (name, partial(fetch_pin, pin))) for pin in wanted[name]]
+
+        futures = in_background(fetch_package, list(wanted), PACKAGES_FETCHED_AT_ONCE)
+        try:
+            outcomes = [
+                one for future in progress(futures, len(futures), "fetching") for one in future.result()
+            ]
+        finally:
+            for future in futures:
+                future.cancel()
+        return self._succeeded([pin for pins in wanted.values() for pin in pins], outcomes)
+
+    def run(self, tasks: Mapping[Key, tuple[str | None, Callable[[], Any]]], title: str) -> dict[Key, Any]:
+        """Each task comes with its package. They start in this order; one that fails has no result."""
+        return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
+
+    def _succeeded(self, keys: Sequence[Key], outcomes: Sequence[Any]) -> dict[Key, Any]:
+        for failure in (outcome for outcome in outcomes if isinstance(outcome, _Failure)):
+            self.failures.append(failure.unreviewed)
+            if failure.trace:
+                log.error(f"{failure.unreviewed.package}: {failure.trace}")
+        return {key: one for key, one in zip(keys, outcomes, strict=True) if not isinstance(one, _Failure)}
+
+
+def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
+    package, work = task
+    try:
+        return work()
+    except WheelogError as error:
+        return _Failure(NotReviewed(package, without_credentials(str(error)), failed=True))
+    except (OSError, MemoryError):  # a full disk fails them all
+        raise
+    except Exception:
+        # Not even a bug in wheelog takes the other packages down; it does keep its traceback.
+        stopped = NotReviewed(package, "a bug in wheelog stopped its reading", failed=True)
+        return _Failure(stopped, traceback.format_exc())
+
+
+def _no_context() -> tuple[()]:
+    return ()
+
+
+def _nothing(_: object) -> None:
+    pass

@@ -1,0 +1,179 @@
+"""Which branch of an `if` or `try` can run, where that hangs on the environment and not on data."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from wheelog.model.pythons import ANY_PYTHON
+from wheelog.reviews.uses.shapes import ALWAYS, NEVER, UNSETTLED, Guard, Handlers, Test, UseTarget
+from wheelog.reviews.uses.values import Flag, Foreign, SignatureOf, Value
+
+ON_DATA, TRUE, FALSE = Flag(ALWAYS, ALWAYS), Flag(ALWAYS, NEVER), Flag(NEVER, ALWAYS)
+ON_ENVIRONMENT = Flag(UNSETTLED, UNSETTLED)
+# What a use raises when it fails, by the name of each exception that a handler may take it as.
+_FAILURES = {
+    "ModuleNotFoundError": {"ModuleNotFoundError"},
+    "ImportError": {"ModuleNotFoundError", "ImportError"},
+    "AttributeError": {"AttributeError"},
+    "TypeError": {"TypeError"},
+    "Exception": {"ModuleNotFoundError", "ImportError", "AttributeError", "TypeError"},
+}
+_FAILURES["BaseException"] = _FAILURES["Exception"]
+_ASKS_THE_ENVIRONMENT = re.compile(
+    r"(?i:.*version.*|.*_(available|installed))|signature|getfullargspec|find_spec|"
+    r"_*((HAS|HAVE|IS)_[A-Z\d_]+|[A-Z_]+_?V?\d[A-Z\d_]*)"
+)
+_SYSTEMS = {"win": ("win32", "nt", "Windows"), "mac": ("darwin", "posix", "Darwin")}
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda part, whole: part in whole,
+    ast.NotIn: lambda part, whole: part not in whole,
+}
+
+
+def negated(flag: Flag) -> Flag:
+    return Flag(flag.false, flag.true)
+
+
+def asking(*targets: UseTarget) -> Flag:
+    """True where all of them work."""
+    return Flag(Guard(tests=(Test(targets),)), Guard(tests=(Test(targets, working=False),)))
+
+
+def all_of(flags: list[Flag]) -> Flag:
+    return Flag(reduce(Guard.within, (flag.true for flag in flags)), any_of([flag.false for flag in flags]))
+
+
+def any_of(guards: list[Guard]) -> Guard:
+    possible = [guard for guard in guards if guard.pythons]
+    if len(possible) < 2:
+        return possible[0] if possible else NEVER
+    plain = [guard.pythons for guard in possible if not guard.tests and not guard.unsettled]
+    pythons = frozenset().union(*(guard.pythons for guard in possible))
+    return Guard(pythons, (), unsettled=frozenset().union(*plain) != pythons)
+
+
+class Conditions:
+    """`value_of` says what a name or a chain of attributes stands for, and records nothing."""
+
+    def __init__(self, value_of: Callable[[ast.expr], Value], platform: str) -> None:
+        self._value_of = value_of
+        system = _SYSTEMS.get(platform[:3], ("linux", "posix", "Linux"))
+        self._system = dict(zip(("sys.platform", "os.name", "platform.system"), system, strict=True))
+
+    def judge(self, test: ast.expr) -> Flag:
+        """For a test with no `and`, `or` or `not` at its top."""
+        if isinstance(test, ast.Constant):
+            return TRUE if test.value else FALSE
+        if isinstance(value := self._value_of(test), Flag):
+            return value
+        if getattr(test, "id", getattr(test, "attr", "")) in ("TYPE_CHECKING", "MYPY"):
+            return FALSE
+        if flag := self._probe(test):
+            return flag
+        if not isinstance(test, ast.Name | ast.Attribute):
+            try:
+                answers = [
+                    (minor, self._constant(test, minor, patch)) for minor in ANY_PYTHON for patch in (0, 99)
+                ]
+                true, false = (
+                    {minor for minor, answer in answers if bool(answer) is side} for side in (True, False)
+                )
+                return Flag(Guard(frozenset(true)), Guard(frozenset(false)))
+            except (ValueError, TypeError, LookupError):
+                pass
+        return ON_ENVIRONMENT if any(map(self._asks_the_environment, ast.walk(test))) else ON_DATA
+
+    def _probe(self, test: ast.expr) -> Flag | None:
+        match test:
+            case ast.Call(ast.Name("hasattr"), [owner, ast.Constant(str(name))]) | ast.Call(
+                ast.Name("getattr"), [owner, ast.Constant(str(name)), ast.Constant(None | False)]
+            ) if isinstance(value := self._value_of(ast.Attribute(owner, name, ast.Load())), Foreign):
+                return asking(value.target)
+            case ast.Compare(ast.Constant(str(name)), [ast.In() | ast.NotIn() as sign], [parameters]) if (
+                isinstance(signature := self._value_of(parameters), SignatureOf)
+            ):
+                flag = asking(signature.target._replace(parameter=name))
+                return flag if isinstance(sign, ast.In) else negated(flag)
+        return None
+
+    def _asks_the_environment(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("hasattr", "getattr", "dir"):
+            return any(isinstance(self._value_of(owner), Foreign) for owner in node.args[:1])
+        if isinstance(node, ast.Name):
+            value = self._value_of(node)
+            if isinstance(value, SignatureOf) or (
+                isinstance(value, Flag) and value not in (ON_DATA, TRUE, FALSE)
+            ):
+                return True
+        word = getattr(node, "id", getattr(node, "attr", ""))
+        return len(word) < 100 and bool(_ASKS_THE_ENVIRONMENT.fullmatch(word))
+
+    def _constant(self, node: ast.expr, minor: int, patch: int) -> Any:
+        """The value of a test of Python's version or system. Any other test raises ValueError."""
+
+        def part(inner: ast.expr | None) -> Any:
+            return inner and self._constant(inner, minor, patch)
+
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+                return tuple(map(part, items))
+            case ast.Compare(left, signs, others) if all(type(sign) in _OPERATORS for sign in signs):
+                sides = [part(left), *map(part, others)]
+                return all(_OPERATORS[type(sign)](*sides[at : at + 2]) for at, sign in enumerate(signs))
+            case ast.Subscript(whole, ast.Slice(lower, upper, None)):
+                return part(whole)[part(lower) : part(upper)]
+            case ast.Subscript(whole, index):
+                return part(whole)[part(index)]
+            case ast.Call(ast.Attribute(text, "startswith"), [start]):
+                return str.startswith(part(text), part(start))
+            case ast.Call(function, []):
+                node = function
+        if not isinstance(known := self._value_of(node), Foreign):
+            raise ValueError
+        version = {"": (3, minor, patch, "final", 0), ".major": 3, ".minor": minor}
+        facts = self._system | {f"sys.version_info{field}": value for field, value in version.items()}
+        if known.target.name in facts:
+            return facts[known.target.name]
+        raise ValueError
+
+
+def exception_names(types: list[ast.expr | None]) -> list[str]:
+    listed = [one for named in types for one in (named.elts if isinstance(named, ast.Tuple) else [named])]
+    return [getattr(one, "id", getattr(one, "attr", "")) if one else "BaseException" for one in listed]
+
+
+def failures_taken(names: list[str]) -> frozenset[str]:
+    return frozenset(failure for name in names for failure in _FAILURES.get(name, ()))
+
+
+def takes_only_failures(names: list[str]) -> bool:
+    """Then the handler is there for an import, a name or a call that may not work, and not for bad data."""
+    return all(name in _FAILURES and "Exception" not in name for name in names)
+
+
+def handlers_within(outer: Handlers, handlers: list[ast.ExceptHandler]) -> Handlers:
+    caught, replaced, taken = set(outer.caught), set(outer.replaced), set[str]()
+    for handler in handlers:
+        failures = failures_taken(exception_names([handler.type])) - taken
+        taken |= failures
+        match handler.body[-1]:
+            case ast.Raise(None):
+                pass
+            case ast.Raise(ast.Name(name)) if name == handler.name:
+                pass
+            case ast.Raise():
+                replaced |= failures
+            case _:
+                caught |= failures
+    return Handlers(frozenset(caught), frozenset(replaced))

@@ -1,0 +1,255 @@
+"""Follow an expression to the names of other packages, and record each that it uses."""
+
+import ast
+import builtins
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from wheelog.reviews.uses.conditions import ON_DATA, Conditions, all_of, negated
+from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Use, UseTarget
+from wheelog.reviews.uses.values import (
+    Either,
+    Flag,
+    Foreign,
+    Instance,
+    OwnClass,
+    OwnModule,
+    OwnName,
+    SignatureOf,
+    Value,
+    each,
+    either,
+)
+
+LONGEST_NAME = 300
+LONGEST_LINE = 160
+
+
+class Code(Protocol):
+    """The body of code that a module is part of."""
+
+    platform: str
+
+    def watches(self, name: str) -> bool: ...
+
+    def find_module(self, importer: str, module: str, level: int) -> OwnModule | None: ...
+
+    def follow(self, name: OwnName, eagerly: bool) -> Value: ...
+
+
+class ExpressionReader:
+    def __init__(self, code: Code, path: str, source: bytes) -> None:
+        self.code = code
+        self.path = path
+        self.scope: ChainMap[str, Value] = ChainMap()
+        self.stars: list[Foreign | OwnModule] = []
+        self.guard = ALWAYS
+        self.handlers = Handlers()
+        self.owner: OwnClass | None = None  # the class of the method that is being read
+        self.attempts: list[UseTarget] | None = None  # all that the innermost `try` needs, of any package
+        # Each with the class that it was inherited through, which may yet turn out to have the member.
+        self.uses: list[tuple[Use, OwnClass | None]] = []
+        self._lines = source.splitlines()  # as Python counts them
+        self._conditions = Conditions(self.value_of, code.platform)
+
+    @contextmanager
+    def under(self, guard: Guard) -> Iterator[None]:
+        outer, self.guard = self.guard, self.guard.within(guard)
+        yield
+        self.guard = outer
+
+    @contextmanager
+    def inside(self, names: dict[str, Value]) -> Iterator[None]:
+        outer, self.scope = self.scope, self.scope.new_child(names)
+        yield
+        self.scope = outer
+
+    def record(
+        self,
+        value: Value,
+        line: int,
+        how: How = "reference",
+        heir: OwnClass | None = None,
+        **details: Any,
+    ) -> None:
+        for one in each(value):
+            if not isinstance(one, Foreign) or not (guard := self.guard.within(one.guard)).pythons:
+                continue
+            watched = self.code.watches(one.target.name) and len(one.target.name) <= LONGEST_NAME
+            if self.attempts is not None and (watched or how == "import"):
+                self.attempts.append(one.target)
+            if watched:
+                text = b"".join(self._lines[line - 1 : line])[: 4 * LONGEST_LINE].decode(errors="replace")
+                found = self.path, line, text.strip()[:LONGEST_LINE], guard, self.handlers
+                self.uses.append((Use(one.target, how, *found, one.named_before, **details), heir))
+
+    def value_of(self, node: ast.expr, eagerly: bool = False) -> Value:
+        """What it stands for; nothing is recorded. `eagerly` reads any module of the same code for that."""
+        if isinstance(node, ast.Name):
+            for names in self.scope.maps:  # many times as fast as asking the chain
+                if node.id in names:
+                    return self._followed(names[node.id], eagerly)
+            return self._followed(self._unbound(node.id), eagerly)
+        if isinstance(node, ast.Attribute) and (owner := self.value_of(node.value, eagerly)) is not None:
+            return self._followed(either([_member(one, node.attr) for one in each(owner)]), eagerly)
+        if isinstance(node, ast.Call):
+            if self.owner and isinstance(node.func, ast.Name) and node.func.id == "super":
+                return Instance(self.owner, inherited=True)
+            return either([self._result(one, node.args) for one in each(self.value_of(node.func))])
+        return None
+
+    def read(self, node: ast.expr | None) -> None:
+        match node:
+            case ast.Constant() | None:
+                pass
+            case ast.Name() | ast.Attribute():
+                self._read_chain(node, None)
+            case ast.Call():
+                self._read_call(node)
+            case ast.BoolOp():
+                self.read_test(node)
+            case ast.IfExp(test, body, orelse):
+                for guard, branch in zip(self.read_test(test), (body, orelse), strict=True):
+                    with self.under(guard):
+                        self.read(branch)
+            case ast.NamedExpr(target, value):
+                self.read(value)
+                self.scope[target.id] = None
+            case ast.Lambda(arguments, body):
+                with self.inside({one.arg: None for one in ast.walk(arguments) if isinstance(one, ast.arg)}):
+                    self.read(body)
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
+                self._read_comprehension(node)
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    if isinstance(child, ast.expr):
+                        self.read(child)
+
+    def read_test(self, test: ast.expr) -> Flag:
+        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            return negated(self.read_test(test.operand))
+        if not isinstance(test, ast.BoolOp):
+            self.read(test)
+            return self._conditions.judge(test)
+        flip = negated if isinstance(test.op, ast.Or) else lambda flag: flag
+        flags = []
+        with self.under(ALWAYS):
+            for operand in test.values:
+                flags.append(flip(self.read_test(operand)))
+                self.guard = self.guard.within(flags[-1].true)
+        return ON_DATA if all(flag == ON_DATA for flag in flags) else flip(all_of(flags))
+
+    def forget(self, target: ast.AST) -> None:
+        """Its names now stand for something that is not followed."""
+        match target:
+            case ast.Name(name):
+                self.scope[name] = None
+            case ast.Tuple(items) | ast.List(items):
+                for item in items:
+                    self.forget(item)
+            case ast.Starred(item):
+                self.forget(item)
+            case ast.Attribute(owner, name):
+                self.read(owner)
+                if isinstance(instance := self.value_of(owner), Instance):
+                    instance.of.members[name] = None
+            case ast.expr():
+                self.read(target)
+
+    def _read_comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> None:
+        with self.inside({}), self.under(ALWAYS):
+            for loop in node.generators:
+                self.read(loop.iter)
+                self.forget(loop.target)
+                for test in loop.ifs:
+                    self.guard = self.guard.within(self.read_test(test).true)
+            for result in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):
+                self.read(result)
+
+    def _read_call(self, node: ast.Call) -> None:
+        stars = [isinstance(argument, ast.Starred) for argument in node.args]
+        keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
+        call = Call([*stars, True].index(True), keywords, any(stars), len(keywords) < len(node.keywords))
+        match node:
+            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
+                self.record(self.value_of(ast.Attribute(owner, name, ast.Load())), node.lineno)
+        self._read_chain(node.func, call)
+        for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
+            self.read(argument)
+
+    def _read_chain(self, node: ast.expr, call: Call | None) -> None:
+        """Only the whole chain is recorded: `a.b.c` needs `a.b` too."""
+        first = start = node
+        while isinstance(start, ast.Attribute):
+            first, start = start, start.value
+        if not isinstance(start, ast.Name):
+            self.read(start)
+            if not isinstance(start, ast.Call):
+                return
+        if (owner := self.value_of(start)) is None:
+            return
+        heir = (
+            owner.of if isinstance(owner, Instance) and not owner.inherited and first is not start else None
+        )
+        line = node.end_lineno or node.lineno
+        for value in each(owner if node is start else self.value_of(node)):
+            if call and isinstance(value, OwnClass):
+                self.record(value.look_up("__init__", call=call), line)
+            elif isinstance(value, Foreign) and value.target.name != value.target.instance_of:
+                self.record(value._replace(target=value.target._replace(call=call)), line, heir=heir)
+
+    def _unbound(self, name: str) -> Value:
+        if hasattr(builtins, name):
+            return Foreign(UseTarget(f"builtins.{name}")) if name == "object" else None
+        if not self.stars:
+            return None
+        own = (
+            self.code.follow(OwnName(star.stem, name), False)
+            for star in self.stars
+            if isinstance(star, OwnModule)
+        )
+        if value := either(list(own)):
+            return value
+        watched = [
+            star for star in self.stars if isinstance(star, Foreign) and self.code.watches(star.target.name)
+        ]
+        doubt = UNSETTLED if len(self.stars) > 1 else ALWAYS  # another may supply it
+        return either([star.member(name)._replace(guard=star.guard.within(doubt)) for star in watched])
+
+    def _followed(self, value: Value, eagerly: bool) -> Value:
+        if not isinstance(value, (OwnName, Either)):
+            return value
+        return either(
+            [self.code.follow(one, eagerly) if isinstance(one, OwnName) else one for one in each(value)]
+        )
+
+    def _result(self, callee: Value, arguments: list[ast.expr]) -> Value:
+        if isinstance(callee, OwnClass):
+            return Instance(callee)
+        if not isinstance(callee, Foreign) or callee.target.instance_of:
+            return None
+        if callee.target.name == "inspect.signature" and arguments:
+            function = self.value_of(arguments[0])
+            return SignatureOf(function.target) if isinstance(function, Foreign) else None
+        # Whether it is a class is asked of the releases later.
+        return callee.instance() if self.code.watches(callee.target.name) else None
+
+
+def _member(owner: Value, name: str) -> Value:
+    match owner:
+        case Foreign():
+            return owner.member(name)
+        case OwnModule(stem):
+            return OwnName(stem, name)
+        case Instance(of, inherited):
+            return of.look_up(name, inherited)
+        case OwnClass():
+            found = owner.look_up(name)
+            if isinstance(found, Foreign) and name not in owner.members:
+                return found._replace(target=found.target._replace(instance_of=""))
+            return found
+        case SignatureOf() if name == "parameters":
+            return owner
+    return None

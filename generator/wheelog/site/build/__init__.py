@@ -1,0 +1,1 @@
+"""Folders on disk: writing them safely, and running MkDocs over them."""

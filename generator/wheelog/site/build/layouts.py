@@ -1,0 +1,86 @@
+"""Where a build's pages are generated, and which mkdocs.yml builds them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from wheelog.config.project import Project
+from wheelog.config.settings import Settings
+from wheelog.model.errors import WheelogError
+from wheelog.model.keys import key_of
+from wheelog.site.build.root import Root
+from wheelog.site.scaffold import site_name, standalone_config
+
+
+@dataclass(frozen=True)
+class SiteLayout:
+    out: Path  # the site's folder
+    root: Root
+    changelog_dir: str  # the root's place in the site
+    site_url: str
+    config_file: Callable[[], Path]  # ask once the pages are there
+
+
+def choose_layout(project: Project, out: Path | None, merge: bool) -> SiteLayout:
+    if project.config_file:
+        return _configured(project, project.config_file, out)
+    out = out or Path("site")
+    return _merged(project, out) if merge else standalone(project.settings, out, project.site_url)
+
+
+def generated_root(project: Project, out: Path | None) -> Root:
+    """For `generate`: the folder that the user's own site will be built from."""
+    path = out or project.root
+    docs = project.docs_dir.resolve()
+    inside = path.resolve().is_relative_to(docs)
+    below = f"{path.resolve().relative_to(docs).as_posix()}/".removeprefix("./") if inside else ""
+    if below and str(project.mkdocs.get("use_directory_urls")).lower() != "false":
+        _refuse_page_at(path)
+    return Root(path, project.site_url and project.site_url + below)
+
+
+def standalone(settings: Settings, out: Path, site_url: str, name: str = "") -> SiteLayout:
+    """The changelog is the whole site, and its pages stay in the cache."""
+    root = Root(_work_folder(settings, out) / "docs", site_url, disposable=True)
+    return _whole_site(settings, out, root, name)
+
+
+def _merged(project: Project, out: Path) -> SiteLayout:
+    """The changelog is the whole site, made of package folders that were copied together."""
+    _refuse_overlap(out, project.docs_dir)
+    return _whole_site(project.settings, out, Root(project.root, project.site_url), "")
+
+
+def _configured(project: Project, config_file: Path, out: Path | None) -> SiteLayout:
+    """The changelog is a folder in the user's site."""
+    out = out or config_file.parent / str(project.mkdocs.get("site_dir") or "site")
+    _refuse_overlap(out, project.docs_dir)
+    root = generated_root(project, None)
+    return SiteLayout(out, root, project.settings.changelog_dir, project.site_url, lambda: config_file)
+
+
+def _whole_site(settings: Settings, out: Path, root: Root, name: str) -> SiteLayout:
+    def config_file() -> Path:
+        title = name or site_name(root.packages())
+        return standalone_config(_work_folder(settings, out), title, root.path, settings)
+
+    return SiteLayout(out, root, "", root.url, config_file)
+
+
+def _work_folder(settings: Settings, out: Path) -> Path:
+    return settings.cache / "pages" / key_of(out.resolve())
+
+
+def _refuse_overlap(out: Path, docs: Path) -> None:
+    if out.resolve().is_relative_to(docs.resolve()) or docs.resolve().is_relative_to(out.resolve()):
+        raise WheelogError(f"the site's folder {out} overlaps the sources in {docs}. Choose another --out.")
+
+
+def _refuse_page_at(root: Path) -> None:
+    """`changelog.md` and `changelog/index.md` have one address, and MkDocs silently drops one."""
+    for suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd"):
+        if (page := root.with_name(root.name + suffix)).is_file():
+            raise WheelogError(
+                f"{page} has the address that the changelog's home page would take. "
+                "Rename it, or set changelog_dir to another folder, such as releases."
+            )

@@ -1,0 +1,109 @@
+"""An MkDocs plugin that saves time, memory and bytes on generated pages. No page depends on it."""
+
+import os
+import re
+from collections.abc import Sized
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from wheelog.cache.stages import code_version
+from wheelog.config.mkdocs_file import read_mkdocs_file
+from wheelog.model.keys import digest_of, key_of
+from wheelog.site.build.light_pages import split_page
+from wheelog.site.build.staging import Units
+
+# It reads only pages that are searchable. Any other plugin may want to see every page, every time.
+_SEARCH = "material/search"
+
+
+class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    def __init__(
+        self, config: MkDocsConfig, packages: tuple[str, ...], units: Units, spill: IO[bytes], warnings: Sized
+    ) -> None:
+        """`packages` are the folders of the generated pages, each with its slash."""
+        self.reuses_pages = config.theme.name == "material" and set(config.plugins) <= {_SEARCH}
+        self.placed: set[str] = set()
+        self._packages = packages
+        self._units = units
+        self._spill = spill
+        self._warnings = warnings
+        self._keys: dict[str, str] = {}
+        self._spans: dict[str, tuple[int, int]] = {}
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Take each page from an earlier build, if neither its Markdown nor its surroundings changed."""
+        if not self.reuses_pages:
+            return
+        surroundings = _surroundings(config, nav)
+        in_nav = {page.file.src_uri for page in nav.pages}
+        for file in files:
+            name = file.src_uri
+            included = file.inclusion.is_included()  # type: ignore[no-untyped-call]
+            if not (included and name.startswith(self._packages)):
+                continue
+            searchable = _SEARCH in config.plugins and "/releases/" not in name
+            if not file.is_documentation_page():  # a link to the old site's copy is quicker than a new copy
+                self._units.staging.place(file.dest_uri, file.content_bytes)
+                self.placed.add(file.dest_uri)
+                file.is_modified = lambda: False  # type: ignore[method-assign]
+            elif name not in in_nav and not searchable:
+                self._keys[name] = key_of(surroundings, name, digest_of(file.content_bytes))
+                if self._units.reuse(self._keys[name]):
+                    file.is_modified = lambda: False  # type: ignore[method-assign]
+
+    @event_priority(-100)
+    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
+        """MkDocs holds every page until the end. Parking them on disk keeps memory flat."""
+        if not page.file.src_uri.startswith(self._packages):
+            return html
+        self._spans[page.file.src_uri] = self._spill.seek(0, os.SEEK_END), self._spill.write(html.encode())
+        page.markdown = ""
+        return ""
+
+    @event_priority(100)  # before the theme's search reads it
+    def on_page_context(self, context: Any, /, *, page: Page, **_: Any) -> None:
+        if span := self._spans.get(page.file.src_uri):
+            self._spill.seek(span[0])
+            page.content = self._spill.read(span[1]).decode()
+
+    @event_priority(-100)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+        name = page.file.src_uri
+        if name not in self._spans:
+            return output
+        page.content = ""
+        before, content, after = split_page(output)
+        if content:
+            output = _unindented(before) + content + _unindented(after)
+        # After the extension's warning a page may be a makeshift, which must not outlive the fault.
+        if name not in self._keys or self._warnings:
+            return output
+        self._units.write(self._keys[name], {page.file.dest_uri: output.encode(errors="xmlcharrefreplace")})
+        return ""
+
+
+def _unindented(shell: str) -> str:
+    """Nearly half of the theme's markup is white space at the start of lines."""
+    return shell if "<pre" in shell or "<textarea" in shell else re.sub(r"\n\s+", "\n", shell)
+
+
+def _surroundings(config: MkDocsConfig, nav: Navigation) -> str:
+    """Stands for all that shapes a generated page besides its own Markdown."""
+    for page in nav.pages:
+        page.read_source(config)  # the navigation on each page shows titles and icons from there
+    overrides = sorted(Path(config.theme.custom_dir).rglob("*")) if config.theme.custom_dir else []
+    return key_of(
+        code_version(__name__),
+        [version(name) for name in ("mkdocs", "mkdocs-material", "pyromark")],
+        read_mkdocs_file(Path(config.config_file_path)) | {"docs_dir": None},
+        config.site_url,
+        [(path.name, digest_of(path.read_bytes())) for path in overrides if path.is_file()],
+        [(page.url, page.title, page.meta) for page in nav.pages],
+    )

@@ -1,0 +1,130 @@
+"""Replace a folder as a whole: no half-written state, and no harm to files that are not ours."""
+
+import json
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from wheelog.model.errors import WheelogError
+from wheelog.site.build.staging import Digests, Staging, list_files, walk
+
+PRIVATE = ".wheelog"
+FORMAT = 1
+
+
+class Manifest(msgspec.Struct):
+    """Lists our files in units. A key stands for everything that the folder, or the unit, was made from."""
+
+    format: int
+    key: str
+    units: dict[str, Digests]
+
+
+def is_leftover(path: Path) -> bool:
+    return path.name.startswith(".") and path.name.endswith((".wheelog-new", ".wheelog-old"))
+
+
+def refuse_foreign(folder: Path) -> WheelogError:
+    return WheelogError(
+        f"{folder} is not empty, and wheelog did not write it for this purpose. "
+        "Choose another --out, or move the folder away."
+    )
+
+
+class Folder:
+    def __init__(self, target: Path, kind: str, disposable: bool) -> None:
+        """A disposable folder holds nobody else's files, so a damaged one is made anew."""
+        self.target = target.resolve()
+        self.staging = Staging(self.target)
+        self._backup = self.target.with_name(f".{self.target.name}.wheelog-old")
+        self._manifest = f"{PRIVATE}/{kind}.json"
+        if Path.cwd().is_relative_to(self.target) or os.path.ismount(self.target):
+            raise WheelogError(f"{target} cannot be replaced as a whole. Give --out a folder inside it.")
+        if self._backup.exists() and not self.target.exists():
+            self._backup.rename(self.target)  # a run was killed between its two renames
+        for leftover in (self.staging.path, self._backup):
+            _remove(leftover)
+        self._previous = self._read_manifest(disposable)
+
+    def is_current(self, key: str) -> bool:
+        files = (entry for digests in self._previous.units.values() for entry in digests.items())
+        return key == self._previous.key and all(self.staging.holds(*entry) for entry in files)
+
+    @contextmanager
+    def replacing(self, key: str = "") -> Iterator[dict[str, Digests]]:
+        """Fill `staging`, and list its files in the units. It replaces the folder if the block succeeds."""
+        self.staging.path.mkdir(parents=True)
+        try:
+            units: dict[str, Digests] = {}
+            yield units
+            manifest = json.dumps({"format": FORMAT, "key": key, "units": units}, sort_keys=True).encode()
+            self.staging.write({self._manifest: manifest})
+            self._carry_foreign_files()
+            self._swap()
+        finally:
+            _remove(self.staging.path)
+
+    def _read_manifest(self, disposable: bool) -> Manifest:
+        path = self.target / self._manifest
+        if not self.target.exists() or (self.target.is_dir() and not any(self.target.iterdir())):
+            return Manifest(FORMAT, "", {})
+        try:
+            saved = json.loads(path.read_bytes())
+            if saved["format"] > FORMAT:
+                raise WheelogError(f"a newer wheelog wrote {self.target}. Upgrade, or choose another --out.")
+            return msgspec.convert(saved, Manifest)
+        except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+            if disposable:
+                shutil.rmtree(self.target)
+                return Manifest(FORMAT, "", {})
+            if not path.exists():
+                raise refuse_foreign(self.target) from None
+            raise WheelogError(
+                f"{path} is damaged, so wheelog cannot tell its own files from yours. "
+                f"Restore it, or take out what you added and delete {self.target}."
+            ) from None
+
+    def _carry_foreign_files(self) -> None:
+        ours = {self._manifest, *(name for digests in self._previous.units.values() for name in digests)}
+        last_folders = {name.rpartition("/")[0] for name in ours}
+        our_folders = last_folders | {str(up) for name in last_folders for up in PurePosixPath(name).parents}
+        for folder, names in walk(self.target):
+            if folder and folder not in our_folders:  # empty ones too: a git repository needs them
+                (self.staging.path / folder).mkdir(parents=True, exist_ok=True)
+                shutil.copymode(self.target / folder, self.staging.path / folder)
+            for name in names:
+                if name not in ours:
+                    self._carry(name)
+
+    def _carry(self, name: str) -> None:
+        theirs, staged = self.target / name, self.staging.path / name
+        if not staged.exists():
+            self.staging.take_over(name)
+        elif not (theirs.is_file() and staged.is_file() and theirs.read_bytes() == staged.read_bytes()):
+            raise WheelogError(
+                f"wheelog did not write {theirs} and will not overwrite it. "
+                f"Move it away or, if `mkdocs build` wrote it, delete {self.target}."
+            )
+
+    def _swap(self) -> None:
+        try:
+            if self.target.exists():
+                self.target.rename(self._backup)
+            self.staging.path.rename(self.target)
+        finally:
+            if not self.target.exists():
+                self._backup.rename(self.target)
+        _remove(self._backup)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if os.name == "nt" and folder.exists():  # it deletes no read-only file, such as git's objects
+        for name in list_files(folder):
+            (folder / name).chmod(stat.S_IWRITE)
+        shutil.rmtree(folder, ignore_errors=True)

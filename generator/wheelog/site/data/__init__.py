@@ -1,0 +1,1 @@
+"""All the data that the browser's scripts read."""

@@ -1,0 +1,81 @@
+"""The two documents that the browser reads: verdicts for ranges, and the histories of names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, starmap
+from typing import NamedTuple
+
+from wheelog.compare.deltas import Delta
+from wheelog.model.comparison import Comparison
+from wheelog.site.data.ranges import packaging
+from wheelog.site.data.ranges.names import Signatures
+from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
+from wheelog.sources.metadata import Declared, Key
+from wheelog.wording import rows
+from wheelog.wording.packaging import ignored_row, unjudged_row
+
+History = list[tuple[str, str | None, str | None]]  # version, text or None once it is gone, link
+
+
+class Documents(NamedTuple):
+    summary: Json  # for `summary.js`, which also needs the symbols' tracks
+    names: dict[str, dict[str, History]]  # for the search, by key and subject
+
+
+def symbol_tracks(releases: Iterable[Sequence[Judged]]) -> list[Judged]:
+    """What a run of releases adds to each name's track."""
+    stretches = defaultdict(list)
+    for stretch in chain.from_iterable(releases):
+        stretches[stretch.name].append(stretch)
+    return list(starmap(joined, stretches.items()))
+
+
+def summary_documents(
+    comparisons: Sequence[Comparison],
+    deltas: Sequence[Delta],
+    signatures: Sequence[Signatures],
+    ignore: Sequence[str],
+) -> Documents:
+    """`comparisons` are a whole history, oldest first. `deltas` and `signatures` are theirs."""
+    versions = [comparison.version for comparison in comparisons]
+    link = links(comparisons)
+    metadata = packaging.metadata_tracks(comparisons, deltas, link)
+    names: dict[str, dict[str, History]] = defaultdict(lambda: defaultdict(list))
+    for version, changed in zip(versions, signatures, strict=True):
+        for name, text, url in changed:
+            # Reversed, so that all symbols that end alike are neighbours.
+            names[".".join(name.lower().split(".")[::-1])][name].append((version, text, url))
+    for key, history in _pin_histories(metadata, versions):
+        names[f"{key.name}:pin"][key.scope] = history
+    tracks = [
+        *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
+        *packaging.mark_tracks(deltas, link, ignore),
+        *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
+        *packaging.file_tracks(comparisons, deltas, link),
+        *packaging.note_tracks(comparisons, link),
+        packaging.unstated_track(deltas),
+    ]
+    summary = {
+        "versions": versions,
+        "bumpOnly": [int(comparison.summary.bump_only) for comparison in comparisons],
+        "headings": [heading.value for heading in rows.Heading],
+        "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
+        "ignored": row_as_data(ignored_row(NEW)),
+        "unjudged": row_as_data(unjudged_row(NEW)),
+        "tracks": [track for track in tracks if track.verdicts],
+    }
+    return Documents(summary, names)
+
+
+def _pin_histories(
+    tracks: Mapping[Key, Track[Declared | None]], versions: Sequence[str]
+) -> Iterator[tuple[Key, History]]:
+    """A dependency's main pin comes first, and those of extras last."""
+    for key in sorted(tracks, key=lambda key: ("extra " in key.scope, key)):
+        history: History = []
+        for release, state, url, _, shown in tracks[key].steps if key.field == "Requires-Dist" else ():
+            if state != packaging.UNSTATED and (shown or None) != (history[-1][1] if history else None):
+                history.append((versions[release], shown or None, url))
+        if history:
+            yield key, history

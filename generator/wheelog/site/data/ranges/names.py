@@ -1,0 +1,172 @@
+"""What each release adds to the tracks of public names, and to the histories of their signatures."""
+
+import dataclasses
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from wheelog.api.verdicts import alias_key, judge, name_rank, signature_of, state_of
+from wheelog.compare.deltas import Delta
+from wheelog.compare.deprecations import deprecated
+from wheelog.compare.releases import is_ignored
+from wheelog.model.api import State, Value
+from wheelog.model.comparison import Comparison
+from wheelog.site.data.ranges.tracks import REACH, SOMEWHERE, Judged, Track, TrackStep, Verdict, links
+from wheelog.wording.api import api_rows
+
+SymbolTrack = Track[State | None]
+Signatures = list[tuple[str, str | None, str | None]]  # name, signature or None once it is gone, link
+# The pairs grow with the square of a history. The reach halves each time that this many have been judged.
+PAIRS_PER_HALVING = 5000
+_CUT = "…"
+
+
+class Replay:
+    """What the releases from number `since` on add. Only the names that they touch are followed.
+
+    What a release adds depends only on the history up to it.
+    """
+
+    def __init__(
+        self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str], since: int
+    ) -> None:
+        self.stretches: dict[int, list[Judged]] = defaultdict(list)
+        self.signatures: dict[int, Signatures] = defaultdict(list)
+        published: dict[
+            str, int
+        ] = {}  # a track starts to be told with the first release that makes it public
+        for release, delta in enumerate(deltas):
+            for name, state in delta.states.items():
+                if state and state.public:
+                    published.setdefault(name, release)
+        touched = {name for delta in deltas[since:] for name in delta.states}
+        touched |= {name.removesuffix(".__init__") for name in touched}
+        names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
+        tracks = _tracks(names, comparisons, deltas)
+        versions = [comparison.version for comparison in comparisons]
+        reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
+        for name, track in sorted(tracks.items()):
+            judging = partial(_judge, track, versions, ignore)
+            for release, stretch in track.stretches(judging, reach.__getitem__, since):
+                self.stretches[max(release, published[name])].append(stretch)
+            for release, text, url in _signatures(name, tracks, published):
+                self.signatures[release].append((name, text, url))
+
+
+def stretches_of(replay: Replay, release: int) -> list[Judged]:
+    return replay.stretches[release]
+
+
+def signatures_of(replay: Replay, release: int) -> Signatures:
+    return replay.signatures[release]
+
+
+def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
+    """Against how many earlier states each release's changes are judged."""
+    changes: Counter[str] = Counter()
+    pairs = 0  # besides those of single releases
+    for delta in deltas:
+        reach = max(1, REACH >> pairs // PAIRS_PER_HALVING)
+        yield reach
+        names = [name for name, state in delta.states.items() if state and state.public and not state.value]
+        pairs += sum(min(changes[name], reach) - 1 for name in names if name in changes)
+        changes.update(names)
+
+
+def _tracks(
+    names: Sequence[str], comparisons: Sequence[Comparison], deltas: Sequence[Delta]
+) -> dict[str, SymbolTrack]:
+    tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in names}
+    # What stands behind a name without an entry depends on its owner.
+    below = defaultdict(list)
+    for name in tracks:
+        below[name.rpartition(".")[0]].append(name)
+    link = links(comparisons)
+    entries: dict[str, State] = {}
+    for release, (comparison, delta) in enumerate(zip(comparisons, deltas, strict=True)):
+        for name, entry in delta.states.items():
+            if entry:
+                entries[name] = entry
+            else:
+                del entries[name]
+        affected = {name for name in delta.states if name in tracks}
+        affected.update(
+            name for owner in delta.states for name in below.get(owner, ()) if name not in entries
+        )
+        changes = comparison.summary.api if affected else ()
+        places = {name: change.place for change in changes for name in (change.symbol, *change.aliases)}
+        for name in affected if release else tracks:
+            state = state_of(entries, name)
+            url = link(release, places.get(name) or delta.places.get(name))
+            if state and (value := state.value):
+                some_value = Value(_CUT if value.digest else "")
+                tracks[name].move(release, replace(state, value=some_value), url, value.digest or value.text)
+            else:
+                tracks[name].move(release, state, url)
+    return tracks
+
+
+def _judge(
+    track: SymbolTrack,
+    versions: Sequence[str],
+    ignore: Sequence[str],
+    old: TrackStep[State | None],
+    new: TrackStep[State | None],
+) -> Verdict | None:
+    name = track.name
+    before, after = (
+        replace(state, value=Value(value + state.value.text)) if state and state.value else state
+        for _, state, _, value, _ in (old, new)
+    )
+    if not (change := judge(name, before, after)):
+        return None
+    dates = _deprecation_dates(track, old, versions) if before and before.deprecations else {}
+    rows = list(api_rows(dataclasses.replace(change, place=SOMEWHERE), dates))
+    same = alias_key(name, before, after), change.kind, change.facts
+    # An alias that `ignore` names in full speaks for all the others.
+    return Verdict(rows, same, (name not in ignore, *name_rank(change)), ignored=is_ignored(name, (), ignore))
+
+
+def _deprecation_dates(
+    track: SymbolTrack, until: TrackStep[State | None], versions: Sequence[str]
+) -> dict[tuple[str, str], str]:
+    dates: dict[tuple[str, str], str] = {}
+    for old, new in pairwise(step for step in track.steps if step.release <= until.release):
+        if new.state and new.state.deprecations and (change := judge(track.name, old.state, new.state)):
+            dates |= {(track.name, parameter): versions[new.release] for parameter in deprecated(change)}
+    return dates
+
+
+def _signatures(
+    name: str, tracks: Mapping[str, SymbolTrack], published: Mapping[str, int]
+) -> Iterator[tuple[int, str | None, str | None]]:
+    """A class shows its constructor's parameters. What a class only inherits has no history of its own."""
+    steps = [(step, False) for step in tracks[name].steps]
+    if constructor := tracks.get(f"{name}.__init__"):
+        steps += [(step, True) for step in constructor.steps if step.release >= published[constructor.name]]
+    now: list[State | None] = [None, None]
+    last, has_begun = None, False
+    for release, together in groupby(sorted(steps, key=_release_of), key=_release_of):
+        url = None
+        for step, is_constructor in together:
+            now[is_constructor] = step.state
+            url = url or step.url
+        state, made = now
+        if not state or state.what == "ownerless":
+            text = None
+        elif (has_begun or (state.public and not state.inherited)) and (own := signature_of(name, state)):
+            called = signature_of(name, made) if made and state.what == "class" else None
+            text = str(own._replace(parts=called.parts) if called and called.parts is not None else own)
+            text = f"module {text}" if state.what == "module" else text
+        else:
+            continue
+        if text != last:
+            yield release, text, url
+            last, has_begun = text, True
+
+
+def _release_of(entry: tuple[TrackStep[State | None], bool]) -> int:
+    return entry[0].release

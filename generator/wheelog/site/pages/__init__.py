@@ -1,0 +1,1 @@
+"""The pages and the feed of a package's folder."""

@@ -1,0 +1,101 @@
+"""A package's Atom feed, and the overview that the home page is made from."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wheelog import wording
+from wheelog.formats import urls
+from wheelog.formats.markdown.assets import Templates
+from wheelog.formats.markdown.templating import render_text
+from wheelog.model.comparison import Comparison
+from wheelog.model.releases import Release
+
+FEED_ENTRIES = 100
+OVERVIEW_ENTRIES = 20
+
+
+class FeedEntry(NamedTuple):
+    version: str
+    date: str
+    updated: str
+    url: str
+    labels: list[str]
+    topics: list[str]
+    headline: str
+    parts: list[tuple[str, bool]]  # of the headline: text, and whether it is code
+    content: str
+
+
+def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> FeedEntry:
+    """`base_url` is the package folder's address; when it is empty, links are relative to the feed."""
+    release, headline = comparison.new.release, wording.headline_parts(comparison)
+    page = base_url + urls.release_url(release.version)
+    content = render_text(
+        templates,
+        "feed-entry.html",
+        comparison=comparison,
+        headline=headline,
+        sections=wording.sections(comparison, for_page=True),
+        places=urls.Places(comparison),
+        page=page,
+        root=base_url,
+    )
+    labels, parts = wording.release_labels(release), [part[:2] for part in headline]
+    return FeedEntry(
+        release.version,
+        release.date,
+        _moment(comparison),
+        page,
+        labels,
+        wording.topics(comparison),
+        wording.plain(headline),
+        parts,
+        content,
+    )
+
+
+def in_feed(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """The newest first: by upload time, so that a late backport comes to the top, if all have one."""
+    dated = all(comparison.new.release.artifact.uploaded for comparison in comparisons)
+    return (sorted(comparisons, key=_moment) if dated else list(comparisons))[::-1][:FEED_ENTRIES]
+
+
+def render_feed(
+    comparisons: Sequence[Comparison],
+    entries: Sequence[FeedEntry],
+    base_url: str,
+    feed_id: str | None,
+    templates: Templates,
+) -> bytes:
+    package = comparisons[0].package
+    # Without `feed_id`, the ids are the same on every site, as in the feeds that are already published.
+    urn = ":".join(filter(None, ["urn:wheelog", feed_id, package]))
+    return render_text(
+        templates,
+        "feed.xml",
+        package=package,
+        urn=urn,
+        entries=entries,
+        total=len(comparisons),
+        base_url=base_url,
+    ).encode()
+
+
+def overview(
+    releases: Sequence[Release], comparisons: Sequence[Comparison], entries: Sequence[FeedEntry]
+) -> dict[str, Any]:
+    shown = ("version", "date", "labels", "topics", "headline", "parts")
+    return {
+        "package": comparisons[0].package,
+        "releases": len(releases),
+        "newest": comparisons[-1].version,
+        "latest": [
+            {key: getattr(entry, key) for key in shown} | {"moment": entry.updated}
+            for entry in entries[:OVERVIEW_ENTRIES]
+        ],
+    }
+
+
+def _moment(comparison: Comparison) -> str:
+    """Without an upload time, the archive's own: never the clock, which would change every build."""
+    return comparison.new.release.artifact.uploaded or comparison.new.built

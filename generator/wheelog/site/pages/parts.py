@@ -1,0 +1,139 @@
+"""The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
+
+from dataclasses import dataclass, replace
+
+from wheelog import wording
+from wheelog.cache.package import PackageCache
+from wheelog.compare.deprecations import dated
+from wheelog.formats import records, urls
+from wheelog.formats.markdown.assets import Templates
+from wheelog.formats.markdown.templating import Files
+from wheelog.formats.patch import render_patch
+from wheelog.history.events import FileGroup
+from wheelog.model.comparison import Comparison
+from wheelog.model.releases import Pair, Release
+from wheelog.model.summary import DeprecationDate
+from wheelog.site.data.documents import compact
+from wheelog.site.data.summary_parts import feed_entries
+from wheelog.site.pages import feed
+from wheelog.site.pages import package as pages
+from wheelog.site.pages.colours import Colourist
+from wheelog.site.pages.entries import TimelineEntry, entry_of
+from wheelog.site.pages.owner_notes import read_notes
+from wheelog.site.pages.package import Position
+from wheelog.site.parts import History, PartWriter, describe
+
+OVERVIEW = "data/overview.json"
+
+
+def write_pages(history: History, writer: PartWriter) -> None:
+    changelog, releases, comparisons = writer.changelog, history.releases, history.comparisons
+    versions = [(old.version, new.version) for old, new in history.pinned]
+    pinned = [
+        ReleasePage(
+            pair,
+            Position(urls.pinned_folder(*names), reversed=releases.index(pair[0]) > releases.index(pair[1])),
+        )
+        for pair, names in zip(history.pinned, versions, strict=True)
+    ]
+    writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
+    entries = {comparison.version: _entry(changelog.cache, comparison) for comparison in comparisons}
+    writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
+    rows = [(release, entries.get(release.version)) for release in releases]
+    histories = {path: events for group in history.groups for path, events in group.histories.items()}
+    templates = Templates(changelog.settings.templates_dir)
+    writer.queue([FixedFiles()], "scripts")
+    latest, feed_id = feed_entries(history, changelog.cache, templates), changelog.settings.feed_id
+    writer.write_files(
+        "overview",
+        pages.overview_pages(templates, changelog.package, rows, histories, versions, history.left_out)
+        | {"feed.xml": feed.render_feed(comparisons, latest, history.base_url, feed_id, templates)}
+        | {OVERVIEW: compact(feed.overview(releases, comparisons, latest)).encode()},
+    )
+
+
+class FixedFiles:
+    """What no release changes: scripts, styles, and the pages that scripts fill."""
+
+    def inputs(self) -> object:
+        return None
+
+    def files(self, cache: PackageCache) -> Files:
+        templates = Templates(cache.settings.templates_dir)
+        assets = {templates.assets_folder + name: data for name, data in templates.assets.items()}
+        return assets | pages.browser_pages(templates, cache.package)
+
+
+@dataclass(frozen=True)
+class HistoryPages:
+    """The history of one file, with a page under each of its names."""
+
+    group: FileGroup
+    named: dict[tuple[str, str], str]
+
+    def inputs(self) -> object:
+        return self.group.tracks, self.named
+
+    def files(self, cache: PackageCache) -> Files:
+        files: Files = {}
+        templates = Templates(cache.settings.templates_dir)
+        for path, events in self.group.histories.items():
+            files |= pages.history_page(templates, cache.package, path, events, self.named)
+        return files
+
+
+@dataclass(frozen=True)
+class ReleasePage:
+    """The page of one pair, with its patch and JSON; or the page of a first release or a gap."""
+
+    pair: Pair
+    position: Position
+    dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
+
+    def inputs(self) -> object:
+        position = self.position
+        releases = [release and describe(release) for release in (*self.pair, *position.skipped)]
+        return releases, replace(position, skipped=()), self.dates
+
+    def files(self, cache: PackageCache) -> Files:
+        old, new = self.pair
+        if new.gap:
+            return pages.gap_page(cache.package, new, self.position, cache.settings)
+        comparison = dated(cache.compare(self.pair), self.dates)
+        if not old:
+            return pages.first_page(comparison, self.position, cache.settings)
+        colours, headline = Colourist(cache).step, wording.headline_parts(comparison)
+        record = records.dumps(
+            cache.package, records.diff_record(comparison, headline=wording.plain(headline))
+        )
+        return pages.pair_page(comparison, headline, self.position, cache.diff, colours, cache.settings) | {
+            f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
+            f"{self.position.folder}changes.json": record.encode(),
+        }
+
+
+def _entry(cache: PackageCache, comparison: Comparison) -> TimelineEntry:
+    releases = [release and describe(release) for release in comparison.pair]
+    identity = cache.pair_key(comparison.pair), releases, cache.settings.values("summary")
+    return cache.derive(entry_of, identity, lambda: (comparison,))
+
+
+def _named(group: FileGroup, entries: dict[str, TimelineEntry]) -> dict[tuple[str, str], str]:
+    changes = ((event.version, event.change.path) for track in group.tracks for event in track)
+    return {(version, path): entries[version].definitions.get(path, "") for version, path in changes}
+
+
+def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
+    """A gap gets a page too, and its neighbours are paired across it."""
+    releases = history.releases
+    dates = {one.version: one.summary.deprecation_dates for one in history.comparisons}
+    versions = [None, *(release.version for release in releases), None]
+    found = []
+    old = None
+    skipped: tuple[Release, ...] = ()
+    for index, release in enumerate(releases):
+        folder, note = urls.release_folder(release.version), notes.get(release.version, "")
+        position = Position(folder, versions[index], versions[index + 2], skipped, note)
+        found.append(ReleasePage((old, release), position, dates.get(release.version, ())))
+        old, skipped = (old, (*skipped, release)) if release.gap else (release, ())
+    return found

@@ -1,0 +1,139 @@
+"""Rows for a change to the public API: one per fact, so that symbols which share a fact can be grouped."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from wheelog.model.api import ApiChange, Category, Fact
+from wheelog.wording.facts import fact_parts, verb_and_object
+from wheelog.wording.items import Item, Part, code, joined, say
+from wheelog.wording.rows import OPEN, Brief, Folding, Heading, Row
+from wheelog.wording.signatures import shortened
+
+# The release that deprecated a symbol's parameter, or with an empty parameter the symbol itself.
+Dates = Mapping[tuple[str, str], str]
+
+_HEADINGS: dict[Category, Heading] = {
+    "breaking": Heading.BREAKING,
+    "unsure": Heading.UNSURE,
+    "deprecated": Heading.DEPRECATED,
+    "behaviour": Heading.BEHAVIOUR,
+    "added": Heading.ADDED,
+    "minor": Heading.MINOR,
+}
+_ANNOTATIONS = Folding("Annotations")
+_PRIVATE = Folding("Private parameters")
+# A few stay in sight: a package's users call its test helpers in their own tests.
+_TEST_HELPERS = Folding("In test helpers", least=6)
+_TEST_HELPER = re.compile(r"\.(test|testing|test_?(utils?|helpers?|tools?))(\.|$)")
+_NOT_IN_SIGNATURE = (
+    "value",
+    "deprecated",
+    "deprecated-parameter",
+    "deprecated-values",
+    "unsure",
+    "listed",
+    "unlisted",
+)
+
+
+def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
+    symbol = change.symbol
+    is_helper = bool(_TEST_HELPER.search(symbol if change.what == "module" else symbol.rpartition(".")[0]))
+    # The fewer dots, the more people use a name.
+    dots = symbol.removesuffix(".__init__").count(".")
+    order = f"{is_helper:d}{dots:03} {symbol}"
+    weight = 0.2**dots / (2 if change.what == "attribute" else 1)
+    has_history = change.what in ("class", "function", "method") and not change.inherited
+    # Facts in one list make one item, so they share their signatures.
+    lists: dict[tuple[Category, Folding], list[Fact]] = defaultdict(list)
+    for one in change.facts:
+        lists[one.category, _folding(one) or (_TEST_HELPERS if is_helper else OPEN)].append(one)
+    if not change.facts:
+        lists[change.category, _TEST_HELPERS if is_helper else OPEN] = []
+    for (category, folding), facts in lists.items():
+        before, after = _signatures(change, facts)
+        is_news = folding == OPEN and category != "minor"
+        for fact in tuple(facts) or (None,):
+            parts, group, brief = _of_fact(change, fact) if fact else _of_symbol(change)
+            item = Item(
+                category, code(symbol), parts, change.place, before, after, symbol=symbol * has_history
+            )
+            is_private = bool(fact and fact.subject.startswith("_"))
+            yield Row(
+                _HEADINGS[category],
+                item,
+                order,
+                folding,
+                group,
+                "" if fact else symbol.rpartition(".")[2],
+                _aside(change, fact, dates),
+                brief._replace(weight=weight / 100 if is_private else weight) if is_news else None,
+            )
+
+
+def api_parts(change: ApiChange) -> tuple[Part, ...]:
+    """All that follows the symbol's name, in one phrase."""
+    return joined((row.item.parts for row in api_rows(change, {})), ", ")
+
+
+def short_name(change: ApiChange) -> str:
+    """As people say it: `Image.clone`, `Cron` for its constructor, `run`, `storage.put`.
+
+    A class that goes keeps its module too, since another module may still have it.
+    """
+    *owners, name = change.symbol.removesuffix(".__init__").split(".")
+    if change.what == "module":
+        return change.symbol
+    if classes := [owner for owner in owners if owner[:1].isupper()]:
+        return f"{classes[-1]}.{name}"
+    stays = change.kind != "removed" and change.category != "unsure"
+    is_class = change.what == "class" or change.symbol.endswith(".__init__")
+    return name if is_class and stays else ".".join([*owners[1:][-1:], name])
+
+
+def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    owner, name = change.symbol.rpartition(".")[0], short_name(change)
+    if change.kind == "added":  # not "new": the name may export an old definition
+        group = say("names are new in {}", owner) if owner else ()
+        return say(f"{change.what} added"), group, Brief("", "adds", name)
+    group = say("names are removed from {}", owner) if owner else ()
+    return say(f"{change.what} removed"), group, Brief("", "removes", name)
+
+
+def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    name = short_name(change)
+    verb = {"deprecated": "deprecates", "unsure": "no longer defines", "listed": "exports"}.get(fact.kind)
+    noun = "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base") else "names "
+    group = (Part(noun), *fact_parts(fact, plural=True))
+    return fact_parts(fact), group, Brief("", verb, name) if verb else Brief(name, *verb_and_object(fact))
+
+
+def _signatures(change: ApiChange, facts: Sequence[Fact]) -> tuple[str | None, str | None]:
+    """Only where they show what the facts say."""
+    shown = [fact for fact in facts if fact.kind not in _NOT_IN_SIGNATURE]
+    if not (shown if facts else change.what in ("function", "method")):
+        return None, None
+    concerned = {fact.subject for fact in shown} | {fact.new for fact in shown if fact.kind == "inserts"}
+    before, after = shortened(change.old_signature, change.new_signature, concerned)
+    return (None, None) if before == after else (before, after)
+
+
+def _folding(fact: Fact) -> Folding | None:
+    if fact.category != "minor":
+        return None
+    if fact.kind.endswith("annotation"):
+        return _ANNOTATIONS
+    return _PRIVATE if fact.subject.lstrip("*").startswith("_") and fact.kind != "wrapped" else None
+
+
+def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
+    """For what goes: the warning that it had. The history knows better than the author's own date."""
+    if not (fact.kind in ("loses", "unsure") if fact else change.kind == "removed"):
+        return ""
+    parameter = fact.subject if fact and fact.kind == "loses" else ""
+    for deprecation in change.old_deprecations:
+        if deprecation.parameter == parameter:
+            since = dates.get((change.symbol, parameter), deprecation.since)
+            return f"deprecated since {since}" if since else "already deprecated"
+    return ""

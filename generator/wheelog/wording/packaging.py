@@ -1,0 +1,147 @@
+"""Rows for all that is not the API: findings, metadata, modes, notes, and what was not compared."""
+
+import math
+
+from wheelog.model.files import Place
+from wheelog.model.findings import KINDS, Finding
+from wheelog.model.summary import AuthorNote, MetadataChange, ModeChange, Remark
+from wheelog.model.text import count
+from wheelog.wording.items import Item, Part, code, say
+from wheelog.wording.rows import Brief, Heading, Row
+
+# In the order in which they are listed.
+_FIELD_NAMES = {
+    "Requires-Python": "Python range",
+    "Requires-Dist": "dependency",
+    "Provides-Extra": "extra",
+    "Entry-Point": "entry point",
+    "License": "licence",
+    "Tag": "wheel tags",
+}
+_VERBS = {"added": "adds", "changed": "changes", "removed": "drops"}
+_REMARKS = {
+    "unstated dependencies": "Dependencies are not compared: an archive does not state them.",
+    "rename limit": "Renames with edits were not sought: too many candidates (--max-rename-candidates).",
+    "native code": "is native code that changed, and is not read",
+    "unread definitions": "could not be read for changed definitions",
+}
+_GROUPED_REMARKS = {
+    "native code": "files of native code changed, and are not read",
+    "unread definitions": "modules could not be read for changed definitions",
+}
+# How a headline says a finding. A new entry point is named by its line of metadata instead.
+_FINDINGS = {
+    "record-mismatch": "has a RECORD that does not match",
+    "duplicate-member": "ships more than one",
+    "import-time-effect": "has a new import-time effect in",
+    "padded-line": "has code pushed out of sight in",
+    "hidden-characters": "has hidden characters in",
+    "new-pth": "adds the start-up file[|s]",
+    "changed-pth": "changes the start-up file[|s]",
+    "missing-module": "imports a missing module in",
+    "undeclared-import": "imports an undeclared package in",
+    "lost-py-typed": "drops",
+    "new-binary": "adds the binar[y|ies]",
+    "new-script": "adds the script[|s]",
+    "new-top-level": "takes a new top-level name with",
+    "yanked": "yanked",
+    "provenance-lost": "has no provenance any more",
+    "artifact-changed": "comes in another kind of archive",
+}
+_LONGEST_RANGE = 24  # in a headline
+_UNPARSED = "not parse under the Python that built this"
+_NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
+
+
+def finding_row(finding: Finding) -> Row:
+    kind, path = finding.kind, finding.path
+    place = Place(path, finding.line) if path and kind not in _NO_SUCH_FILE else None
+    item = Item(kind, code(path or ""), (Part(finding.message),), place)
+    brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS else None
+    order = f"{KINDS.index(kind):02} {path} {finding.message}"
+    group = (Part(f"files ({finding.message})"),) if path and not finding.line else ()
+    return Row(Heading.FINDINGS, item, order, group=group, brief=brief)
+
+
+def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
+    """A dependency is `rescoped` if it goes under one marker or extra, and comes under another."""
+    field, old, new = _FIELD_NAMES[change.field], change.old, change.new
+    tag = "changed" if old and new else "added" if new else "removed"
+    parts = say("{} → {}", old, new) if old and new else (code(new or old or ""),)
+    parts += say(" ({})", change.scope) if change.scope else ()
+    # What every user gets comes before what an extra adds.
+    optional = "extra " in change.scope or field == "extra"
+    order = f"{optional:d}{list(_FIELD_NAMES).index(change.field)} {change.name} {change.scope}"
+    if change.lockstep:
+        item = Item(tag, Part(field), (*parts, Part(", which follows the version")), change.place)
+        return Row(Heading.MINOR, item, f"~{order}", brief=Brief("", "moves its pin of", change.name))
+    if field == "dependency":
+        brief = _dependency_brief(change, optional, rescoped)
+    elif change.name or not new:
+        brief = Brief("", f"{_VERBS[tag]} the {field}[|s]", change.name, routine=optional)
+    elif field == "Python range":
+        said = ("requires Python", new) if len(new) <= _LONGEST_RANGE else ("changes its Python range", "")
+        brief = Brief("", *said, weight=math.inf)
+    elif field == "wheel tags":
+        brief = Brief("", "changes its wheel tags", weight=0, routine=True)
+    else:
+        brief = Brief("", f"states its {field} as", new)
+    return Row(Heading.METADATA, Item(tag, Part(field), parts, change.place), order, brief=brief)
+
+
+def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) -> Brief:
+    name, new = change.name, change.new
+    if rescoped:
+        return Brief("", "changes when it requires", name, routine=True)
+    if not new:
+        verb = "drops a conditional dependency on" if change.scope else "no longer requires"
+        return (
+            Brief("", "an extra no longer requires", name, 0.01, True) if optional else Brief("", verb, name)
+        )
+    if optional:
+        return Brief("", "an extra requires", new, weight=0.01, routine=True)
+    if change.old:
+        return Brief("", "unpins" if new == name else "requires", new, routine=True)
+    return Brief("", "adds a conditional dependency on" if change.scope else "adds a dependency on", name)
+
+
+def mode_row(change: ModeChange) -> Row:
+    state = "now executable" if change.executable else "no longer executable"
+    item = Item("changed", code(change.path), say(f"is {state}"), Place(change.path))
+    brief = Brief(change.path, f"[is|are] {state}", routine=True)
+    return Row(Heading.METADATA, item, f"2 {change.path}", group=say(f"files are {state}"), brief=brief)
+
+
+def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
+    """A range quotes the notes of each of its releases, with their version, the newest first."""
+    said = [version and f"in {version}", note.omitted and f"{count(note.omitted, 'more line')} in its diff"]
+    parts = say(", and ".join(text for text in said if text))
+    item = Item("", code(note.place.path), parts, note.place, quoted=note.lines)
+    return Row(Heading.NOTES, item, f"{age:06} {note.place.path}")
+
+
+def remark_row(remark: Remark) -> Row:
+    place = Place(remark.path) if remark.path else None
+    item = Item("", code(remark.path), say(_REMARKS[remark.kind]), place)
+    group = say(_GROUPED_REMARKS.get(remark.kind, ""))
+    return Row(Heading.UNCOMPARED, item, f"{remark.kind} {remark.path}", group=group)
+
+
+def remark_text(remark: Remark) -> str:
+    return f"{remark.path} {_REMARKS[remark.kind]}." if remark.path else _REMARKS[remark.kind]
+
+
+def unanalysed_row(path: str) -> Row:
+    item = Item("not analysed", code(path), say(f"does {_UNPARSED}"), Place(path))
+    return Row(Heading.UNCOMPARED, item, f"module {path}", group=say(f"modules do {_UNPARSED}"))
+
+
+def ignored_row(number: str) -> Row:
+    parts = say("API changes and findings hidden by the {} setting: {}", "ignore", Part(number))
+    return Row(Heading.UNCOMPARED, Item("", Part(""), parts, None), "~")
+
+
+def unjudged_row(name: str) -> Row:
+    why = "changed too often for every range to be judged ahead ({} compares the two ends)"
+    item = Item("", code(name), say(why, "wheelog diff"), None)
+    return Row(Heading.UNCOMPARED, item, f"often {name}", group=say(f"names {why}", "wheelog diff"))

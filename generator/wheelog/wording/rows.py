@@ -1,0 +1,135 @@
+"""A row is one worded fact, with the keys that place it in a summary.
+
+The browser gets rows as data, and `summary.js` arranges them as `arrange` does here.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum
+from itertools import groupby, pairwise, takewhile
+from typing import NamedTuple
+
+from wheelog.wording.items import Fold, Item, Part, Section, code, joined
+
+SMALLEST_GROUP = 3
+SHOWN_ON_PAGE = 8
+
+
+class Heading(Enum):
+    """In the order of what a reader must act on."""
+
+    FINDINGS = "Worth a look"
+    BREAKING = "Breaking changes"
+    UNSURE = "Possibly breaking"
+    DEPRECATED = "Deprecations"
+    BEHAVIOUR = "Changed defaults and values"
+    METADATA = "Requirements and metadata"
+    ADDED = "New in the public API"
+    NOTES = "The authors' notes"
+    DEFINITIONS = "Changed definitions"
+    MINOR = "Minor changes"
+    UNCOMPARED = "Not compared"
+
+
+RANKS = {heading: rank for rank, heading in enumerate(Heading)}
+
+
+class Folding(NamedTuple):
+    title: str = ""
+    least: int = 1  # fewer items than this stay in the open
+
+
+OPEN = Folding()
+
+
+class Brief(NamedTuple):
+    """How a headline says a row. Those that share two of the three are said together."""
+
+    subject: str  # code; empty where the release itself is meant
+    # May hold `{}` where the object does not come last, and `[is|are]` for the subjects, else the objects.
+    verb: str
+    object: str = ""  # code
+    weight: float = 1  # roughly, the share of users that it concerns
+    routine: bool = False  # it yields to news of the API
+
+
+class Row(NamedTuple):
+    heading: Heading
+    item: Item
+    order: str  # its place in the section; rows with the same order make one item
+    folding: Folding = OPEN
+    group: tuple[Part, ...] = ()  # what a count of such rows is followed by: "signatures lose `x`"
+    member: str = ""  # its name in a group that names its owner
+    aside: str = ""  # said in brackets, so that it splits no group
+    brief: Brief | None = None
+
+
+def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[Row]]]]:
+    """The rows behind each item of each list. Groups with the same members are one item."""
+    lists = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (RANKS[row.heading], row.folding.title, row.order)):
+        lists[row.heading, row.folding].append(row)
+    for (heading, folding), listed in lists.items():
+        groups = {
+            group: frozenset(row.order for row in alike)
+            for group, alike in _by_group(listed).items()
+            if group
+        }
+        items = defaultdict(list)
+        for row in listed:
+            members = groups.get(row.group, frozenset())
+            items[members if len(members) >= SMALLEST_GROUP else row.order].append(row)
+        yield heading, folding, list(items.values())
+
+
+def as_item(rows: list[Row]) -> Item:
+    first = rows[0]
+    importance = RANKS[first.heading] + len(RANKS) * (first.folding != OPEN)
+    members = {row.order: code(row.member or row.item.subject.text, row.item.place) for row in rows}
+    if len(members) == 1:
+        parts = _in_one_breath((*row.item.parts, *_asides([row])) for row in rows)
+        return replace(first.item, parts=parts, importance=importance)
+    parts = _in_one_breath((*group, *_asides(alike)) for group, alike in _by_group(rows).items())
+    subject, names = Part(f"{len(members):,}"), tuple(members.values())
+    return Item(first.item.tag, subject, parts, None, members=names, importance=importance)
+
+
+def _by_group(rows: Iterable[Row]) -> dict[tuple[Part, ...], list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.group].append(row)
+    return groups
+
+
+def _asides(rows: list[Row]) -> list[Part]:
+    counts = Counter(row.aside for row in rows if row.aside)
+    said = [aside if number == len(rows) else f"{number:,} {aside}" for aside, number in counts.items()]
+    return [Part(f" ({', '.join(said)})")] if said else []
+
+
+def _in_one_breath(phrases: Iterable[tuple[Part, ...]]) -> tuple[Part, ...]:
+    """A phrase drops the prose that it starts with, where the last did too: "loses `a`, `b`"."""
+    said = []
+    for last, parts in pairwise([(), *phrases]):
+        shared = takewhile(
+            lambda two: two[0] == two[1] and not two[0].is_code, zip(last, parts, strict=False)
+        )
+        said.append(parts[len(list(shared)) :])
+    return joined(filter(None, said), ", ")
+
+
+def as_sections(rows: Iterable[Row], for_page: bool) -> Iterator[Section]:
+    for heading, lists in groupby(arrange(rows), key=lambda arranged: arranged[0]):
+        items: list[Item] = []
+        folds = []
+        for _, folding, listed in lists:
+            if folding.title and len(listed) >= folding.least:
+                folds.append(Fold(f"{folding.title} ({len(listed):,})", list(map(as_item, listed))))
+            else:
+                items += map(as_item, listed)
+        if for_page and len(items) > SHOWN_ON_PAGE + 2:
+            items, more = items[:SHOWN_ON_PAGE], items[SHOWN_ON_PAGE:]
+            hidden = sum(len(item.members) or 1 for item in more)
+            folds.insert(0, Fold(f"{hidden:,} more", more))
+        yield Section(heading.value, items, tuple(folds))
