@@ -13,8 +13,8 @@ _ALWAYS_THERE = {"__main__", "test"}
 
 @cache
 def standard_modules(pythons: Pythons | None) -> frozenset[str]:
-    """Return the top-level names that any of these Pythons has. None stands for all, Python 2 included."""
+    """Return the top-level names that any of these Pythons has. None stands for all, with Python 2.7."""
     if pythons is None:
-        return stdlib_module_names("all") | _ALWAYS_THERE
+        return frozenset(_ALWAYS_THERE).union(*map(stdlib_module_names, ("2.7", "3")))
     versions = {f"3.{min(minor, _NEWEST)}" for minor in pythons}
     return frozenset(_ALWAYS_THERE).union(*map(stdlib_module_names, versions))
