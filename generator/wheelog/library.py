@@ -1,39 +1,38 @@
 """The Python API: each function takes its command's arguments, with settings as keywords."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
-import msgspec
 from packaging.version import Version
 
 from wheelog.config.keywords import parse_keywords
-from wheelog.formats import records
-from wheelog.formats.symbol_log import SymbolLog
-from wheelog.model.answers import Answer, Diff, FileLog, ReleaseLog, Releases, WordLog
+from wheelog.formats.answering import releases_answer
+from wheelog.model.answers import (
+    Answer,
+    DefinitionLog,
+    FileLog,
+    ReleaseDiff,
+    ReleaseList,
+    ReleaseLog,
+    WordLog,
+)
 from wheelog.model.errors import UsageError
-from wheelog.queries.diffs import with_comparison
+from wheelog.queries.diffs import View, with_comparison
 from wheelog.queries.logs import LogQuery
 from wheelog.queries.source import Source
 from wheelog.reviews.results import Review
 from wheelog.runtime.failures import expected_failures
 
-A = TypeVar("A", bound=Answer)
 Operand = str | os.PathLike[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class DefinitionLog(SymbolLog, Answer):
-    pass
-
-
 @expected_failures()
-def releases(package: str, **settings: Any) -> Releases:
-    """The selected releases, oldest first, with the file chosen for each."""
+def releases(package: str, **settings: Any) -> ReleaseList:
+    """List the selected releases, oldest first, with the file chosen for each."""
     return _source(settings).ask(
         _text(package),
-        lambda changelog: _typed(Releases, changelog.package, records.releases_record(changelog.selected())),
+        lambda changelog: releases_answer(changelog.package, changelog.selected()),
     )
 
 
@@ -45,7 +44,7 @@ def diff(
     *paths: Operand,
     ignore_all_space: bool = False,
     **settings: Any,
-) -> Diff:
+) -> ReleaseDiff:
     """Compare two releases: `diff("flyte", "2.0.0", "latest")`, or `diff("a.whl", "b.whl")`.
 
     Either side may be a version, `latest` or a local archive. `paths` narrow the answer to some files.
@@ -53,7 +52,7 @@ def diff(
     return with_comparison(
         [_text(operand) for operand in (package, old, new, *paths) if operand is not None],
         _source(settings),
-        lambda view: _typed(Diff, view.shown.package, records.diff_record(view.shown, view.whole)),
+        View.answer,
         ignore_space=ignore_all_space,
     )
 
@@ -78,13 +77,10 @@ def log(
     patch: bool = False,
     **settings: Any,
 ) -> Answer:
-    """A headline for each release; or the history of a file, a word (`-S`) or a definition."""
+    """Return a headline for each release, or the history of a file, a word (`-S`) or a definition."""
     path, word, symbol = (None if one is None else _text(one) for one in (path, word, symbol))
     query = LogQuery(path, word, symbol, patch)
-    kind: type[Answer] = DefinitionLog if symbol else WordLog if word else FileLog if path else ReleaseLog
-    return _source(settings).ask(
-        _text(package), lambda changelog: _typed(kind, changelog.package, query.answer(changelog).record)
-    )
+    return _source(settings).ask(_text(package), lambda changelog: query.reply(changelog).answer)
 
 
 @expected_failures()
@@ -97,7 +93,7 @@ def review(
     out: Operand | None = None,
     **settings: Any,
 ) -> Review:
-    """What a lock-file upgrade changes and breaks: `review(old, new)`, or `review(base="main")`."""
+    """Report what a lock-file upgrade changes and breaks: `review(old, new)`, or `review(base="main")`."""
     from wheelog.reviews.examine import examine
 
     files = [Path(_text(file)) for file in (old, new) if file is not None]
@@ -128,7 +124,3 @@ def _text(operand: object) -> str:
     if isinstance(operand, Version):
         return str(operand)
     raise UsageError(f"expected text or a path, not {operand!r}. Put it in quotes.")
-
-
-def _typed(kind: type[A], package: str, record: dict[str, Any]) -> A:
-    return msgspec.convert(records.with_header(package, record), kind)

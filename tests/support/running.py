@@ -12,7 +12,9 @@ import pytest
 from tests.support.forking import PROGRAMS, run_forked
 from wheelog.changelog import compare_archives
 from wheelog.config.settings import Settings
-from wheelog.formats.records import diff_record
+from wheelog.formats.answering import diff_answer
+from wheelog.formats.json_text import answer_json
+from wheelog.wording import headline
 
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -61,7 +63,7 @@ class Wheelog:
 def compare(old, new, **settings):
     """What `wheelog diff OLD NEW --format json` prints."""
     with compare_archives(old, new, Settings(**settings)) as (comparison, _):
-        return json.loads(json.dumps(diff_record(comparison)))
+        return json.loads(answer_json(diff_answer(comparison, headline(comparison))))
 
 
 def tree(folder):

@@ -11,8 +11,9 @@ from wheelog.changelog import Changelog
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
 from wheelog.cli.fail_on import exit_status
-from wheelog.formats import records
+from wheelog.formats.answering import releases_answer
 from wheelog.formats.fitting import Parts
+from wheelog.formats.json_text import answer_json
 from wheelog.formats.patch import render_patch
 from wheelog.formats.text.comparison import comparison_text, names_text
 from wheelog.formats.text.lines import as_text, diff_lines
@@ -36,7 +37,7 @@ def releases(arguments: Namespace) -> None:
     def work(changelog: Changelog) -> str:
         selected = changelog.selected()
         if arguments.format == "json":
-            return records.dumps(changelog.package, records.releases_record(selected))
+            return answer_json(releases_answer(changelog.package, selected))
         return as_text(releases_text(selected), wants_colour(arguments))
 
     show(_source(arguments).ask(arguments.package, work).encode(), arguments)
@@ -48,9 +49,9 @@ def log(arguments: Namespace) -> None:
     query = LogQuery(arguments.path, arguments.word, arguments.symbol, arguments.patch)
 
     def work(changelog: Changelog) -> str:
-        record, lines = query.answer(changelog)
+        answer, lines = query.reply(changelog)
         if arguments.format == "json":
-            return records.dumps(changelog.package, record)
+            return answer_json(answer)
         return as_text(lines, wants_colour(arguments))
 
     show(_source(arguments).ask(arguments.package, work).encode(), arguments)
@@ -78,7 +79,7 @@ def diff(arguments: Namespace) -> int:
 def _formatted(view: View, arguments: Namespace) -> bytes:
     whole, shown = view.whole, view.shown
     if arguments.format == "json":
-        return records.dumps(shown.package, records.diff_record(shown, whole)).encode()
+        return answer_json(view.answer()).encode()
     if arguments.format == "patch":
         patch = render_patch(shown.files, view.body)
         # Exact bytes for git, but never raw escapes for a terminal.

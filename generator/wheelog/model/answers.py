@@ -1,4 +1,7 @@
-"""What the Python API returns. The attributes are the keys of the command's JSON."""
+"""The answers of `releases`, `diff` and `log`: what the Python API returns, and the shape of the JSON.
+
+The attributes are the JSON's keys, in order. One whose default is None is left out while it is None.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +13,7 @@ from wheelog.model.files import Status
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    format: int
+    format: int = 1
     package: str
 
 
@@ -30,7 +33,7 @@ class ListedRelease(_Release):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Releases(Answer):
+class ReleaseList(Answer):
     releases: tuple[ListedRelease, ...]
 
 
@@ -87,7 +90,7 @@ class ChangedDefinition:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class ReportedFinding:
     kind: str
     path: str | None
     line: int  # 0 for the file as a whole
@@ -95,14 +98,14 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Note:
+class QuotedNote:
     path: str
     lines: tuple[str, ...]
     omitted: int
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diff(Answer):
+class ReleaseDiff(Answer):
     old: ComparedRelease
     new: ComparedRelease
     headline: str
@@ -114,8 +117,8 @@ class Diff(Answer):
     definitions: tuple[ChangedDefinition, ...]
     not_analysed: tuple[str, ...]
     not_compared: tuple[str, ...]
-    findings: tuple[Finding, ...]
-    notes: tuple[Note, ...]
+    findings: tuple[ReportedFinding, ...]
+    notes: tuple[QuotedNote, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,8 +133,12 @@ class ReleaseLog(Answer):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FileEvent(ChangedFile):
+class _InRelease:
     version: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileEvent(ChangedFile, _InRelease):  # the last base's attributes come first
     patch: str | None = None
 
 
@@ -159,3 +166,28 @@ class WordLog(Answer):
     gone_since: str | None
     not_searched: str | None  # where nothing is found: what the search could not see
     events: tuple[WordEvent, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefinitionEvent:
+    version: str
+    date: str
+    name: str  # in that release
+    path: str
+    old_path: str | None
+    line: int
+    status: DefinitionStatus
+    cosmetic: bool
+    added: int
+    removed: int
+    details: tuple[str, ...]  # where it came from, how its signature changed, and its deprecation
+    patch: str | None  # of the definition alone, if asked for
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefinitionLog(Answer):
+    symbol: str
+    what: str
+    aliases: tuple[str, ...]
+    details: tuple[str, ...]
+    events: tuple[DefinitionEvent, ...]  # oldest first

@@ -10,7 +10,9 @@ from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog, compare_archives
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.config.settings import Settings
+from wheelog.formats.answering import diff_answer
 from wheelog.formats.patch import Body
+from wheelog.model.answers import ReleaseDiff
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange, Hunk, Member, Place, lines_with
 from wheelog.model.releases import Release
@@ -21,6 +23,7 @@ from wheelog.queries.source import Source
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename, wheel_tags
 from wheelog.sources.selection import choose_releases
+from wheelog.wording import headline
 
 T = TypeVar("T")
 USUAL_CONTEXT = 3
@@ -37,6 +40,9 @@ class View(NamedTuple):
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
         return parse_hunks(self.body(old, new))
+
+    def answer(self) -> ReleaseDiff:
+        return diff_answer(self.shown, headline(self.whole))
 
 
 def with_comparison(

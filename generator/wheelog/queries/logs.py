@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
 from wheelog.changelog import Changelog
-from wheelog.formats import records
-from wheelog.formats.symbol_log import symbol_log
+from wheelog.formats import answering
+from wheelog.formats.definition_log import definition_log
 from wheelog.formats.text import logs
 from wheelog.formats.text.lines import Line
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
 from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms
+from wheelog.model.answers import Answer
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
@@ -22,13 +23,13 @@ from wheelog.wording import headline
 
 
 class Reply(NamedTuple):
-    record: records.Json
+    answer: Answer
     lines: Iterable[Line]  # read them while the changelog is open
 
 
 @dataclass(frozen=True)
 class LogQuery:
-    """Wrong usage is refused here, before anything is fetched."""
+    """What `log` was asked. Wrong usage is refused here, before anything is fetched."""
 
     path: str | None
     word: str | None
@@ -47,7 +48,7 @@ class LogQuery:
                 "with --patch, give a PATH, -S or --symbol. `wheelog diff` shows a whole release."
             )
 
-    def answer(self, changelog: Changelog) -> Reply:
+    def reply(self, changelog: Changelog) -> Reply:
         releases = changelog.history()
         comparisons = changelog.compare_all(releases)
         if self.symbol:
@@ -57,7 +58,7 @@ class LogQuery:
         if self.path:
             return self._of_file(self.path, changelog, comparisons)
         rows = _headlines(releases, comparisons)
-        return Reply(records.headlines_record(rows), logs.headlines_text(rows))
+        return Reply(answering.release_log(changelog.package, rows), logs.headlines_text(rows))
 
     def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         groups = trace_files(comparisons)
@@ -67,7 +68,8 @@ class LogQuery:
         path = find_path(typed, histories, changelog.package)
         diff = changelog.cache.diff if self.patch else None
         return Reply(
-            records.events_record(path, histories[path], diff), logs.events_text(histories[path], diff)
+            answering.file_log(changelog.package, path, histories[path], diff),
+            logs.events_text(histories[path], diff),
         )
 
     def _of_word(
@@ -84,14 +86,14 @@ class LogQuery:
         hits = [hit for hit in hits if hit.change.path in wanted]
         diff = changelog.cache.diff if self.patch else None
         return Reply(
-            records.hits_record(word, hits, lead, unseen, diff),
+            answering.word_log(changelog.package, word, hits, lead, unseen, diff),
             logs.hits_text(word, hits, lead, unseen, diff),
         )
 
     def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         symbol = find_symbol(typed, load_symbols(changelog.cache, comparisons), changelog.package)
-        history = symbol_log(symbol, changelog.cache, self.patch)
-        return Reply(asdict(history), logs.symbol_text(history, comparisons[0].version))
+        history = definition_log(changelog.package, symbol, changelog.cache, self.patch)
+        return Reply(history, logs.symbol_text(history, comparisons[0].version))
 
 
 def _mistaken_for_a_path(typed: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wheelog.formats.symbol_log import SymbolLog
 from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
 from wheelog.history.words import Hit, Presence, query_terms
+from wheelog.model.answers import DefinitionLog
 from wheelog.model.comparison import Event
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
@@ -73,7 +73,7 @@ def _finding(hits: Sequence[Hit], answer: Presence | None, unseen: str) -> str:
     )
 
 
-def symbol_text(history: SymbolLog, first_release: str) -> Iterator[Line]:
+def symbol_text(history: DefinitionLog, first_release: str) -> Iterator[Line]:
     yield Styled(visible(f"{history.what} {history.symbol}"), BOLD)
     yield from map(visible, history.details)
     yield ""

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from wheelog import wording
 from wheelog.cache.package import PackageCache
 from wheelog.compare.deprecations import dated
-from wheelog.formats import records, urls
+from wheelog.formats import urls
+from wheelog.formats.answering import diff_answer
+from wheelog.formats.json_text import answer_json
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
@@ -103,9 +105,7 @@ class ReleasePage:
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
         colours, headline = Colourist(cache).step, wording.headline_parts(comparison)
-        record = records.dumps(
-            cache.package, records.diff_record(comparison, headline=wording.plain(headline))
-        )
+        record = answer_json(diff_answer(comparison, wording.plain(headline)))
         return pages.pair_page(comparison, headline, self.position, cache.diff, colours, cache.settings) | {
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
             f"{self.position.folder}changes.json": record.encode(),
