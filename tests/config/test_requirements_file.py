@@ -131,3 +131,18 @@ def test_hashes_and_comments_stay_with_their_requirement():
         (2, "a==1", {"hashes": ["sha256:aa", "sha256:bb"]}, ["# via", "#   b"]),
         (7, "b==2", {}, ["# via c"]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a\\\n==1\nb\\", [(1, "a==1"), (3, "b")]),
+        ("# not continued \\\na", [(2, "a")]),
+        ("a\\\n# ends the line\nb", [(1, "a"), (3, "b")]),
+        ("a # continued \\\nb\nc", [(1, "a"), (3, "c")]),
+        ("a @ https://example.org/a#egg=a\t# why", [(1, "a @ https://example.org/a#egg=a")]),
+        ("a-b\fc\rd", [(1, "a-b"), (2, "c"), (3, "d")]),
+    ],
+)
+def test_lines_are_joined_and_split_as_pip_does(text, expected):
+    assert [(line.number, line.text) for line in read_lines(text.encode(), "r", {})] == expected

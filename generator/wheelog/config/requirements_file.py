@@ -22,8 +22,9 @@ class Requirements:
     _seen: set[tuple[Path, bool]] = field(default_factory=set)
 
     def read(self, path: Path, constraints: bool = False) -> None:
-        """Pins and markers are ignored: a changelog shows a package's whole history.
+        """Add the packages and options of a file, and of the files that it includes.
 
+        Pins and markers are ignored, since a changelog shows a package's whole history.
         A file of constraints names no packages, but pip follows its options.
         """
         if (path.resolve(), constraints) in self._seen:
@@ -47,7 +48,7 @@ class Requirements:
                 warn(f"{where} is skipped: it names a path or address, not a package on an index")
 
     def source(self) -> dict[str, str | list[str]]:
-        """The settings that the files' options amount to. wheelog reads an index or folders, never both."""
+        """Return the settings that the files' options amount to: an index or folders, never both."""
         if not self._no_index:
             for where, _ in self._links:
                 warn(f"{where} is skipped: wheelog reads --find-links only together with --no-index")
@@ -58,7 +59,8 @@ class Requirements:
 
     def _take_options(self, line: RequirementLine, folder: Path, where: str) -> None:
         options = line.options
-        self._index_url = options.get("index_url", self._index_url)
+        if "index_urls" in options:
+            self._index_url = options["index_urls"][-1]
         if "no_index" in options:
             self._no_index = where
         self._links += [(where, _link_target(link, folder)) for link in options.get("find_links", ())]
@@ -74,7 +76,7 @@ class Requirements:
 
 
 def _link_target(link: str, folder: Path) -> str:
-    """As in pip, a folder lies beside the file if there is one, and else in the working folder."""
+    """Return the place that `--find-links` names. As in pip, a folder beside the file comes first."""
     if link.startswith("file:"):
         return url2pathname(urlsplit(link).path)
     if "://" in link:

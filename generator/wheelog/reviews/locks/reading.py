@@ -6,8 +6,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 
-from pip_requirements_parser import auto_decode
-
+from wheelog.config.requirement_lines import decode_file
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import shorten
@@ -31,15 +30,15 @@ def read_lock(data: bytes, name: str, beside: Beside) -> Lock:
 
 
 def _read(data: bytes, name: str, beside: Beside) -> Lock:
-    text = auto_decode(data)  # as pip does: a shell on Windows redirects in UTF-16
+    text = decode_file(data)
     if _CONFLICT.search(text):
         raise WheelogError(f"{name} has an unresolved merge conflict. Resolve it, or lock again.")
     lines = (line.strip() for line in text.splitlines())
     first = next((line for line in lines if line and not line.startswith("#")), "")
     if first.startswith("{"):
-        table = json.loads(text)
+        table = json.loads(data)
     elif _TOML_START.match(first) and not first.startswith("-"):
-        table = tomllib.loads(text)
+        table = tomllib.loads(decode_file(data, "strict"))
     else:
         try:
             return read_requirements(data, name, beside)

@@ -19,7 +19,7 @@ def read_requirements(data: bytes, name: str, beside: Beside) -> Lock:
     lines = _with_included(data, name, beside)
     options = {key: value for line in lines if not line.text for key, value in line.options.items()}
     folders = options.get("find_links") or ["no index"]
-    index = folders[0] if options.get("no_index") else options.get("index_url", "")
+    index = folders[0] if "no_index" in options else options.get("index_urls", [""])[-1]
     entries = [(pin, _via(line)) for line in lines if (pin := _pin(line, index))]
     if entries and all(pin.kind == "unpinned" for pin, _ in entries):
         raise ValueError("it pins no package to one version")
