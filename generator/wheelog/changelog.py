@@ -86,8 +86,10 @@ class Changelog:
         outcomes = dict(zip(missing, self.fetch([release.artifact for release in missing]), strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
         downloads = [(release, file) for release, file in outcomes.items() if isinstance(file, Path)]
-        if len(downloads) > 1:
-            self._engage_workers_for(missing)
+        # An index that lists no sizes is no sign of small files.
+        sizes = [release.artifact.size or LARGE_ARCHIVE for release, _ in downloads]
+        if len(sizes) > 1 and max(sizes) >= LARGE_ARCHIVE:
+            self.workers.engage(only_if_quick=True)
         refusals = self.workers.map(PackageCache.ingest, downloads, f"{self.package}: reading", in_runs=True)
         gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
@@ -140,20 +142,11 @@ class Changelog:
         for release in stored:
             if release.gap:
                 raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
-        pair = (stored[0] if old else None, stored[-1])
-        if self.cache.has_compared(pair):
-            return self.cache.compare(pair)
-        self._engage_workers_for(stored)
-        return self.cache.compare(pair, self.workers.begin(PackageCache.compare_all_but_api, [pair]).__next__)
+        return self.cache.compare((stored[0] if old else None, stored[-1]))
 
     def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
         found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
         return [hit for hits in found for hit in hits]
-
-    def _engage_workers_for(self, releases: Sequence[Release]) -> None:
-        # An index that lists no sizes is no sign of small files.
-        if any((release.artifact.size or LARGE_ARCHIVE) >= LARGE_ARCHIVE for release in releases):
-            self.workers.engage(only_if_quick=True)
 
     def _hand_over_store(self) -> None:
         self.cache.commit()

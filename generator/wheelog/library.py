@@ -102,7 +102,6 @@ def review(
         base,
         None if source is None else Path(_text(source)),
         *_source(settings),
-        for_site=out is not None,
     )
     if out is not None:
         from wheelog.site.review_site import build_review_site

@@ -1,7 +1,7 @@
 """One package's stored releases, and every result derived from them, each computed once."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from wheelog.compare.deltas import Delta, release_delta
 from wheelog.compare.deprecations import with_deprecation_dates
 from wheelog.compare.facts import Facts
 from wheelog.compare.hunks import diff_body, parse_hunks
-from wheelog.compare.releases import Stored, as_of_today, compare_all_but_api, compare_releases
+from wheelog.compare.releases import Stored, as_of_today, compare_releases
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UnreadableArchive
@@ -112,20 +112,15 @@ class PackageCache:
     def has_compared(self, pair: Pair) -> bool:
         return self.has_derived(compare_releases, self.pair_key(pair))
 
-    def compare(self, pair: Pair, all_but_api: Callable[[], Comparison] | None = None) -> Comparison:
+    def compare(self, pair: Pair) -> Comparison:
         def arguments() -> tuple[Any, ...]:
-            return *self._stored(pair), self, all_but_api or partial(self.compare_all_but_api, pair)
+            return self.package, *self._stored(pair), self, self.settings.max_rename_candidates
 
         return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
 
     def comparisons(self, pairs: Sequence[Pair]) -> list[Comparison]:
         """Of a whole history, oldest first."""
         return with_deprecation_dates([self.compare(pair) for pair in pairs])
-
-    def compare_all_but_api(self, pair: Pair) -> Comparison:
-        return compare_all_but_api(
-            self.package, *self._stored(pair), self, self.settings.max_rename_candidates
-        )
 
     def delta(self, pair: Pair) -> Delta:
         return self.derive(release_delta, self.pair_key(pair), lambda: self._stored(pair))

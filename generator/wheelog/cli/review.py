@@ -21,7 +21,6 @@ def review(arguments: Namespace) -> int:
         arguments.source,
         arguments.config_file,
         flags,
-        for_site=bool(arguments.out),
     )
     report = _report(examined, arguments).encode()
     try:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from wheelog.api.comparison import compare_api
-from wheelog.api.public import Surface
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.metadata import compare_metadata
@@ -13,7 +11,6 @@ from wheelog.compare.notes import author_notes
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import new_findings
 from wheelog.model.api import Span
-from wheelog.model.comparison import Comparison
 from wheelog.model.files import Contents, Diff, FileChange, Place, is_record, lines_with
 from wheelog.model.summary import ModeChange, Remark, Summary
 
@@ -24,9 +21,9 @@ _BUILD_STAMP = re.compile(
 
 
 def summarize(
-    old: Facts, new: Facts, files: FileChanges, contents: Contents, versions: tuple[str, str]
+    old: Facts, new: Facts, files: FileChanges, unread_modules: Sequence[str], contents: Contents
 ) -> Summary:
-    """All but the API."""
+    """Return what the changed files mean. `unread_modules` are those whose definitions are unknown."""
     metadata = tuple(compare_metadata(old.metadata, new.metadata))
     changes = [change for change in files.changes if not change.recompressed]
     modes = [ModeChange(path, True) for path in files.became_executable]
@@ -36,8 +33,18 @@ def summarize(
         remarks.append(Remark("unstated dependencies"))
     if files.renames_past_limit:
         remarks.append(Remark("rename limit"))
+    unparsed = old.api.unparsed | new.api.unparsed
+    unanalysed = tuple(
+        change.path
+        for change in changes
+        if any(side and side.path in unparsed for side in (change.old, change.new))
+    )
+    remarks += [Remark("unread definitions", path) for path in unread_modules if path not in unanalysed]
+    versions = old.version, new.version
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
+        api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
+        unanalysed=unanalysed,
         metadata=metadata,
         findings=new_findings(old.marks, new.marks),
         notes=author_notes(changes, contents),
@@ -45,25 +52,6 @@ def summarize(
         modes=tuple(modes),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
         only_bumped=only_bumped,
-    )
-
-
-def with_api(comparison: Comparison, old: Surface, new: Surface, diff: Diff) -> Summary:
-    changes = [change for change in comparison.files if not change.recompressed]
-    unparsed = old.unparsed | new.unparsed
-    unanalysed = tuple(
-        change.path
-        for change in changes
-        if any(side and side.path in unparsed for side in (change.old, change.new))
-    )
-    unread = [
-        Remark("unread definitions", path) for path in comparison.unread_modules if path not in unanalysed
-    ]
-    return replace(
-        comparison.summary,
-        api=tuple(compare_api(old, new, _Locator(changes, diff))),
-        unanalysed=unanalysed,
-        remarks=(*comparison.summary.remarks, *unread),
     )
 
 
@@ -114,7 +102,7 @@ def _only_bumps(change: FileChange, diff: Diff, versions: tuple[str, str]) -> bo
 
 
 def _without_version(line: str, version: str) -> str | None:
-    """The line with the version masked, as a string or a tuple; None if it does not state the version."""
+    """Return the line with the version masked, be it a string or a tuple; None if it states none."""
     if _BUILD_STAMP.fullmatch(line):
         return ""
     if not re.search(r"version|release", line, re.IGNORECASE):

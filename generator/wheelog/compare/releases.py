@@ -1,6 +1,6 @@
 """The comparison of two releases: their files, and what the changes mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from wheelog.compare.definitions.changes import compare_definitions
 from wheelog.compare.definitions.moves import find_moves
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import compare_files, first_files
-from wheelog.compare.meaning import summarize, with_api
+from wheelog.compare.meaning import summarize
 from wheelog.config.settings import Settings
 from wheelog.findings.rules import first_findings, listing_findings
 from wheelog.model.comparison import Comparison, Side
@@ -27,52 +27,32 @@ class Stored(NamedTuple):
 
 
 def compare_releases(
-    old: Stored | None, new: Stored, contents: Contents, all_but_api: Callable[[], Comparison]
+    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
 ) -> Comparison:
-    """The API is half of the work. It comes first, while another process may be at the other half."""
+    """Compare the files, definitions and meaning of two releases. Without `old`, every file is added."""
     if not old:
-        return all_but_api()
-    surfaces = old.facts.api, new.facts.api
-    comparison = all_but_api()
-    return replace(comparison, summary=with_api(comparison, *surfaces, contents.diff))
-
-
-def compare_all_but_api(
-    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
-) -> Comparison:
-    comparison = _compare_files(package, old, new, contents, rename_limit)
-    moves = find_moves(comparison.files, contents.diff) if old else ()
-    return replace(with_definitions(comparison, contents), moves=moves)
-
-
-def summarize_releases(
-    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
-) -> Comparison:
-    """Only the files and the summary: no definitions, and no moved code."""
-    return compare_releases(
-        old, new, contents, lambda: _compare_files(package, old, new, contents, rename_limit)
+        added = first_files(new.snapshot)
+        listed, implied, unread = compare_definitions(added, contents, first=True)
+        summary = Summary(findings=first_findings(new.facts.marks))
+        return Comparison(package, None, _side(new), added, 0, summary, listed, (), implied, unread)
+    files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
+    listed, implied, unread = compare_definitions(files.changes, contents, first=False)
+    return Comparison(
+        package,
+        _side(old),
+        _side(new),
+        files.changes,
+        files.unchanged,
+        summarize(old.facts, new.facts, files, unread, contents),
+        definitions=listed,
+        moves=find_moves(files.changes, contents.diff),
+        implied_definitions=implied,
+        unread_modules=unread,
     )
 
 
-def with_definitions(comparison: Comparison, contents: Contents) -> Comparison:
-    listed, implied, unread = compare_definitions(comparison.files, contents, first=not comparison.old)
-    return replace(comparison, definitions=listed, implied_definitions=implied, unread_modules=unread)
-
-
-def _compare_files(
-    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
-) -> Comparison:
-    if not old:
-        summary = Summary(findings=first_findings(new.facts.marks))
-        return Comparison(package, None, _side(new), first_files(new.snapshot), 0, summary)
-    files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
-    versions = old.release.version, new.release.version
-    summary = summarize(old.facts, new.facts, files, contents, versions)
-    return Comparison(package, _side(old), _side(new), files.changes, files.unchanged, summary)
-
-
 def as_of_today(stored: Comparison, pair: Pair, settings: Settings) -> Comparison:
-    """Applies what can change while the bytes stay: today's listing, and the `ignore` setting."""
+    """Return the comparison with today's listing and `ignore` applied. Neither is stored with it."""
     old, new = pair
     summary, patterns = stored.summary, settings.ignore
     found = (*summary.findings, *listing_findings(old, new))
@@ -88,7 +68,10 @@ def as_of_today(stored: Comparison, pair: Pair, settings: Settings) -> Compariso
 
 
 def is_ignored(symbol: str, aliases: Sequence[str], patterns: Sequence[str]) -> bool:
-    """An alias counts only when named in full: `demo.core.*` must not hide a change to `demo.run`."""
+    """Return whether a pattern matches the symbol, or names one of its aliases in full.
+
+    A wildcard never matches an alias: `demo.core.*` must not hide a change to `demo.run`.
+    """
     return any(fnmatchcase(symbol, pattern) or pattern in aliases for pattern in patterns)
 
 

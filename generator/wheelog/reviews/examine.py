@@ -39,9 +39,8 @@ def examine(
     source: Path | None,
     config_file: Path | None,
     flags: dict[str, Any],
-    for_site: bool = False,
 ) -> Examined:
-    """`for_site` also prepares what only a site shows, while each package is at hand."""
+    """Review the change between two lock files, or between one and its state at `base`."""
     if source and not source.is_dir():
         raise UsageError(f"{source} is not a folder. --source takes the folder of your own code.")
     locks = read_locks(files, base, source or Path())
@@ -62,7 +61,7 @@ def examine(
         # The packages share the cores; and what `ignore` hides is counted once, at the end.
         settings = {name: replace(one, jobs=1, ignore=()) for name, one in project.packages.items()}
         with closing(Tasks(project.settings)) as tasks:
-            examined = _examine_upgrades(examined, locks, plan, settings, tasks, for_site)
+            examined = _examine_upgrades(examined, locks, plan, settings, tasks)
     ignore = {name: one.ignore for name, one in project.packages.items()}
     return examined._replace(
         review=_ordered(examined.review, lambda name: ignore.get(name, project.settings.ignore))
@@ -70,7 +69,7 @@ def examine(
 
 
 def _examine_upgrades(
-    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks, for_site: bool
+    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks
 ) -> Examined:
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
@@ -81,7 +80,7 @@ def _examine_upgrades(
     }
     users = list(dict.fromkeys(archives[pin] for pin in lock.pins if pin in archives))
     source = Path(review.searched.source)
-    compared, usages = _read(list(swaps.values()), users, source, begun.settings, tasks, for_site)
+    compared, usages = _read(list(swaps.values()), users, source, begun.settings, tasks)
 
     uses = {user: usage.uses for user, usage in usages.items()}
     asked = questions(installations(lock, swaps, archives), uses)
@@ -144,13 +143,12 @@ def _read(
     source: Path,
     settings: Settings,
     tasks: Tasks,
-    for_site: bool,
 ) -> tuple[dict[Swap, Compared], dict[Archive | None, Usage]]:
     """Compare each upgrade, and seek its uses. The long tasks go first, so that the cores end together."""
     work: dict[Swap | Archive | None, tuple[str | None, Callable[[], Compared | Usage]]] = {}
     for swap in sorted(swaps, key=lambda swap: -sum(len(archive.modules) for archive in swap.archives)):
         if swap.new:
-            work[swap] = swap.new.package, partial(packages.compare, swap.old, swap.new, for_site)
+            work[swap] = swap.new.package, partial(packages.compare, swap.old, swap.new)
     # What is only added breaks nothing.
     changing = [archive for swap in swaps if swap.old for archive in swap.archives]
     tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}

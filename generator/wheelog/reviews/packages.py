@@ -10,17 +10,15 @@ from wheelog import wording
 from wheelog.api.resolver import Resolver
 from wheelog.cache.opening import with_store
 from wheelog.changelog import Changelog, with_changelog
-from wheelog.compare.releases import Stored, as_of_today, summarize_releases, with_definitions
 from wheelog.config.settings import Settings
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import added_findings
 from wheelog.model.api import State
-from wheelog.model.comparison import Comparison
 from wheelog.model.errors import WheelogError
 from wheelog.model.files import Member, Snapshot
 from wheelog.model.findings import Finding
 from wheelog.model.pythons import ANY_PYTHON, Pythons, pythons_of_range
-from wheelog.model.releases import Pair, Release
+from wheelog.model.releases import Release
 from wheelog.model.text import count
 from wheelog.python.modules import find_modules
 from wheelog.reviews.locks.pins import Pin
@@ -77,10 +75,11 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
     return Archive(pin.name, pin.version, release, file, settings, modules, required, pythons)
 
 
-def compare(old: Archive | None, new: Archive, for_site: bool) -> Compared:
+def compare(old: Archive | None, new: Archive) -> Compared:
+    """Return what a report says of the upgrade, or of a package that is new to the lock."""
+
     def work(changelog: Changelog) -> Compared:
-        pair = old.release if old else None, new.release
-        comparison = changelog.compare(*pair) if for_site else _compare_for_report(changelog, pair)
+        comparison = changelog.compare(old.release if old else None, new.release)
         summary = comparison.summary
         if old:
             native = bool(unread_native_code(comparison.files))
@@ -92,27 +91,8 @@ def compare(old: Archive | None, new: Archive, for_site: bool) -> Compared:
     return with_changelog(new.package, new.settings, work)
 
 
-def _compare_for_report(changelog: Changelog, pair: Pair) -> Comparison:
-    """A report shows no moved code, and definitions only in a headline without news of the API."""
-    cache = changelog.cache
-    *old, new = synced = changelog.sync([release for release in pair if release])
-    pair = old[0] if old else None, new
-    if any(release.gap for release in synced) or cache.has_compared(pair):
-        return changelog.compare(*pair)
-
-    def arguments() -> tuple[object, ...]:
-        before, after = (one and Stored(one, cache.snapshot(one), cache.facts(one)) for one in pair)
-        return cache.package, before, after, cache, cache.settings.max_rename_candidates
-
-    key = cache.pair_key(pair)
-    brief = cache.derive(summarize_releases, key, arguments)
-    if wording.needs_definitions(as_of_today(brief, pair, cache.settings)):
-        brief = cache.derive(with_definitions, key, lambda: (brief, cache))
-    return as_of_today(brief, pair, cache.settings)
-
-
 def search(archive: Archive, watched: Collection[str]) -> Usage:
-    """Its uses of the watched import names. Nothing is stored: most files are passed over unparsed."""
+    """Find the release's uses of the watched import names. Nothing of it is stored."""
     snapshot, texts = _skim(
         archive.package, archive.release, archive.file, archive.settings, lambda name: name.endswith(".py")
     )
@@ -148,7 +128,7 @@ def resolve(archive: Archive, names: Iterable[str]) -> Resolved:
 def _skim(
     package: str, release: Release, file: Path, settings: Settings, wanted: Callable[[str], bool]
 ) -> tuple[Snapshot, dict[str, bytes]]:
-    """A snapshot with paths in place of hashes, and the wanted texts. No other entry is inflated."""
+    """Return a snapshot with paths in place of hashes, and the wanted texts. Nothing else is inflated."""
     found: dict[str, bytes | None] = {}
     room = MOST_SOURCE
     for entry in read_entries(file, settings):

@@ -12,7 +12,7 @@ from wheelog.wording.files import (
     totals,
     undiffed,
 )
-from wheelog.wording.headline import headline, headline_parts, needs_definitions
+from wheelog.wording.headline import headline, headline_parts
 from wheelog.wording.items import Fold, Item, Part, Section, plain
 from wheelog.wording.sections import TOPICS, remarks, sections, topics
 
@@ -30,7 +30,6 @@ __all__ = [
     "file_remark",
     "headline",
     "headline_parts",
-    "needs_definitions",
     "plain",
     "release_labels",
     "remarks",

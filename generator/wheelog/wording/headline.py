@@ -53,12 +53,6 @@ def headline(comparison: Comparison) -> str:
     return plain(headline_parts(comparison))
 
 
-def needs_definitions(comparison: Comparison) -> bool:
-    """Whether the headline names changed definitions, if there are any."""
-    rows = sorted(summary_rows(comparison.summary), key=lambda row: (RANKS[row.heading], row.order))
-    return bool(comparison.old) and not any(heading in _OF_THE_API for heading, _ in _briefs(rows))
-
-
 def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
     summary = comparison.summary
     if not comparison.old:
