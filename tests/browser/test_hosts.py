@@ -114,7 +114,7 @@ def test_the_themes_search_finds_history_pages_and_leaves_our_query_alone(projec
     (project.folder / "other.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search]\n")
     project("build", "-f", "other.yml")
     with served(project.folder / "site") as url:
-        page = visit(f"{url}changelog/demo/search/?q=since_1_1")
+        page = visit(f"{url}changelog/demo/search/?find=since_1_1")
         for _ in ("opened", "reloaded"):
             page.wait_for_load_state("networkidle")
             expect(page.locator(".wl-answer")).to_contain_text("first added in 1.1")

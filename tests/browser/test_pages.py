@@ -26,7 +26,7 @@ PAGES = [
         "releases/2.0/",
         "releases/2.1/",
     ),
-    *("compare/1.0...2.0/", "compare/?from=1.0&to=2.0", "search/?q=fetch", "../404.html"),
+    *("compare/1.0...2.0/", "compare/?from=1.0&to=2.0", "search/?find=fetch", "../404.html"),
     f"{history_folder('demo/_core.py')}?at=2.0#L3",
 ]
 
@@ -83,7 +83,7 @@ def test_a_releases_text_stays_text(demo, visit, path):
     file.get_by_text("History").click()
     expect(ready(page).locator("h1")).to_have_text(name)
     assert page.title().startswith(name)
-    for other, text in (("", demo.hostile), ("files/", name), ("search/?q=onerror", name)):
+    for other, text in (("", demo.hostile), ("files/", name), ("search/?find=onerror", name)):
         page.goto(demo.url + other)
         expect(page.locator("wheelog-page")).to_contain_text(text)
         assert page.locator("img").count() == 0

@@ -182,7 +182,7 @@ def test_the_home_page_searches_every_package_and_loads_little(several, visit):
     expect(answers.locator(".wl-answer")).to_contain_text(["present since", "gone since 2"])
     assert page.url == f"{several}?find=common"
     for query, answer in [("nameless", "demo/nameless.txt"), ("run_requires", "first added in 1.3")]:
-        page = visit(f"{several}?q={query}")
+        page = visit(f"{several}?find={query}")
         expect(answers := page.locator(".wl-package-answer")).to_contain_text([answer])
         expect(page.locator(".wl-results > h2")).to_have_text("Found in 1 of 2 packages")
         fetched = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
@@ -220,7 +220,7 @@ def test_a_file_is_found_from_the_home_page(demo, visit):
 
 
 def test_filters_live_in_the_url(demo, visit):
-    page = visit(f"{demo.url}search/?q=first")
+    page = visit(f"{demo.url}search/?find=first")
     hits = page.locator(".wl-hit")
     expect(hits).to_have_count(3)
     page.select_option("[name=only]", "added")

@@ -1,6 +1,6 @@
 """Records what a released wheelog stores and prints, for the tests beside this file.
 
-usage: python -m tests.compatibility.write_fixture PATH/TO/ITS/bin/wheelog format-N.tar.xz
+usage: python -m tests.compatibility.write_fixture PATH/TO/ITS/bin/wheelog COMMIT.tar.xz
 """
 
 import json
@@ -16,7 +16,7 @@ from tests.support.index import Index
 from tests.support.running import Wheelog
 
 QUERIES = ["releases demo", "diff demo 1.1 2.0", "log demo core.py -p", "log demo -S timeout"]
-COMMANDS = ["build", "serve", "generate", "init", "releases", "diff", "log"]
+COMMANDS = ["build", "serve", "generate", "init", "releases", "diff", "log", "review", "cache"]
 CONFIG = """\
 site_name: Mine
 site_url: https://example.org/repo/

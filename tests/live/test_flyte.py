@@ -111,7 +111,7 @@ def test_summaries(flyte):
 
 
 def test_search(flyte, visit):
-    page = visit(f"{flyte.url}search/?q=faulthandler")
+    page = visit(f"{flyte.url}search/?find=faulthandler")
     expect(page.locator(".wl-answer")).to_contain_text("first added in 0.2.0b27")
     expect(page.locator(".wl-hit header a")).to_have_text(
         ["flyte/_bin/runtime.py", "flyte.data/scripts/runtime.py"]

@@ -18,7 +18,7 @@ from wheelog.model.keys import key_of
 from wheelog.model.releases import Release
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
-from wheelog.site.build.budget import Budget, write_weights
+from wheelog.site.build.budget import Budget, read_weights, write_weights
 from wheelog.site.build.layouts import SiteLayout, standalone
 from wheelog.site.build.root import Root, build_date
 from wheelog.site.build.writer import PRIVATE, Folder
@@ -71,6 +71,8 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
     present = root.packages()
     if not present:
         raise WheelogError(f"{root.path} holds no package folder to merge. Copy them in, or drop --merge.")
+    for package in present if merge else ():
+        read_weights(root, package)  # refuses a folder whose pages could not be shown
     for extra in sorted(set(present) - set(project.packages)) if project.from_settings else ():
         warn(f"{extra} is not in the settings, but is still shown. Delete {root.path / extra} to drop it.")
     templates = Templates(project.settings.templates_dir)

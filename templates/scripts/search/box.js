@@ -45,16 +45,7 @@ async function suggest(site, query) {
 /** Puts the URL's query into the box, which it returns. @param {import("../lib/site.js").Page} page */
 export function takeQuery({ element }) {
   const box = find(element, ".wl-search input", HTMLInputElement);
-  const given = new URLSearchParams(queryOf(location));
-  box.value = (given.get("find") ?? given.get("q") ?? "").replace(/\s*\n\s*/g, " ");
-  if (!given.has("q")) return box;
-  // Links once used `q`, which Material takes for its own search. Take it back, and close that search.
-  given.delete("q");
-  given.set("find", box.value);
-  history.replaceState(history.state, "", `?${given}`);
-  document.querySelector("form.md-search__form")?.dispatchEvent(new Event("reset"));
-  for (const part of findAll(document, ".md-search__input, [data-md-toggle=search]:checked"))
-    part.matches(".md-search__input") ? part.blur() : part.click();
+  box.value = (new URLSearchParams(queryOf(location)).get("find") ?? "").replace(/\s*\n\s*/g, " ");
   return box;
 }
 

@@ -55,9 +55,15 @@ def write_weights(history: History, writer: PartWriter) -> None:
 
 
 def read_weights(root: Root, package: str) -> list[Weight]:
-    """Oldest first. A folder that an earlier wheelog generated has none."""
+    """Return the weight of each release in the package's folder, oldest first."""
     path = root.path / package / WEIGHTS
-    return list(map(Weight._make, json.loads(path.read_bytes()))) if path.is_file() else []
+    try:
+        return list(map(Weight._make, json.loads(path.read_bytes())))
+    except (FileNotFoundError, ValueError, TypeError):
+        raise WheelogError(
+            f"{path} is missing or damaged, or an earlier wheelog generated the folder. "
+            f"Run `wheelog generate` for {package}, and copy its folder whole."
+        ) from None
 
 
 def total_size(sizes: Sizes) -> int:
@@ -128,8 +134,7 @@ class Budget:
         for package, size in taken.items():
             weights = read_weights(self._root, package)
             advice = _advice(packages[package], weights, share) if size > share else "it can stay"
-            releases = f" for {count(len(weights), 'release')}" if weights else ""
-            lines.append(f"  {package}: {byte_size(size)}{releases}; {advice}")
+            lines.append(f"  {package}: {byte_size(size)} for {count(len(weights), 'release')}; {advice}")
         if self._waiting:
             lines.append(
                 f"  {count(len(self._waiting), 'package')} not read yet: {byte_size(share)} is left for each"

@@ -1,4 +1,4 @@
-"""What commit 38b2a2c stored, printed and published keeps working. `write_fixture.py` recorded it."""
+"""What earlier commits stored, printed and published keeps working. `write_fixture.py` recorded it."""
 
 import json
 import re
@@ -15,9 +15,13 @@ from tests.support.running import Wheelog, tree
 ANCHOR = re.compile(r"f-\w+|v-.*|summary|record-summary|diffs|files")
 
 
-@pytest.fixture
-def released(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+only_0_1 = pytest.mark.parametrize("released", ["cf84034"], indirect=True)
+only_before_0_1 = pytest.mark.parametrize("released", ["38b2a2c"], indirect=True)
+
+
+@pytest.fixture(params=["38b2a2c", "cf84034"])
+def released(request, tmp_path):
+    with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     wheelog = Wheelog(tmp_path / "work", tmp_path / "cache")
     wheelog.told = json.loads((tmp_path / "told.json").read_text())
@@ -64,10 +68,36 @@ def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
     updated = tree(site), tree(docs)
     for folder in (site, docs):
         shutil.rmtree(folder)
+    shutil.rmtree(released.cache / "stores")
     released("build", "--offline")
     assert updated == (tree(site), tree(docs))
 
 
+@only_before_0_1
+def test_a_folder_of_whole_pages_asks_to_be_generated_again(released):
+    (released.folder / "docs/index.md").write_text("# Mine\n")
+    before = tree(released.folder)
+    assert "Run `wheelog generate`" in released.error("build", "--merge")
+    assert tree(released.folder) == before
+    mkdocs = ("build", "--strict", "-d", "again")
+    assert "Run `wheelog generate`" in released(*mkdocs, program="mkdocs", status=1).err
+    page = released.folder / "again/changelog/demo/releases/2.0/index.html"
+    assert "Run <code>wheelog generate</code>" in page.read_text()
+
+    released("generate", "--offline")
+    released(*mkdocs, program="mkdocs")
+    assert "<wheelog-page" in page.read_text()
+
+
+@only_0_1
+def test_the_extension_still_accepts_docs_dir(released):
+    config = released.folder / "mkdocs.yml"
+    config.write_text(config.read_text().replace("[wheelog]", "[{wheelog: {docs_dir: docs}}]"))
+    released("build", "-d", "again", program="mkdocs")
+    assert "<wheelog-page" in (released.folder / "again/changelog/demo/index.html").read_text()
+
+
+@only_0_1
 @pytest.mark.parametrize("builder", ["mkdocs build --strict -d again", "wheelog build --merge --out again"])
 def test_its_folder_builds_without_being_generated_again(released, builder):
     program, *arguments = builder.split()
