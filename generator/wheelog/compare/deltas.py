@@ -1,4 +1,4 @@
-"""What one release changes in the facts behind summaries. Replayed in order, they give any release's."""
+"""What one release changes in the facts behind summaries. Replaying the deltas rebuilds those facts."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
@@ -15,19 +15,23 @@ F = TypeVar("F", Declared, Mark)
 
 
 class Delta(NamedTuple):
-    """None stands for a fact that is gone. One that only moved to another line has not changed."""
+    """The facts that differ from the release before, with None for one that is gone.
+
+    A fact that only moved to another line has not changed.
+    """
 
     states: dict[str, State | None]
     places: dict[str, Place]  # where those names are defined, or were
     declared: list[tuple[Key, Declared | None]]
     marks: dict[str, Mark | None]
-    # These are short, so they are whole.
+    # These are short, so each holds the release's whole value and not only what changed.
     unstated: tuple[str, ...]
     unparsed: list[str]
     executables: tuple[str, ...]
 
 
 def release_delta(old: Stored | None, new: Stored) -> Delta:
+    """Return what `new` changes since `old`, or all of its facts if it is the first release."""
     metadata, api, marks = new.facts.metadata, new.facts.api, new.facts.marks
     states = {name: api.states.get(name) for name in sorted(changed_names(old and old.facts.api, api))}
     places = {}
@@ -48,6 +52,7 @@ def release_delta(old: Stored | None, new: Stored) -> Delta:
 
 
 def _changed(old: Mapping[K, F], new: Mapping[K, F], unplaced: dict[str, Any]) -> dict[K, F | None]:
+    """Return the facts that came, went or differ, apart from the fields that `unplaced` blanks out."""
     gone: dict[K, F | None] = {key: None for key in old if key not in new}
     return gone | {
         key: fact

@@ -9,7 +9,10 @@ from wheelog.model.summary import DeprecationDate
 
 
 def with_deprecation_dates(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    """`comparisons` are a whole history, oldest first. Each learns the dates of what it removes."""
+    """Return the comparisons, each with the releases that had deprecated what it removes.
+
+    `comparisons` must be a whole history, oldest first.
+    """
     dates: dict[tuple[str, str], str] = {}
     found = []
     for comparison in comparisons:
@@ -27,15 +30,17 @@ def with_deprecation_dates(comparisons: Sequence[Comparison]) -> list[Comparison
 
 
 def dated(comparison: Comparison, dates: tuple[DeprecationDate, ...]) -> Comparison:
+    """Return a copy of the comparison whose summary has these deprecation dates."""
     return replace(comparison, summary=replace(comparison.summary, deprecation_dates=dates))
 
 
 def deprecated(change: ApiChange) -> list[str]:
-    """The parameters that the change deprecates; an empty name stands for the symbol."""
+    """List the parameters that the change deprecates; an empty name stands for the symbol itself."""
     return [fact.subject for fact in change.facts if fact.kind in ("deprecated", "deprecated-parameter")]
 
 
 def _gone(change: ApiChange) -> Iterator[str]:
+    """Yield the parameters that the change removes; an empty name stands for the symbol itself."""
     if change.kind == "removed" or change.category == "unsure":
         yield ""
     yield from (fact.subject for fact in change.facts if fact.kind == "loses")

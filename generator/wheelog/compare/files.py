@@ -12,6 +12,8 @@ _GENERATED_NAME = re.compile(r"(_pb2(_grpc)?\.pyi?|\.lock|-lock\.json|\.(js|css)
 
 
 class FileChanges(NamedTuple):
+    """How the files of two releases differ."""
+
     changes: tuple[FileChange, ...]
     unchanged: int
     renames_past_limit: bool
@@ -21,6 +23,7 @@ class FileChanges(NamedTuple):
 
 
 def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_limit: int) -> FileChanges:
+    """Find the added, removed, modified and renamed files, and count their changed lines."""
     renames = Renames(
         (member for path, member in old.members.items() if path not in new.members),
         (member for path, member in new.members.items() if path not in old.members),
@@ -75,19 +78,20 @@ def compare_files(old: Snapshot, new: Snapshot, read: Read, diff: Diff, rename_l
 
 
 def first_files(snapshot: Snapshot) -> tuple[FileChange, ...]:
+    """List every file of a history's first release as added."""
     members = sorted(snapshot.members.values(), key=lambda member: reading_order(member.path, snapshot.stem))
     return tuple(FileChange(None, member, added=member.lines) for member in members)
 
 
 def reading_order(path: str, stem: str) -> tuple[int, str]:
-    """Payload, then .data, then .dist-info, and RECORD last."""
+    """Return a sort key that puts the package's files first, then .data, then .dist-info, then RECORD."""
     if path.startswith(f"{stem}.dist-info/"):
         return 3 if path == f"{stem}.dist-info/RECORD" else 2, path
     return path.startswith(f"{stem}.data/"), path
 
 
 def fold_reason(member: Member) -> str | None:
-    """Why few people want to read this file's diff, whatever changed in it."""
+    """Return why this file's diff starts folded whatever changed in it, or None if it does not."""
     if is_record(member.path):
         return "raw RECORD"
     if "minified" in member.traits:
@@ -108,6 +112,7 @@ def _differ_in_line_endings_only(old: Member, new: Member, read: Read) -> bool:
 
 
 def top_folder(path: str) -> str:
+    """Return the first part of the path at which the file is installed."""
     return installed_path(path).partition("/")[0]
 
 

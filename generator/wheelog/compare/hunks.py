@@ -9,7 +9,7 @@ _HEADER = re.compile(r"@@ -(\d+)(,0)?\S* \+(\d+)(,0)?")
 
 
 def diff_body(old: bytes, new: bytes, context: int = 3, ignore_space: bool = False) -> bytes:
-    """The hunks of a unified diff, without file headers. The options are git's -U and -w."""
+    """Return the hunks of a unified diff, without file headers. The options are git's -U and -w."""
     import pygit2  # slow to import, and a run with nothing new never diffs
 
     flag = pygit2.enums.DiffOption.FORCE_TEXT
@@ -23,6 +23,7 @@ def diff_body(old: bytes, new: bytes, context: int = 3, ignore_space: bool = Fal
 
 
 def parse_hunks(body: bytes) -> list[Hunk]:
+    """Split the output of `diff_body` into hunks."""
     hunks: list[Hunk] = []
     for line in split_lines(decode(body)):
         if line[0] == "@" and (header := _HEADER.match(line)):

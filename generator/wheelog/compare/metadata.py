@@ -8,6 +8,7 @@ from wheelog.sources.metadata import FIELDS, Declared, Key, Metadata
 
 
 def compare_metadata(old: Metadata, new: Metadata) -> Iterator[MetadataChange]:
+    """Yield each declaration that differs, except in fields that either archive does not state."""
     for key in sorted({*old.values, *new.values}, key=lambda key: (FIELDS.index(key.field), key)):
         if key.field not in old.unstated + new.unstated and (
             change := judge_declared(key, old.values.get(key), new.values.get(key))
@@ -16,6 +17,7 @@ def compare_metadata(old: Metadata, new: Metadata) -> Iterator[MetadataChange]:
 
 
 def judge_declared(key: Key, old: Declared | None, new: Declared | None) -> MetadataChange | None:
+    """Return how one declaration changed, or None if it means the same in both releases."""
     if not (old and new):
         place = new.place if new else old.place._replace(side="L") if old else None
         shown = [side.shown if side else None for side in (old, new)]

@@ -29,7 +29,10 @@ Numbered = list[tuple[int, str]]
 
 
 def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[AuthorNote, ...]:
-    """A description only repeats a changelog file, so it is read where no such file has news."""
+    """Return the new lines of the release's changelog files, or else of the notes in its description.
+
+    A description usually repeats the changelog file, so it is read only if no such file has new lines.
+    """
     compared = [change for change in changes if change.added and not change.one_sided]
     in_files = [
         (change.path, _added_lines(change, contents))
@@ -53,14 +56,17 @@ def author_notes(changes: Sequence[FileChange], contents: Contents) -> tuple[Aut
 
 
 def _added_lines(change: FileChange, contents: Contents) -> Numbered:
-    """A line whose ending or spacing changed is no news."""
+    """List the added lines with their numbers, without blank ones and those that only changed spacing."""
     body = diff_body(contents.read(change.old), contents.read(change.new), ignore_space=True)
     added = lines_with("+", parse_hunks(body))
     return [(line.new, line.text.rstrip()) for line in added if line.text.strip()]
 
 
 def _added_to_description(change: FileChange, contents: Contents) -> Numbered:
-    """Each new line stands under its own heading, which may be as in the last release: "Fixed"."""
+    """List the new lines of the description's notes, with the headings above them.
+
+    A heading such as "Fixed" is included even if the diff does not show it as new.
+    """
     text = decode(contents.read(change.new))
     lines = [line.rstrip() for line in split_lines(text)]
     if re.search(r"^Description:", text.replace("\r", "").partition("\n\n")[0], re.MULTILINE):
@@ -76,7 +82,7 @@ def _added_to_description(change: FileChange, contents: Contents) -> Numbered:
 
 
 def _lines_of_notes(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The numbers of the lines below a title such as "Changelog", each with that of its heading, or 0."""
+    """Yield the number of each line below a title such as "Changelog", with its heading's number or 0."""
     styles: list[str] = []  # of underlines; each new one is a level deeper
     notes_level = heading = 0
     fenced = False

@@ -14,6 +14,8 @@ SHORTLIST = 10
 
 
 class Renames:
+    """Pairs removed files with added ones as it is made. `removed` and `added` keep the unpaired rest."""
+
     def __init__(self, removed: Iterable[Member], added: Iterable[Member], read: Read, limit: int) -> None:
         self.removed = {member.path: member for member in removed}
         self.added = {member.path: member for member in added}
@@ -30,6 +32,7 @@ class Renames:
             self.pairs.append((self.removed.pop(old), self.added.pop(new)))
 
     def _pair_equal(self, key: Callable[[Member], Hashable]) -> None:
+        """Pair files that have the same key. A false key pairs nothing."""
         waiting: dict[Hashable, list[str]] = defaultdict(list)
         for member in reversed(self.added.values()):
             waiting[key(member)].append(member.path)
@@ -38,6 +41,7 @@ class Renames:
                 self._pair(member.path, waiting[wanted].pop())
 
     def _pair_similar(self, read: Read, limit: int) -> None:
+        """Pair text files that share enough of their lines, the most similar first."""
         sides = [
             [member for member in side.values() if member.content == "text" and member.size]
             for side in (self.removed, self.added)
@@ -67,7 +71,7 @@ class Renames:
             self._pair(old, new)
 
     def _pair_empty_files(self) -> None:
-        """An empty file resembles nothing, but moves with the rest of its folder."""
+        """Pair each empty file that moved with the rest of its folder, since its content cannot tell."""
         moved = {dirname(old.path): dirname(new.path) for old, new in self.pairs}
         for member in list(self.removed.values()):
             target = f"{moved.get(dirname(member.path))}/{basename(member.path)}"

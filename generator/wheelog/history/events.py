@@ -7,21 +7,22 @@ from dataclasses import dataclass
 from wheelog.model.comparison import Comparison, Event
 from wheelog.model.errors import WheelogError, did_you_mean
 
-Track = tuple[Event, ...]  # one file, from its first release, under whatever names it had
+FileTrack = tuple[Event, ...]  # one file, from its first release, under whatever names it had
 CANDIDATES_SHOWN = 20
 _AROUND_PATH = r"""^(File )?["'`]?(\.?/)*|["'`]?((:|#L|, line )\d[^/]*)?$"""
 
 
 @dataclass(frozen=True)
 class FileGroup:
-    """Tracks that shared a path at some time. Most groups are one file with one name."""
+    """Files that shared a path at some time. Most groups are one file with one name."""
 
     paths: tuple[str, ...]  # in order of first appearance
-    tracks: tuple[Track, ...]
+    tracks: tuple[FileTrack, ...]
     histories: dict[str, tuple[Event, ...]]  # per path, the events of every file that had it
 
 
 def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
+    """Follow every file through a history, oldest first, and group the files that shared a path."""
     tracks: list[list[Event]] = []
     holder: dict[str, int] = {}  # a removed file keeps its path, so that a restored one continues it
     visitors: dict[str, set[int]] = {}
@@ -65,7 +66,10 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
 
 
 def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:
-    """The paths that fit best. `tests/history/path_cases.json` holds this and `lib/paths.js` together."""
+    """List the paths that best fit what the user typed.
+
+    The browser's `lib/paths.js` does the same; `tests/history/path_cases.json` tests both.
+    """
     if typed in paths:
         return [typed]
     plain = _plain_path(typed, package)
@@ -84,7 +88,7 @@ def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:
 
 
 def _plain_path(typed: str, package: str) -> str:
-    """Without what a traceback, an editor or an archive puts around it."""
+    """Strip what a traceback, an editor or an archive puts around a path."""
     plain = re.sub(_AROUND_PATH, "", typed.strip().replace("\\", "/"))
     name = package.replace("-", "[-_.]+")
     stem = package.replace("-", "_")
@@ -95,6 +99,7 @@ def _plain_path(typed: str, package: str) -> str:
 
 
 def find_path(typed: str, paths: Collection[str], package: str) -> str:
+    """Return the one path that fits what the user typed. If none or several do, raise an error."""
     matches = match_paths(typed, paths, package)
     if not matches:
         names = {*paths, *(path.rpartition("/")[2] for path in paths)}

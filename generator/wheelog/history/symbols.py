@@ -15,10 +15,12 @@ from wheelog.model.errors import WheelogError, did_you_mean
 
 
 class SymbolEvent(Struct, frozen=True, gc=False):
+    """What one release did to a definition."""
+
     version: str
     comparison: Comparison
     change: DefinitionChange
-    namesake: bool = False  # of another definition, which then had the name and went on under another
+    namesake: bool = False  # the event is of another definition, which had this name at the time
 
 
 class Symbol(Struct, eq=False):
@@ -43,21 +45,26 @@ class Symbol(Struct, eq=False):
 
     @property
     def names(self) -> tuple[list[str], list[str]]:
-        """All that it is called, and all else that it was called."""
+        """Return its current names, and the names that it no longer has."""
         now = [self.name, *sorted(self.aliases)]
         return now, sorted(self.former_aliases.union(self.former_names).difference(now))
 
 
 def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> list[Symbol]:
-    """`comparisons` are a whole history, oldest first, and `public` is of the newest release."""
+    """Follow every definition through a history, across moves and renames.
+
+    `comparisons` must be a whole history, oldest first. `public` has the newest release's public names.
+    """
     position = {comparison.version: index for index, comparison in enumerate(comparisons)}
-    # The last to leave a name has it. A definition that was renamed to that of a removed one follows on it.
+    # Of tracks that end with one name, the one that still exists, or went last, takes in the others' events.
     tracks = sorted(_tracks(comparisons), key=lambda track: (not track.is_gone, position[track.last.version]))
     symbols = {track.name: track for track in tracks}
     joining = []
     for track in tracks:
         track.former_names.pop(track.name, None)
-        joining += [(symbols[name], _as(name, track)) for name in track.former_names if name in symbols]
+        joining += [
+            (symbols[name], _events_under(name, track)) for name in track.former_names if name in symbols
+        ]
     for track in tracks:
         if (symbol := symbols[track.name]) is not track:
             joining.append((symbol, track.events))
@@ -73,8 +80,8 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
     return list(symbols.values())
 
 
-def _as(name: str, track: Symbol) -> list[SymbolEvent]:
-    """The track's events while it had this name."""
+def _events_under(name: str, track: Symbol) -> list[SymbolEvent]:
+    """Return the track's events while it had this name, marked as those of a namesake."""
     return [
         replace(event, namesake=True)
         for event in track.events
@@ -83,6 +90,7 @@ def _as(name: str, track: Symbol) -> list[SymbolEvent]:
 
 
 def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
+    """Chain the changes into one Symbol per definition. Several may end up with the same name."""
     tracks = []
     # A removed definition keeps its name, so that a restored one continues its track.
     holder: dict[str, Symbol] = {}
@@ -122,7 +130,10 @@ def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Symbol
 
 
 def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> None:
-    """A member, even a private one, also goes by each name of its class."""
+    """Give each symbol its aliases, predecessors and deprecations.
+
+    A member, even a private one, also goes by each name of its class.
+    """
     classes = [symbol for symbol in symbols.values() if symbol.last.change.kind == "class"]
     owners = {name: one for one in classes for name in one.former_names} | {one.name: one for one in classes}
     for symbol in sorted(symbols.values(), key=lambda symbol: symbol.last.change.depth):
@@ -145,6 +156,7 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
 def _add_unread(
     symbols: Iterable[Symbol], comparisons: Iterable[Comparison], position: Mapping[str, int]
 ) -> None:
+    """Note on each symbol the releases in which one of its files changed but could not be read."""
     unread = defaultdict(list)
     for comparison in comparisons:
         for path in comparison.unread_modules:
@@ -157,17 +169,17 @@ def _add_unread(
 
 
 def dotted_name(typed: str) -> str:
-    """`Image.clone()`, `flyte:Image.clone` and `flyte/_image.py::Image::clone` are all dotted names."""
+    """Turn a spelling such as `Image.clone()` or `flyte/_image.py::Image::clone` into a dotted name."""
     name = re.sub(r"^(?:async\s+)?(?:def|class)\s+", "", typed.strip(" \t\r\n`'\"@")).partition("(")[0]
     name = re.sub(r"(?:[/\\]__init__)?\.py(?=:)", "", name.partition(".<locals>")[0])
     return re.sub(r"[.:/\\]+", ".", name).strip(". ")
 
 
 def match_symbols(typed: str, symbols: Iterable[Symbol]) -> list[Symbol]:
-    """Those that fit best. The browser's `lib/symbols.js` follows the same rule.
+    """List the symbols that best fit what the user typed, as the browser's `lib/symbols.js` does.
 
-    A whole name goes before its trailing parts, and either before another case. Then what still
-    exists goes before what is gone, and a name that it has before one that it had.
+    A match in the same case wins, then a whole name over the end of one. After that, what still exists wins
+    over what is gone, and a current name over a former one.
     """
     wanted = dotted_name(typed)
     folded = f".{wanted.lower()}"
@@ -185,6 +197,7 @@ def match_symbols(typed: str, symbols: Iterable[Symbol]) -> list[Symbol]:
 
 
 def find_symbol(typed: str, symbols: Sequence[Symbol], package: str) -> Symbol:
+    """Return the one symbol that fits what the user typed. If none or several do, raise an error."""
     matches = match_symbols(typed, symbols)
     if not matches:
         parts = dotted_name(typed).count(".") + 1

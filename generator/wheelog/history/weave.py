@@ -10,6 +10,8 @@ USUAL_CHAPTER_STEPS = 64
 
 
 class Edit(NamedTuple):
+    """One run of changed lines: keep so many lines, drop so many, then add these."""
+
     kept: int  # lines since the edit before
     dropped: int
     added: list[str]
@@ -24,6 +26,7 @@ class Step(NamedTuple):
 
 
 def step_between(before: Sequence[str], after: Sequence[str], hunks: Sequence[Hunk]) -> Step:
+    """Return the step that turns one version's HTML lines into the next one's, following the hunks."""
     step = Step([], [], [])
     old = new = 0
 
@@ -50,9 +53,9 @@ def step_between(before: Sequence[str], after: Sequence[str], hunks: Sequence[Hu
 
 
 def chapters(versions: Sequence[Member | None]) -> Iterator[tuple[Member | None, ...]]:
-    """Runs of a file's versions, each led by the one before it.
+    """Split a file's versions into runs. Each starts with the last version of the run before, or None.
 
-    The content decides where a run ends, so a new or a dropped release changes only one of them.
+    The content decides where a run ends, so a new or a dropped release changes only one run.
     """
     run: list[Member | None] = [None]
     for member in versions:

@@ -29,7 +29,10 @@ _CLASSED_CHAIN = re.compile(r"w+(?:\.w+)*|u+")
 
 
 class _Classes(dict[int, str]):
-    """For `str.translate`: "w" for a word's character, "u" in an unspaced script. `\\w` omits marks."""
+    """A table for `str.translate`: "w" for a word's character, and "u" for one of an unspaced script.
+
+    A regular expression would not do, because `\\w` leaves out combining marks.
+    """
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -44,7 +47,7 @@ _CLASSES = _Classes()
 
 
 def _chains(text: str) -> list[str]:
-    """Each run of dotted words, or of unspaced characters."""
+    """List each word or dotted name, and each run of unspaced characters, in lower case."""
     if text.isascii():
         return _ASCII_CHAIN.findall(text.lower())
     text = unicodedata.normalize("NFC", text.lower()).replace("ς", "σ")
@@ -52,12 +55,12 @@ def _chains(text: str) -> list[str]:
 
 
 def _parts(name: str) -> tuple[Sequence[str], str]:
-    """A chain's parts, and what joins them."""
+    """Return a chain's parts, and the text that joins them."""
     return (name, "") if _UNSPACED.match(name) else (name.split("."), ".")
 
 
 def words_in(line: str) -> tuple[str, ...]:
-    """Every word of the line, and every run of up to four neighbours in a dotted name."""
+    """Return every word of the line, and every run of up to four neighbours in a dotted name."""
     chains = _chains(line[:LONGEST_LINE])
     # The bound may cut the last word, and half of it is a word that the line does not hold.
     return tuple(set().union(*map(_runs, chains[:-1] if len(line) > LONGEST_LINE else chains)))
@@ -77,7 +80,7 @@ def _dotted_runs(name: str) -> list[str]:
 
 
 def _words_of_lines(lines: Iterable[str]) -> Iterator[Iterable[str]]:
-    """Like `words_in` for each line, but quicker for ASCII, where it leaves overlong words in."""
+    """Yield the words of the lines, as `words_in` would but faster. Overlong ASCII words stay in."""
     usual = Counter(lines)  # data files repeat most lines
     for line in [line for line in usual if not line.isascii() or len(line) > LONGEST_LINE]:
         yield words_in(line) * usual.pop(line)
@@ -91,7 +94,7 @@ def _words_of_lines(lines: Iterable[str]) -> Iterator[Iterable[str]]:
 
 
 def query_terms(query: str) -> list[str]:
-    """The indexed words that a change must all hold. A longer name becomes overlapping runs."""
+    """List the indexed words that a change must hold to match. A long name becomes overlapping runs."""
     terms = (
         joint.join(parts[at : at + LONGEST_CHAIN])
         for parts, joint in map(_parts, _chains(query))
@@ -101,7 +104,7 @@ def query_terms(query: str) -> list[str]:
 
 
 def indexed_lines(change: FileChange, diff: Diff) -> Iterator[str]:
-    """The change's added and removed lines, each with its sign. RECORD counts as an empty file."""
+    """Yield the change's added and removed lines, each with its sign. RECORD counts as an empty file."""
 
     def indexed(member: Member | None) -> Member | None:
         return None if member and is_record(member.path) else member
@@ -111,7 +114,7 @@ def indexed_lines(change: FileChange, diff: Diff) -> Iterator[str]:
 
 
 def unindexed(changes: Iterable[FileChange], diff: Diff) -> dict[str, list[str]]:
-    """What a search cannot see in these changes, and in which files."""
+    """Return the paths whose content a search cannot fully see, by reason."""
     paths = defaultdict(list)
     for change in changes:
         member = change.new
@@ -128,20 +131,25 @@ def unindexed(changes: Iterable[FileChange], diff: Diff) -> dict[str, list[str]]
 
 
 def describe_unindexed(changes: Iterable[FileChange], diff: Diff, skipped_releases: int) -> str:
-    """Empty if nothing was left out: only then has a word that is not found never occurred."""
+    """Say in words what a search cannot see, or return "" if it sees everything."""
     found = sorted(unindexed(changes, diff).items())
     parts = [f"{reason} in {count(len(set(paths)), 'file')}" for reason, paths in found]
     return ", ".join(parts + [count(skipped_releases, "skipped release")] * bool(skipped_releases))
 
 
 class Postings(NamedTuple):
-    """The words of one release. Each has "change,added,removed;…", with trailing defaults cut."""
+    """The word index of one release.
+
+    Each word maps to "change,added,removed;…": the number of a file's change, and how many added and removed
+    lines hold the word. A trailing ",0" or ",1,0" is left out.
+    """
 
     words: dict[str, str]
     unindexed: dict[str, list[str]]
 
 
 def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
+    """Index the words of the lines that one release added and removed."""
     found: dict[str, bytearray] = defaultdict(bytearray)
     for number, change in enumerate(changes):
         lines = list(indexed_lines(change, diff))
@@ -159,6 +167,8 @@ def postings(changes: Sequence[FileChange], diff: Diff) -> Postings:
 
 
 class Hit(NamedTuple):
+    """A file's change that matches a search, and how many added and removed lines hold the first term."""
+
     version: str
     change: FileChange
     added: int
@@ -166,7 +176,7 @@ class Hit(NamedTuple):
 
 
 def find_hits(version: str, changes: Iterable[FileChange], terms: Sequence[str], diff: Diff) -> list[Hit]:
-    """The changes that hold all terms, with the line counts of the first."""
+    """List the changes of one release that hold all the terms."""
     hits = []
     for change in changes:
         counts: Mapping[str, list[int]] = {term: [0, 0] for term in terms}
@@ -181,13 +191,18 @@ def find_hits(version: str, changes: Iterable[FileChange], terms: Sequence[str],
 
 @dataclass(frozen=True)
 class Presence:
+    """The release in which a word first appeared, and the one since which it is gone."""
+
     first_added: str | None
     since_first_release: bool
     gone_since: str | None
 
 
 def answer(hits: Sequence[Hit], first_release: str) -> Presence:
-    """For one word, whose hits are oldest first: it is gone when as many lines went as came."""
+    """Work out when a word came and went from its hits, oldest first.
+
+    It is gone once as many lines with it have been removed as were added.
+    """
     lines = 0
     gone_since = None
     for version, group in groupby(hits, key=lambda hit: hit.version):

@@ -9,25 +9,28 @@ Parameters = Sequence[Parameter]
 
 
 def positional_names(parameters: Parameters) -> list[str]:
+    """List the parameters that can be passed by position."""
     return [one.name for one in parameters if one.kind in ("positional", "either")]
 
 
 def keyword_names(parameters: Parameters) -> list[str]:
+    """List the parameters that can be passed by keyword."""
     return [one.name for one in parameters if one.kind in ("either", "keyword")]
 
 
 def takes(parameters: Parameters, kind: str) -> bool:
+    """Tell whether there is a parameter of this kind, such as "*" or "**"."""
     return any(one.kind == kind for one in parameters)
 
 
 def passed(call: Call, parameters: Parameters) -> list[str]:
-    """The parameters that the call surely fills."""
+    """List the parameters that the call is sure to fill."""
     by_keyword = [name for name in call.keywords if name in keyword_names(parameters)]
     return positional_names(parameters)[: call.positional] + by_keyword
 
 
 def misfit(call: Call, parameters: Parameters) -> str | None:
-    """Why the call surely raises TypeError, as words to follow the function's name."""
+    """Say why the call is sure to raise TypeError, in words to follow the function's name, or None."""
     by_position, by_keyword = positional_names(parameters), keyword_names(parameters)
     for name in call.keywords:
         if name in by_keyword and name in by_position[: call.positional]:
@@ -47,7 +50,7 @@ def misfit(call: Call, parameters: Parameters) -> str | None:
 
 
 def shifted(call: Call, old: Parameters, new: Parameters) -> str | None:
-    """An argument that still fits, but lands in another parameter. A renamed one is the same."""
+    """Say which positional argument now lands in another parameter, or None. A rename does not count."""
     names = {one.name for one in new}
     for was, now in list(zip(positional_names(old), positional_names(new), strict=False))[: call.positional]:
         if was != now and (was in names or now in positional_names(old)):
@@ -56,7 +59,7 @@ def shifted(call: Call, old: Parameters, new: Parameters) -> str | None:
 
 
 def can_stand_in(override: Parameters, base: Parameters) -> bool:
-    """Whether any call of the base, with what either of them requires, fits the override."""
+    """Tell whether some call of the base method, with what either one requires, also fits the override."""
     wanted = {one.name for one in (*_required(base), *_required(override))}
     by_position = positional_names(base)
     least = sum(one.kind == "positional" for one in _required(base))
@@ -70,7 +73,7 @@ def can_stand_in(override: Parameters, base: Parameters) -> bool:
 
 
 def untaken(override: Parameters, old: Parameters, new: Parameters) -> list[Parameter]:
-    """The base's new parameters that the override has no place for, those that are required first."""
+    """List the base's new parameters that the override cannot take, the required ones first."""
     known = {one.name for one in (*old, *override)}
     places = positional_names(new)[: None if takes(override, "*") else len(positional_names(override))]
     fresh = [

@@ -17,7 +17,10 @@ def list_changes(
     headlines: Mapping[Upgrade, str],
     archives: Mapping[Pin, Archive],
 ) -> tuple[Change, ...]:
-    """Direct dependencies first; then those that no package requires, which may be direct too."""
+    """Describe each upgrade for the report.
+
+    Direct dependencies come first, then those that no package requires, since they may be direct too.
+    """
     before, after = (_requirers(lock, archives) for lock in (locks.old, locks.new))
     changes = []
     for upgrade in upgrades:
@@ -42,7 +45,10 @@ def _status(upgrade: Upgrade) -> Status:
 
 
 def _requirers(lock: Lock, archives: Mapping[Pin, Archive]) -> dict[str, set[str]]:
-    """The lock's own edges, which know the extras. Without any, what the packages' metadata says."""
+    """Map each name to the locked packages that require it.
+
+    The lock knows which extras are on, so the packages' metadata is used only if the lock does not say.
+    """
     pins = [pin for pin in lock.pins if pin.kind != "own"]
     # A package that stays may be locked with other hashes, and was fetched for the new lock alone.
     fetched = {(pin.name, pin.version): archive for pin, archive in archives.items()}

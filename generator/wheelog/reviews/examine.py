@@ -28,6 +28,8 @@ from wheelog.reviews.uses.code import Usage
 
 
 class Examined(NamedTuple):
+    """A finished review, with what is needed to build its site."""
+
     review: Review
     settings: Settings
     compared: tuple[Swap, ...] = ()  # what a site can show
@@ -40,7 +42,10 @@ def examine(
     config_file: Path | None,
     flags: dict[str, Any],
 ) -> Examined:
-    """Review the change between two lock files, or between one and its state at `base`."""
+    """Review the change between two lock files, or between one and its version at the git ref `base`.
+
+    `for_site` also prepares what only a site shows, while each package is at hand.
+    """
     if source and not source.is_dir():
         raise UsageError(f"{source} is not a folder. --source takes the folder of your own code.")
     locks = read_locks(files, base, source or Path())
@@ -58,7 +63,7 @@ def examine(
     )
     examined = Examined(review, project.settings)
     if plan.upgrades:
-        # The packages share the cores; and what `ignore` hides is counted once, at the end.
+        # Packages run side by side, so each gets one job. `ignore` is applied once, at the end.
         settings = {name: replace(one, jobs=1, ignore=()) for name, one in project.packages.items()}
         with closing(Tasks(project.settings)) as tasks:
             examined = _examine_upgrades(examined, locks, plan, settings, tasks)
@@ -71,6 +76,7 @@ def examine(
 def _examine_upgrades(
     begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks
 ) -> Examined:
+    """Fill in the review `begun` with the planned upgrades' changes, impacts and findings."""
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
     swaps = {
@@ -80,7 +86,7 @@ def _examine_upgrades(
     }
     users = list(dict.fromkeys(archives[pin] for pin in lock.pins if pin in archives))
     source = Path(review.searched.source)
-    compared, usages = _read(list(swaps.values()), users, source, begun.settings, tasks)
+    compared, usages = _compare_and_search(list(swaps.values()), users, source, begun.settings, tasks)
 
     uses = {user: usage.uses for user, usage in usages.items()}
     asked = questions(installations(lock, swaps, archives), uses)
@@ -129,7 +135,7 @@ def _examine_upgrades(
 def _fetch(
     locks: Locks, upgrades: Sequence[Upgrade], settings: Mapping[str, Settings], tasks: Tasks
 ) -> dict[Pin, Archive]:
-    """Both sides of each upgrade and, if anything can break, all that the new lock holds."""
+    """Fetch both sides of each upgrade and, unless packages are only added, the rest of the new lock."""
     pins = [pin for upgrade in upgrades for pin in upgrade.pins]
     if any(upgrade.old for upgrade in upgrades):
         pins += [pin for pin in locks.new.pins if pin.kind == "index"]
@@ -137,14 +143,14 @@ def _fetch(
     return tasks.fetch(wanted, Lock("", locks.old.pins + locks.new.pins).named(), settings)
 
 
-def _read(
+def _compare_and_search(
     swaps: Sequence[Swap],
     users: Sequence[Archive],
     source: Path,
     settings: Settings,
     tasks: Tasks,
 ) -> tuple[dict[Swap, Compared], dict[Archive | None, Usage]]:
-    """Compare each upgrade, and seek its uses. The long tasks go first, so that the cores end together."""
+    """Compare each upgrade and find its uses. Long tasks go first, so that the cores finish together."""
     work: dict[Swap | Archive | None, tuple[str | None, Callable[[], Compared | Usage]]] = {}
     for swap in sorted(swaps, key=lambda swap: -sum(len(archive.modules) for archive in swap.archives)):
         if swap.new:
@@ -167,6 +173,7 @@ def _read(
 def _unparsed(
     compared: Mapping[Swap, Compared], usages: Mapping[Archive | None, Usage]
 ) -> Iterator[NotReviewed]:
+    """Yield one entry for each package, and for the own code, that has files which could not be read."""
     unread: dict[str | None, set[str]] = {}
     for user, usage in usages.items():
         unread.setdefault(user.package if user else None, set()).update(usage.unread)
@@ -179,7 +186,7 @@ def _unparsed(
 
 
 def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
-    """Without repeats and what is ignored, and with the most pressing first."""
+    """Return the review without repeats and ignored items, and with the most pressing first."""
 
     def urgency(impact: Impact) -> tuple[object, ...]:
         place = impact.user or "", impact.path, impact.line

@@ -12,12 +12,15 @@ from wheelog.reviews.uses.shapes import Use, UseTarget, prefixes
 
 
 class Consequence(NamedTuple):
+    """What an upgrade means for one use. `message` follows the symbol's name."""
+
     symbol: str
     category: Category
     message: str
 
 
 def judge_use(use: Use, old: Environment, new: Environment) -> Iterator[Consequence]:
+    """Yield what the change of environment means for a use, unless its line cannot run in the new one."""
     is_run = runs(use.guard, new)
     for consequence in _consequences(use, old, new) if is_run is not False else ():
         if consequence.category == "breaking" and is_run is None:
@@ -56,7 +59,7 @@ def _consequences(use: Use, old: Environment, new: Environment) -> Iterator[Cons
 
 
 def _of_subclass(use: Use, base: str, old: Environment, new: Environment) -> Iterator[Consequence]:
-    """One that was abstract already is left to those that derive from it."""
+    """Yield the base's new abstract members that the subclass lacks, unless it was abstract already."""
     if old.abstract_members(base) <= use.members:
         for name in sorted(new.abstract_members(base) - use.members):
             yield Consequence(
@@ -72,6 +75,7 @@ def _of_assignment(use: Use, name: str, old: Environment, new: Environment) -> I
 
 
 def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Consequence]:
+    """Yield what it means that a use now fails, unless a handler catches the error."""
     if failure.raises in use.handlers.caught:
         return
     was = old.state(failure.symbol)
@@ -89,6 +93,7 @@ def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Conseq
 
 
 def _is_new_doubt(use: Use, before: Outcome, after: Outcome) -> bool:
+    """Tell whether reading gives up earlier than it did, with no handler to catch a failure there."""
     further = before.works is None and len(before.symbol) > len(after.symbol)
     return (before.works is True or further) and after.raises not in use.handlers.caught
 
@@ -118,7 +123,7 @@ def _of_override(use: Use, symbol: str, before: State | None, after: State | Non
 def _of_changes(
     use: Use, was: UseTarget, now: UseTarget, old: Environment, new: Environment
 ) -> Iterator[Consequence]:
-    """For a use that still resolves: what is deprecated, has another value, or is called differently."""
+    """For a use that still resolves, yield what is deprecated, has another value or is called otherwise."""
     named = prefixes(use.named_before) if use.how != "import" else []
     for name in prefixes(now.name):
         is_whole = name == now.name
@@ -160,5 +165,6 @@ def _of_call(was: Callee, now: Callee, is_constructor: bool) -> Iterator[Consequ
 
 
 def _facts(name: str, before: State, after: State) -> list[Fact]:
+    """List how a name changed, without additions and minor changes."""
     change = judge(name, before, after) if before != after and before.what != "unknown" else None
     return [fact for fact in change.facts if fact.category not in ("minor", "added")] if change else []

@@ -11,6 +11,8 @@ from wheelog.wording.items import plain
 
 
 class Outcome(NamedTuple):
+    """Whether a use works and, if it may not, what it raises and why."""
+
     works: bool | None  # None where reading cannot tell
     symbol: str = ""  # where it fails, or where reading ends
     raises: str = ""
@@ -18,6 +20,8 @@ class Outcome(NamedTuple):
 
 
 class Callee(NamedTuple):
+    """The function that a call reaches, and the arguments that it gets."""
+
     symbol: str
     state: State
     call: Call  # without `self`
@@ -25,6 +29,7 @@ class Callee(NamedTuple):
 
 
 def runs(guard: Guard, environment: Environment) -> bool | None:
+    """Tell whether the code behind a guard runs in this environment, or None if reading cannot tell."""
     answers: set[bool | None] = {None} if guard.unsettled else set()
     for test in guard.tests:
         targets = (through_bases(target, environment) or target for target in test.targets)
@@ -34,7 +39,10 @@ def runs(guard: Guard, environment: Environment) -> bool | None:
 
 
 def through_bases(target: UseTarget, environment: Environment) -> UseTarget | None:
-    """The first base that has the member. None if that may be one which is not known."""
+    """Point the target at the first base that has its member, or leave it as it is if none does.
+
+    Return None if a base that is not known comes first, since that one may have the member.
+    """
     for name in (target.name, *target.later_bases):
         if not name:
             return None
@@ -44,7 +52,8 @@ def through_bases(target: UseTarget, environment: Environment) -> UseTarget | No
 
 
 def outcome_of(target: UseTarget, environment: Environment) -> Outcome:
-    if failure := _of_name(target, environment):
+    """Work out whether the target's name resolves and, if it is called, whether the call fits."""
+    if failure := _name_failure(target, environment):
         return failure
     callee = callee_of(target, environment) if target.call or target.parameter else None
     parameters = callee and callee.state.parameters
@@ -58,8 +67,8 @@ def outcome_of(target: UseTarget, environment: Environment) -> Outcome:
     return Outcome(False, callee.symbol, "TypeError", why) if why else Outcome(True)
 
 
-def _of_name(target: UseTarget, environment: Environment) -> Outcome | None:
-    """None if each part of it resolves."""
+def _name_failure(target: UseTarget, environment: Environment) -> Outcome | None:
+    """Return where the target's name fails or becomes unsure, or None if every part of it resolves."""
     for name in prefixes(target.name):
         state = environment.state(name)
         raises = "ImportError" if target.module else "AttributeError"
@@ -79,6 +88,7 @@ def _of_name(target: UseTarget, environment: Environment) -> Outcome | None:
 
 
 def callee_of(target: UseTarget, environment: Environment) -> Callee | None:
+    """Return the function, method or constructor that calling the target reaches, if it is known."""
     symbol, call = target.name, target.call or Call()
     state = environment.state(symbol)
     if state and state.what == "class":
@@ -93,4 +103,5 @@ def callee_of(target: UseTarget, environment: Environment) -> Callee | None:
 
 
 def worded(fact: Fact) -> str:
+    """Return the plain words for a fact, to follow the symbol's name."""
     return plain(fact_parts(fact))

@@ -15,6 +15,7 @@ _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def search_own_code(folder: Path, watched: Collection[str], settings: Settings) -> Usage:
+    """Find the uses of the `watched` top-level modules in the folder's Python files."""
     sources, unread = {}, []
     room = MOST_SOURCE
     for path in _python_files(folder):
@@ -31,7 +32,10 @@ def search_own_code(folder: Path, watched: Collection[str], settings: Settings) 
 
 
 def _python_files(folder: Path) -> list[str]:
-    """Links are not followed: a pull request could point one at any file, and have a line of it quoted."""
+    """List the project's Python files, and the folders that cannot be listed.
+
+    Links are not followed: a pull request could point one at any file, and have a line of it quoted.
+    """
     folder = folder.resolve()
     ignored = _ignored_by_git(folder) or _ignored_by_file(folder)
     found = []
@@ -55,6 +59,7 @@ def _python_files(folder: Path) -> list[str]:
 
 
 def _ignored_by_git(folder: Path) -> Callable[[str], bool] | None:
+    """Return a test for the paths that git ignores, or None if the folder is not part of a repository."""
     try:
         repository = pygit2.Repository(str(folder))
         prefix = "".join(
@@ -73,7 +78,7 @@ def _ignored_by_git(folder: Path) -> Callable[[str], bool] | None:
 
 
 def _ignored_by_file(folder: Path) -> Callable[[str], bool]:
-    """Outside a repository, as in an exported tree, the .gitignore at the top still counts."""
+    """Return a test for the paths that the folder's own .gitignore names, for use outside a repository."""
     file = folder / ".gitignore"
     lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
     try:

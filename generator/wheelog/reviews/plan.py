@@ -33,11 +33,13 @@ class Upgrade(NamedTuple):
 
     @property
     def pythons(self) -> Pythons:
-        """Under which the one replaces the other."""
+        """Return the Python versions for which the new pin replaces the old one."""
         return ANY_PYTHON.intersection(*(pin.pythons for pin in self.pins))
 
 
 class Plan(NamedTuple):
+    """What two locks show before anything is fetched. `same` is true if they lock the same things."""
+
     upgrades: list[Upgrade]
     findings: list[PackageFinding]
     not_reviewed: list[NotReviewed]
@@ -45,6 +47,7 @@ class Plan(NamedTuple):
 
 
 def plan_review(old: Lock, new: Lock) -> Plan:
+    """Compare two locks: list the upgrades, changed sources and hashes, and what cannot be reviewed."""
     upgrades: list[Upgrade] = []
     findings: list[PackageFinding] = []
     not_reviewed: list[NotReviewed] = []
@@ -56,7 +59,7 @@ def plan_review(old: Lock, new: Lock) -> Plan:
         if any(pin.kind == "own" for pin in before + after):
             continue
         if any(pin.kind != "index" for pin in before + after):
-            changed = _states(before) != _states(after)
+            changed = _locked_values(before) != _locked_values(after)
             same = same and not changed
             not_reviewed.append(NotReviewed(name, _why_not(before, after, changed)))
         released_before, released = ([pin for pin in pins if pin.kind == "index"] for pins in (before, after))
@@ -73,7 +76,7 @@ def plan_review(old: Lock, new: Lock) -> Plan:
 
 
 def _pair(before: Sequence[Pin], after: Sequence[Pin]) -> list[Upgrade]:
-    """A name may be locked at several versions, each for some environments."""
+    """Pair the versions of one name that go with those that come. A lock may hold several at once."""
     gone, come = (
         sorted((pin for pin in pins if not any(_same(pin, other) for other in others)), key=_order)
         for pins, others in ((before, after), (after, before))
@@ -86,7 +89,7 @@ def _pair(before: Sequence[Pin], after: Sequence[Pin]) -> list[Upgrade]:
 
 
 def _nearest(pin: Pin, others: Sequence[Pin]) -> Pin | None:
-    """Of those that can stand in the same environment: the next lower version, else the lowest."""
+    """Return the next lower pin, or else the lowest, among those that share a Python with this one."""
     shared = sorted((other for other in others if other.pythons & pin.pythons), key=_order)
     lower = [other for other in shared if _order(other) < _order(pin)]
     return lower[-1] if lower else next(iter(shared), None)
@@ -100,11 +103,12 @@ def _same(one: Pin, other: Pin) -> bool:
     return same_version(one.version, other.version)
 
 
-def _states(pins: Sequence[Pin]) -> set[object]:
+def _locked_values(pins: Sequence[Pin]) -> set[object]:
     return {(pin.kind, pin.version, pin.source, pin.hashes) for pin in pins}
 
 
 def _why_not(before: Sequence[Pin], after: Sequence[Pin], changed: bool) -> str:
+    """Say why a name that is not pinned to an index's release is not reviewed."""
     elsewhere = next(pin for pin in (*after, *before) if pin.kind != "index")
     reason = _WHY_NOT[elsewhere.kind].format(source=elsewhere.source)
     if elsewhere not in after:
@@ -116,6 +120,8 @@ def _why_not(before: Sequence[Pin], after: Sequence[Pin], changed: bool) -> str:
 
 
 def _changed_source(before: Sequence[Pin], after: Sequence[Pin], alike: bool) -> Iterator[PackageFinding]:
+    """Yield a finding for each pin from a new source. `alike` says that both locks have one format."""
+
     def place(pin: Pin) -> str:
         return pin.source or "the default index"
 
@@ -138,7 +144,10 @@ def _digests(pin: Pin) -> set[str]:
 
 
 def _replaced_hash(old: Pin, new: Pin) -> str | None:
-    """Files come and go with the platforms that a lock covers. A file with other content is news."""
+    """Say that a version is now locked to other bytes, or return None.
+
+    Files that only come or go do not count: that happens when a lock covers other platforms.
+    """
     lost, gained = _digests(old) - _digests(new), _digests(new) - _digests(old)
     if not {digest.partition(":")[0] for digest in lost} & {digest.partition(":")[0] for digest in gained}:
         return None

@@ -10,6 +10,8 @@ Status = Literal["added", "removed", "upgraded", "downgraded"]
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A package that is added, removed, upgraded or downgraded."""
+
     package: str
     old: str | None
     new: str | None
@@ -37,6 +39,8 @@ class Impact:
 
 @dataclass(frozen=True, slots=True)
 class PackageFinding:
+    """A finding, with the package and version that it is about."""
+
     package: str
     version: str
     kind: str
@@ -47,6 +51,8 @@ class PackageFinding:
 
 @dataclass(frozen=True, slots=True)
 class NotReviewed:
+    """Something that the review did not cover, and why."""
+
     package: str | None  # None for the project's own code
     reason: str
     failed: bool = False  # it should have been fetched and read, and could not be
@@ -64,6 +70,8 @@ class Searched:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """All that `wheelog review` found."""
+
     old: str  # the names of the two locks
     new: str
     same: bool  # they lock the same things

@@ -23,10 +23,12 @@ PACKAGES_FETCHED_AT_ONCE = 4
 
 class _Failure(NamedTuple):
     unreviewed: NotReviewed
-    trace: str = ""  # of a bug; a worker cannot tell the user itself
+    trace: str = ""  # a bug's traceback, for the parent to log, since a worker cannot
 
 
 class Tasks:
+    """Runs a review's tasks, and collects those that fail in `failures`."""
+
     def __init__(self, settings: Settings) -> None:
         self.failures: list[NotReviewed] = []
         self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
@@ -40,7 +42,10 @@ class Tasks:
         locked: Mapping[str, Sequence[Pin]],
         settings: Mapping[str, Settings],
     ) -> dict[Pin, Archive]:
-        """`locked` has all that either lock says of a name. Threads do, since most of this is waiting."""
+        """Fetch the `wanted` pins on threads, and return the archives of those that succeed.
+
+        `locked` has each name's pins from both locks, which decide the index to ask.
+        """
 
         def fetch_package(name: str) -> list[Archive | _Failure]:
             def fetch_pin(pin: Pin) -> Archive:
@@ -59,7 +64,10 @@ class Tasks:
         return self._succeeded([pin for pins in wanted.values() for pin in pins], outcomes)
 
     def run(self, tasks: Mapping[Key, tuple[str | None, Callable[[], Any]]], title: str) -> dict[Key, Any]:
-        """Each task comes with its package. They start in this order; one that fails has no result."""
+        """Run the tasks on the workers, in order, and return the results of those that succeed.
+
+        Each task comes with the package to name if it fails.
+        """
         return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
 
     def _succeeded(self, keys: Sequence[Key], outcomes: Sequence[Any]) -> dict[Key, Any]:
@@ -71,12 +79,13 @@ class Tasks:
 
 
 def _attempt(_: object, task: tuple[str | None, Callable[[], Any]]) -> Any:
+    """Return a task's result, or a `_Failure` if the error concerns only its package."""
     package, work = task
     try:
         return work()
     except WheelogError as error:
         return _Failure(NotReviewed(package, without_credentials(str(error)), failed=True))
-    except (OSError, MemoryError):  # a full disk fails them all
+    except (OSError, MemoryError):  # such as a full disk, which would fail every package
         raise
     except Exception:
         # Not even a bug in wheelog takes the other packages down; it does keep its traceback.

@@ -1,4 +1,4 @@
-"""A lock file is untrusted. It may say which configured index to ask, and which bytes to accept."""
+"""Fetching what an untrusted lock names. It may only choose a configured index, and the bytes to accept."""
 
 import hashlib
 import os
@@ -18,7 +18,10 @@ from wheelog.sources.versions import same_version
 
 
 def settings_for(pins: Sequence[Pin], settings: Settings) -> Settings:
-    """`pins` are a name's entries in both locks. If one is private, no other index hears the name."""
+    """Return the settings with which to fetch a name, given its pins in both locks.
+
+    A name that is locked to a private index is asked of that index alone, and only if it is configured.
+    """
     private = [pin.source for pin in pins if pin.source and pin.kind in ("index", "unpinned")]
     if settings.find_links or not private:
         return settings
@@ -42,7 +45,7 @@ def _checked(url: str) -> str:
 
 
 def fetch_locked(changelog: Changelog, pin: Pin) -> tuple[Release, Path]:
-    """The file that stands for the pinned version, among those whose hash the lock allows."""
+    """Fetch the file that stands for the pinned version, among those whose hash the lock allows."""
     listed = [artifact for artifact in changelog.artifacts if same_version(artifact.version, pin.version)]
     if not listed:
         raise WheelogError(f"the source has no release {pin.version}. Check the version and the index.")
@@ -66,7 +69,7 @@ def fetch_locked(changelog: Changelog, pin: Pin) -> tuple[Release, Path]:
 
 
 def _choose(files: Sequence[Artifact], settings: Settings) -> Release:
-    """A lock covers every platform, so a package that exists only for another is read as it is there."""
+    """Choose a file for the configured platform or, if there is none, for a platform that has a wheel."""
     [release] = choose_releases(files, settings)
     wheels = sorted(one.filename for one in files if one.kind == "wheel")
     if release.gap and wheels:
@@ -76,6 +79,7 @@ def _choose(files: Sequence[Artifact], settings: Settings) -> Release:
 
 
 def _may_match(artifact: Artifact, pin: Pin) -> bool:
+    """Tell whether the file can have one of the lock's hashes, without downloading it."""
     if "://" not in artifact.location:
         return _matches(Path(artifact.location), pin)
     algorithm = (artifact.checksum or "").partition(":")[0]
@@ -84,6 +88,7 @@ def _may_match(artifact: Artifact, pin: Pin) -> bool:
 
 
 def _matches(file: Path, pin: Pin) -> bool:
+    """Tell whether the file has one of the lock's hashes. Any file matches a pin without hashes."""
     digests = {digest for _, digest in pin.hashes}
     algorithms = {digest.partition(":")[0] for digest in digests} & hashlib.algorithms_guaranteed
     usable = (name for name in algorithms if not name.startswith("shake"))  # those have no fixed length

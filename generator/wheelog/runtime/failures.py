@@ -1,4 +1,4 @@
-"""What the machine refuses is an expected failure too."""
+"""Errors of the system, such as a full disk, turned into messages for the user."""
 
 import errno
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from wheelog.model.errors import WheelogError
 
 @contextmanager
 def expected_failures() -> Iterator[None]:
-    """Each leaves as a WheelogError that names the fix and holds no password."""
+    """Turn OSError and MemoryError into a WheelogError that names the fix. Strip passwords from our own."""
     try:
         yield
     except WheelogError as error:

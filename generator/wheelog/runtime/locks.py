@@ -1,4 +1,4 @@
-"""One run at a time. The system frees a lock when its process dies, so none goes stale."""
+"""File locks that make runs take turns. The system frees a dead process's lock, so none goes stale."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from wheelog.runtime.progress import say
 
 @contextmanager
 def exclusive(path: Path, what: str) -> Iterator[None]:
+    """Hold the lock file `path`. If another run has it, say that `what` is in use, and wait."""
     from filelock import FileLock, Timeout  # slow to import, and comparing two files needs no lock
 
     lock = FileLock(path)

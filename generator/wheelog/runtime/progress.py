@@ -15,6 +15,6 @@ display: ContextVar[Display | None] = ContextVar("display", default=None)
 
 
 def progress(items: Iterable[T], total: int, title: str) -> Iterable[T]:
-    """The same items, counted by whoever set `display`."""
+    """Return the same items, counted on the current `display` if there is one."""
     show = display.get()
     return show(items, total, title) if show else items

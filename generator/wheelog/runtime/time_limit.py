@@ -7,17 +7,24 @@ from contextlib import contextmanager
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, so that no lexer swallows it."""
+    """Raised when a time limit runs out. It is not an Exception, so that no lexer swallows it."""
 
 
 def enable_time_limits() -> None:
-    """For whoever owns the process: the command line, or a worker. Windows has no such timer."""
+    """Install the signal handler that `time_limit` needs, unless the system has no such timer (Windows).
+
+    Only the owner of the process may call this: the command line, or a worker.
+    """
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGVTALRM, _give_up)
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
+    """Raise OutOfTime in the block once it has used this much processor time.
+
+    There is no limit outside the main thread, or without `enable_time_limits`.
+    """
     enabled = hasattr(signal, "setitimer") and signal.getsignal(signal.SIGVTALRM) is _give_up
     if not enabled or threading.current_thread() is not threading.main_thread():
         yield

@@ -23,7 +23,7 @@ Context = TypeVar("Context")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Workers repeat each other's first steps, which costs more than this many usual tasks take.
+# Fewer tasks than this are not worth a pool, since each worker repeats the same first steps.
 FEW_TASKS = 8
 RUNS_PER_WORKER = 10
 # Windows cannot wait for more processes at once.
@@ -36,14 +36,16 @@ def available_cores() -> int:
 
 
 def relax_garbage_collector() -> None:
-    """Syntax trees and diffs are millions of objects without cycles; scanning them often is waste."""
+    """Collect garbage less often: syntax trees and diffs are millions of objects without cycles."""
     gc.set_threshold(100_000, 20, 20)
 
 
 class Workers(Generic[Context]):
-    """Each process has its own context. `after_task` runs on it whenever a run of tasks ends.
+    """A pool of processes that run tasks. Until it is started, tasks run in this process.
 
-    `before_start` must close whatever in our own context a forked process may not inherit.
+    Each task gets its process's context: `context` here, and the result of `reopen` in a worker. `after_task`
+    is called on that context after each batch of tasks. `before_start` must close whatever in our own context
+    a forked process may not inherit.
     """
 
     def __init__(
@@ -68,7 +70,11 @@ class Workers(Generic[Context]):
         title: str,
         in_runs: bool = False,
     ) -> Iterator[Result]:
-        """Results come in the order of the items. `in_runs` keeps neighbours, which share work, together."""
+        """Run the task on each item with a progress display, and yield the results in the items' order.
+
+        The pool is started if there are enough items. `in_runs` gives neighbouring items, which share work,
+        to the same worker.
+        """
         run = max(len(items) // (self._jobs * RUNS_PER_WORKER), 1) if in_runs else 1
         if len(items) >= FEW_TASKS:
             self.engage()
@@ -77,7 +83,10 @@ class Workers(Generic[Context]):
     def begin(
         self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1
     ) -> Iterator[Result]:
-        """Engaged workers go ahead at once. Without them, a run starts when its results are asked for."""
+        """Run the task on each item, in batches of `run`, and yield the results in order.
+
+        A started pool begins at once. Without one, a batch runs when its results are asked for.
+        """
         runs = [items[start : start + run] for start in range(0, len(items), run)]
         if not self._pool:
             return chain.from_iterable(_run(task, self._after_task, some, self._context) for some in runs)
@@ -86,7 +95,10 @@ class Workers(Generic[Context]):
         return _explained(chain.from_iterable(results))
 
     def engage(self, only_if_quick: bool = False) -> None:
-        """Start the processes. A fork is there at once; a new interpreter takes most of a second."""
+        """Start the processes. With `only_if_quick`, do so only if they can be forked.
+
+        A fork is ready at once, while a new interpreter takes most of a second.
+        """
         # Elsewhere, and beside other threads, a fork can inherit a lock that nobody will release.
         forks = sys.platform == "linux" and threading.active_count() == 1
         if self._pool or self._jobs == 1 or (only_if_quick and not forks):
@@ -153,7 +165,10 @@ def _start_worker(lifeline: Connection, parents_end: Connection) -> None:
 
 
 def _end_with(lifeline: Connection) -> None:
-    """The parent closes it to stop its workers. So does `kill -9`, so no orphan goes on writing."""
+    """End this worker when the parent's end of the pipe closes.
+
+    That happens even after `kill -9`, so no orphan goes on writing.
+    """
     with suppress(OSError):
         lifeline.poll(None)
     os._exit(1)
@@ -161,7 +176,7 @@ def _end_with(lifeline: Connection) -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Workers inherit the mask, so Ctrl-C cannot make one print a traceback while it starts."""
+    """Hold back Ctrl-C. Workers inherit this, so none prints a traceback while it starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

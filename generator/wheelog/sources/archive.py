@@ -25,7 +25,7 @@ CHUNK = 2**20
 # zipfile and tarfile read a whole directory or header at once, at whatever size it claims.
 LARGEST_TAR_HEADER = 4 * CHUNK
 DIRECTORY_BYTES_PER_MEMBER = 1000
-# tarfile copies each into every entry.
+# tarfile copies each field of a global header into every entry.
 MOST_SHARED_TAR_FIELDS = 100
 _PAX_TYPES = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
 _PAX_RECORD = re.compile(rb"(\d{1,20}) [^=]+=")
@@ -42,6 +42,8 @@ class BrokenArchive(UnreadableArchive):
 
 
 class Entry(NamedTuple):
+    """One file or link of an archive, as it is being streamed."""
+
     name: str
     is_link: bool
     executable: bool
@@ -52,12 +54,14 @@ class Entry(NamedTuple):
 
 
 def check_archive_size(size: int, settings: Settings) -> None:
+    """Raise UnreadableArchive if the size is past `max_archive_size`."""
     if size > settings.max_archive_size:
         limit = byte_size(settings.max_archive_size)
         raise UnreadableArchive(f"the archive is larger than {limit} (raise --max-archive-size to read it)")
 
 
 def read_entries(path: Path, settings: Settings) -> Iterator[Entry]:
+    """Yield the archive's files and links. Raise UnreadableArchive if it is broken or past a limit."""
     check_archive_size(path.stat().st_size, settings)
     read = _zip_entries if path.name.lower().endswith((".whl", ".zip")) else _tar_entries
     with path.open("rb") as file:
@@ -65,6 +69,7 @@ def read_entries(path: Path, settings: Settings) -> Iterator[Entry]:
 
 
 def is_broken(path: Path, settings: Settings) -> bool:
+    """Read the whole archive, and tell whether it is damaged. Being past a limit is not damage."""
     try:
         for entry in read_entries(path, settings):
             deque(entry.chunks, maxlen=0)
@@ -74,6 +79,7 @@ def is_broken(path: Path, settings: Settings) -> bool:
 
 
 def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
+    """Yield the items, and turn the errors that damaged data causes into BrokenArchive."""
     try:
         yield from items
     except _BROKEN as error:
@@ -85,6 +91,7 @@ def _refusing_damage(items: Iterable[Any]) -> Iterator[Any]:
 
 
 def check_totals(members: int, inflated: int, settings: Settings) -> None:
+    """Raise UnreadableArchive if there are too many entries, or too many inflated bytes."""
     if members > settings.max_members:
         raise UnreadableArchive(
             f"the archive has more than {settings.max_members:,} entries (raise --max-members to read it)"
@@ -97,7 +104,7 @@ def check_totals(members: int, inflated: int, settings: Settings) -> None:
 
 
 def _check_directory_size(size: int, settings: Settings) -> None:
-    """Names stay in memory, so very long ones count as several entries."""
+    """Refuse an archive whose names take too much memory, by counting long ones as several entries."""
     check_totals(max(size - CHUNK, 0) // DIRECTORY_BYTES_PER_MEMBER, 0, settings)
 
 
@@ -122,6 +129,8 @@ class _CountingDirectory(_Wrapper):
 
 
 class _BoundedHeaders(_Wrapper):
+    """A tar stream that refuses oversized or damaged headers before tarfile parses them."""
+
     last_read = b""
     in_header = True
 
@@ -144,7 +153,10 @@ def _is_header(block: bytes) -> bool:
 
 
 def _check_pax(fields: bytes) -> None:
-    """Before Python 3.11.10 and 3.12.6, tarfile takes quadratic time and memory over what this refuses."""
+    """Refuse a malformed extended header.
+
+    Before Python 3.11.10 and 3.12.6, tarfile takes quadratic time and memory over one.
+    """
     start = 0
     while (record := _PAX_RECORD.match(fields, start)) and record.end() < start + int(record[1]):
         start += int(record[1])
@@ -153,7 +165,7 @@ def _check_pax(fields: bytes) -> None:
 
 
 def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
-    """No entry is a link, whatever its mode says: pip writes each as a plain file."""
+    """Yield a zip's entries. None is a link, whatever its mode says: pip writes each as a plain file."""
     length = file.seek(0, io.SEEK_END)
     with zipfile.ZipFile(_CountingDirectory(file, settings)) as archive:
         archive.fp = file  # the directory is read
@@ -172,12 +184,12 @@ def _zip_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
                     raise UnreadableArchive("the archive uses a zip compression method other than deflate")
                 chunks = _refusing_damage(_inflated(archive, info))
                 yield Entry(
-                    name, False, executable, info.date_time, chunks, partial(_packed, file, info, name)
+                    name, False, executable, info.date_time, chunks, partial(_packed_hash, file, info, name)
                 )
 
 
 def _zip_names(info: zipfile.ZipInfo) -> Iterable[str]:
-    """Under Python 3.12 and later, pip follows a second name in field 0x7075. Each may be installed."""
+    """Return the entry's name, and the second one in field 0x7075 that pip follows from Python 3.12 on."""
     names = [info.orig_filename]
     start = 0 if b"up" in info.extra else len(info.extra)
     while start + 4 <= len(info.extra):
@@ -196,8 +208,11 @@ def _inflated(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes
         yield from chunks_of(stream)
 
 
-def _packed(file: IO[bytes], info: zipfile.ZipInfo, name: str) -> bytes | None:
-    """A hash of all that decides the entry's content. Its CRC alone could be forged."""
+def _packed_hash(file: IO[bytes], info: zipfile.ZipInfo, name: str) -> bytes | None:
+    """Hash all that decides the entry's content, without inflating it; None for a large or misplaced one.
+
+    The CRC alone would not do, since it can be forged.
+    """
     if info.compress_size > CHUNK or not 0 <= info.header_offset < 2**62:
         return None
     file.seek(info.header_offset)
@@ -249,7 +264,7 @@ def _tar_entries(file: IO[bytes], settings: Settings) -> Iterator[Entry]:
 
 
 def _verify_checksum(unpacked: _BoundedHeaders) -> None:
-    """It stands at the end of the compressed stream, which tarfile stops short of."""
+    """Read the compressed stream to its end, where its checksum is. tarfile stops short of that."""
     try:
         while unpacked.read(CHUNK):
             pass
@@ -259,6 +274,7 @@ def _verify_checksum(unpacked: _BoundedHeaders) -> None:
 
 
 def chunks_of(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    """Yield the stream's bytes in chunks. There is always at least one, which may be empty."""
     while len(chunk := stream.read(CHUNK)) == CHUNK:
         yield chunk
     yield chunk

@@ -1,4 +1,4 @@
-"""Calls that nobody has to wait for. Python joins an executor's threads at exit, even after Ctrl-C."""
+"""Calls on daemon threads. An executor would not do: Python waits for its threads, even after Ctrl-C."""
 
 import math
 import threading
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 def in_background(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int
 ) -> list[Future[Result]]:
-    """One future per item. A future that is cancelled before its turn is passed over."""
+    """Start `work` on each item, and return their futures. One cancelled before its turn is skipped."""
     futures = [Future[Result]() for _ in items]
     waiting = deque(zip(items, futures, strict=True))
 
@@ -36,7 +36,7 @@ def in_background(
 
 
 def result_of(future: Future[Result], timeout: float = math.inf) -> Result:
-    """It waits in short turns, since on Windows Ctrl-C interrupts no wait."""
+    """Wait for the future's result, in short turns because on Windows Ctrl-C cannot interrupt a wait."""
     deadline = time.monotonic() + timeout
     while not future.done() and (left := deadline - time.monotonic()) > 0:
         wait([future], min(left, 0.2))

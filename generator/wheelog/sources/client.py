@@ -30,7 +30,7 @@ TIMEOUTS_FOR_HEADERS = 3
 
 
 class PassingFault(Exception):
-    """A reply that may be better next time."""
+    """A failed request that is worth another attempt, after `wait` seconds if the server asked for that."""
 
     def __init__(self, cause: str, wait: float = 0) -> None:
         super().__init__(cause)
@@ -38,7 +38,10 @@ class PassingFault(Exception):
 
 
 class _OriginSession(requests.Session):
-    """Left alone, requests would offer netrc entries to any host that a listing or redirect names."""
+    """A session that sends credentials to the index's origin only.
+
+    Left alone, requests would offer netrc entries to any host that a listing or redirect names.
+    """
 
     def __init__(self, index_url: str) -> None:
         super().__init__()
@@ -60,13 +63,15 @@ class _OriginSession(requests.Session):
 
 
 class Client:
+    """Makes the requests for one index, with timeouts and retries. Setting `cancelled` stops them."""
+
     def __init__(self, index_url: str, settings: Settings) -> None:
         self._session = _OriginSession(index_url)
         self._settings = settings
         self.cancelled = threading.Event()
 
     def fetch(self, url: str, headers: dict[str, str], consume: Callable[[requests.Response], T]) -> T:
-        """Give the reply to `consume`, again after a fault in the request or while reading the body."""
+        """Request the URL and return what `consume` makes of the reply, retrying passing faults."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(PassingFault),
             wait=_wait,
@@ -83,7 +88,7 @@ class Client:
             ) from None
 
     def body(self, response: requests.Response, decode: bool) -> Iterator[bytes]:
-        """The reply's bytes as they arrive. `decode` undoes its Content-Encoding."""
+        """Yield the reply's bytes, and fail if they come too slowly. `decode` undoes its Content-Encoding."""
         timeout = self._settings.timeout
         deadline, owed = time.monotonic() + timeout, LEAST_BYTES
         while chunk := response.raw.read1(2**16, decode_content=decode):
@@ -132,7 +137,7 @@ class Client:
             raise PassingFault("the address, or one that it redirects to, is not valid for HTTP") from None
 
     def _describe(self, error: BaseException) -> str:
-        """Our own words: a library's message may quote an address with a password in it."""
+        """Describe the error in our own words, since a library's may quote an address with a password."""
         chain = [error]
         while cause := chain[-1].__cause__ or chain[-1].__context__:
             chain.append(cause)
@@ -148,6 +153,7 @@ class Client:
 
 
 def shown(url: str) -> str:
+    """Return the URL without credentials and query, so that it is safe to print or store."""
     return without_credentials(url).partition("?")[0]
 
 
@@ -157,6 +163,7 @@ def _wait(state: tenacity.RetryCallState) -> float:
 
 
 def _check_status(response: requests.Response) -> None:
+    """Raise PassingFault for a status that is worth a retry, and WheelogError if access is refused."""
     status = response.status_code
     if status in (408, 429) or status >= 500:
         wait = urllib3.Retry().get_retry_after(response.raw) or 0

@@ -20,6 +20,7 @@ class Dependency(NamedTuple):
 
 @lru_cache(maxsize=512)  # most releases repeat those of the one before
 def parse_dependency(text: str) -> Dependency:
+    """Parse a `Requires-Dist` value. One that is not valid is kept as written."""
     try:
         requirement = Requirement(text)
     except (ValueError, RecursionError):
@@ -35,6 +36,7 @@ def parse_dependency(text: str) -> Dependency:
 
 
 def canonical_range(text: str) -> str:
+    """Return a version range with its clauses sorted and normalised, so that ">=1.0" equals ">=1"."""
     try:
         return ",".join(sorted(set(map(_canonical_clause, SpecifierSet(text)))))
     except ValueError:
@@ -48,6 +50,7 @@ def _canonical_clause(clause: Specifier) -> str:
 
 
 def _scope(marker: str) -> str:
+    """Return a marker in one spelling, with its extras first: 'extra cli, os_name == "nt"'."""
     terms = _conjuncts(marker)
     extras = [match for term in terms if (match := _EXTRA.fullmatch(term))]
     conditions = [term for term in terms if not _EXTRA.fullmatch(term)]
@@ -58,7 +61,7 @@ def _scope(marker: str) -> str:
 
 
 def _conjuncts(marker: str) -> list[str]:
-    """The terms that must all hold, sorted, each with its own alternatives sorted."""
+    """List the terms that must all hold, sorted, each with its own alternatives sorted."""
     marker = _unwrap(marker)
     if len(alternatives := _split(marker, " or ")) > 1:
         return [
@@ -82,6 +85,7 @@ def _split(marker: str, operator: str) -> list[str]:
 
 
 def _unwrap(marker: str) -> str:
+    """Strip the brackets that enclose the whole marker."""
     while marker.startswith("(") and len(_split(marker, " and ")) == len(_split(marker, " or ")) == 1:
         marker = marker[1:-1]
     return marker

@@ -34,7 +34,10 @@ class WheelTags(NamedTuple):
 
 
 def parse_filename(filename: str, project: str | None = None) -> FileName | None:
-    """`project` settles where the name ends in an old sdist whose version holds dashes."""
+    """Return the project, version and kind that a file's name states, or None if it is no release's.
+
+    `project` settles where the name ends in an old sdist whose version holds dashes.
+    """
     if len(filename) > LONGEST_NAME:
         return None
     if wheel := _WHEEL.fullmatch(filename):
@@ -61,5 +64,5 @@ def wheel_tags(filename: str) -> WheelTags:
 
 
 def sdist_preference(filename: str) -> int:
-    """Higher for the more usual archive formats."""
+    """Rank an sdist by its archive format; the more usual, the higher."""
     return -next(rank for rank, suffix in enumerate(_READABLE_SDIST) if filename.endswith(suffix))

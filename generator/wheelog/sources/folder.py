@@ -13,7 +13,7 @@ from wheelog.sources.filenames import FileName, parse_filename
 
 
 def list_folder(folders: Sequence[Path], package: str) -> list[Artifact]:
-    """Of two files with one name, the one in the earlier folder counts."""
+    """List the package's archives in the folders. Of two with one name, the earlier folder's counts."""
     # "foo-bar-1.0.tar.gz" is not version "bar-1.0" of foo.
     own = re.compile(package.replace("-", "[-_.]+") + r"[-_.]+v?\d", re.IGNORECASE)
     artifacts: dict[str, Artifact] = {}
@@ -43,5 +43,6 @@ def local_artifact(path: Path, name: FileName) -> Artifact:
 
 
 def file_checksum(path: Path, algorithm: str = "sha256") -> str:
+    """Return the file's hash as "algorithm:hex"."""
     with path.open("rb") as file:
         return f"{algorithm}:{hashlib.file_digest(file, algorithm).hexdigest()}"

@@ -28,7 +28,7 @@ from wheelog.sources.listing import parse_listing
 
 PARALLEL_DOWNLOADS = 4
 LARGEST_LISTING = 200 * 10**6
-# Raise it when a page would be read differently, so that an unchanged page is fetched and read again.
+# Increase this when listings are parsed differently, so that even an unchanged one is fetched again.
 LISTING_READER = 3
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, text/html;q=0.01"
 
@@ -40,7 +40,10 @@ class _SavedListing(msgspec.Struct):
 
 
 class Index:
-    """The caller holds the package's lock, so no other run writes these cache files."""
+    """Lists and downloads one package's files, through the cache.
+
+    The caller must hold the package's lock, so that no other run writes these cache files.
+    """
 
     def __init__(self, package: str, settings: Settings) -> None:
         url = settings.index_url or _default_index()
@@ -53,6 +56,7 @@ class Index:
         self._under_way = self._archives / "downloads.partial"
 
     def list_artifacts(self) -> list[Artifact]:
+        """List the package's files, from the cache if offline or if the index's page has not changed."""
         etag, cached = self._cached_listing()
         if self._settings.offline:
             if not cached:
@@ -86,7 +90,7 @@ class Index:
         return self._client.fetch(url, headers, consume)
 
     def download(self, artifacts: Sequence[Artifact]) -> list[Path | UnreadableArchive]:
-        """Each artifact's verified file in the cache, or its refusal for being too large."""
+        """Return each artifact's verified file in the cache, or the error for one that is too large."""
         distinct = {self._path_of(artifact): artifact for artifact in artifacts}
         self._client.cancelled.clear()
         self._under_way.mkdir(parents=True, exist_ok=True)
@@ -107,6 +111,7 @@ class Index:
         return self._archives / key_of(artifact.identity) / artifact.filename
 
     def _obtain(self, artifact: Artifact) -> Path | UnreadableArchive:
+        """Return the cached file if it is sound, and download it otherwise."""
         path = self._path_of(artifact)
         if path.exists():
             if not _is_as_listed(path, artifact):
@@ -126,6 +131,7 @@ class Index:
         return path
 
     def _receive(self, response: requests.Response, artifact: Artifact, path: Path) -> None:
+        """Write the reply to `path`, but only once it is complete and as the index lists it."""
         _expect_success(response)
         check_archive_size(response.raw.length_remaining or 0, self._settings)
         end_is_known = artifact.checksum or artifact.size or _marks_its_end(response)
@@ -158,6 +164,7 @@ class Index:
         return bytes(page)
 
     def _cached_listing(self) -> tuple[str | None, list[Artifact]]:
+        """Return the saved listing's ETag, if it may still be used, and its files."""
         try:
             saved = msgspec.convert(json.loads(gzip.decompress(self._listing.read_bytes())), _SavedListing)
         except FileNotFoundError:
@@ -182,7 +189,7 @@ class Index:
             partial.unlink(missing_ok=True)
 
     def _nearest_package(self) -> str:
-        """Among packages fetched before: the index's whole catalogue is not ours to download."""
+        """Suggest a similar name among the packages fetched before, without asking the index for its list."""
         known = {path.name.removesuffix(".json.gz") for path in self._listing.parent.glob("*.json.gz")}
         return did_you_mean(self._package, known - {self._package})
 
@@ -202,7 +209,7 @@ def _expect_success(response: requests.Response) -> None:
 
 
 def _marks_its_end(response: requests.Response) -> bool:
-    """Otherwise a connection that is cut looks like a whole reply."""
+    """Tell whether the reply has a length or chunks. Without either, a cut connection looks complete."""
     return response.raw.length_remaining is not None or bool(response.raw.chunked)
 
 

@@ -11,6 +11,11 @@ from wheelog.sources.versions import same_version
 
 
 class Layout:
+    """Maps the names in one archive to version-free paths.
+
+    `folders` maps a wheel's version-free .dist-info and .data folders to their names as shipped.
+    """
+
     def __init__(self, names: Collection[str], package: str, version: str, is_wheel: bool) -> None:
         self.stem = package.replace("-", "_")
         self.folders: dict[str, str] = {}
@@ -29,6 +34,7 @@ class Layout:
         self._free = {shipped: free for free, shipped in self.folders.items()}
 
     def path_of(self, name: str) -> str:
+        """Return the version-free path for a name in the archive."""
         if not self._is_wheel:
             return _normal(_without_dot(name).removeprefix(self._prefix))
         name = _normal(name)
@@ -40,7 +46,7 @@ class Layout:
 
 
 def _normal(name: str) -> str:
-    """Where pip puts `./a.pth` or `b/../a.pth`. A name that leaves the folder, or ends like one, stays."""
+    """Resolve `./a.pth` or `b/../a.pth` as pip does. Keep a name that leaves the folder or ends in "/"."""
     normal = posixpath.normpath(name) if "./" in name or "//" in name else name
     return name if name.endswith("/") or normal.partition("/")[0] in ("", ".", "..") else normal
 
@@ -50,7 +56,7 @@ def _without_dot(name: str) -> str:
 
 
 def _own_folder(tops: list[str], suffix: str, package: str, version: str) -> str | None:
-    """A stale folder of another version is payload, unless it is the only one."""
+    """Find the wheel's own folder with this suffix: the one named for this release, or else the only one."""
     candidates = [top for top in tops if top.endswith(suffix) and "-" in top.removesuffix(suffix)]
     for top in (top for top in candidates if len(top) <= LONGEST_NAME):
         base = top.removesuffix(suffix)

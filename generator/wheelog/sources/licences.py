@@ -13,7 +13,10 @@ class Licence(NamedTuple):
 
 
 def same_licence(old: Licence, new: Licence) -> bool:
-    """By the most exact field that both have, so that dropping or adding a field changes nothing."""
+    """Tell whether two licences are the same, by the most exact field that both have.
+
+    Dropping or adding a field is therefore no change.
+    """
     for before, after in zip(old, new, strict=True):
         if before and after:
             return sorted(map(_words, before)) == sorted(map(_words, after))

@@ -30,7 +30,7 @@ class _Page(NamedTuple):
 
 
 def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_url: str) -> list[Artifact]:
-    """An odd entry or value is skipped with a warning, and never fails the page."""
+    """List the package's files on an index's page. An odd entry or value is skipped with a warning."""
     try:
         page = _json_page(body) if "json" in content_type else _html_page(body)
     except _MALFORMED:
@@ -147,7 +147,7 @@ def _checksum(hashes: Mapping[str, str]) -> str | None:
 
 
 def _size(value: object) -> int:
-    """No archive is empty: a mirror that says 0 does not know."""
+    """Parse a file's size. Refuse 0, which a mirror gives when it does not know."""
     if not re.fullmatch(r"[1-9][0-9]{0,17}", str(value)):
         raise ValueError(value)
     return int(str(value))

@@ -27,6 +27,8 @@ _GENERATED = re.compile(
 
 
 class Inflated(NamedTuple):
+    """What a gzip file holds, and how many bytes were inflated to find out."""
+
     member: Member | None  # None if the gzip file is damaged, and so stays a binary
     size: int
 
@@ -41,7 +43,7 @@ class MemberReader:
         self._inflated = 0  # by all entries so far, inside gzip members too
 
     def read(self, entry: Entry) -> tuple[Member, bytes]:
-        """The member under the entry's name, and the bytes as shipped if it is readable."""
+        """Return the entry as a member, and its bytes as shipped (maybe cut short if not readable)."""
         maybe_gzip = may_be_gzip(entry)
         member, data = _classify(entry.name, entry.chunks, self._settings, entry.is_link, whole=maybe_gzip)
         self.count(member.size)
@@ -58,16 +60,21 @@ class MemberReader:
         return member, data
 
     def count(self, size: int) -> None:
+        """Add to the archive's inflated size, and refuse the archive if that passes the limit."""
         self._inflated += size
         check_totals(0, self._inflated, self._settings)
 
 
 def may_be_gzip(entry: Entry) -> bool:
-    """The name counts too: gzip bytes called `setup.py` must not be analysed as Python."""
+    """Tell whether the entry is named like a gzip file.
+
+    Its bytes alone must not decide: gzip data called `setup.py` must not be analysed as Python.
+    """
     return not entry.is_link and entry.name.lower().endswith(_GZIP_SUFFIXES)
 
 
 def inflate_member(data: bytes, settings: Settings, keep: Keep, inflated_before: int) -> Inflated:
+    """Inflate a gzip file within the archive's limit, classify its content, and hand any text to `keep`."""
     size = 0
 
     def chunks() -> Iterator[bytes]:
@@ -88,7 +95,7 @@ def inflate_member(data: bytes, settings: Settings, keep: Keep, inflated_before:
 
 
 def _gzip_body(data: bytes) -> bytes:
-    """What follows the header, as RFC 1952 lays it out; nothing for a file that is not gzip."""
+    """Return what follows the gzip header (RFC 1952), or nothing if the data is not gzip."""
     if len(data) < 10 or not data.startswith(_GZIP_MAGIC):
         return b""
     flags, start = data[3], 10
@@ -103,7 +110,10 @@ def _gzip_body(data: bytes) -> bytes:
 def _classify(
     name: str, chunks: Iterable[bytes], settings: Settings, is_link: bool, whole: bool
 ) -> tuple[Member, bytes]:
-    """Of a binary only the first chunk comes back, unless it is wanted `whole` and within the limit."""
+    """Hash and classify a file, and return its member and its bytes.
+
+    The bytes may be cut short for a file past `max_text_size`, and for a binary unless `whole` is set.
+    """
     digest = hashlib.sha256()
     kept: list[bytes] = []
     size = 0

@@ -15,12 +15,16 @@ FIELDS = ("Requires-Python", "Provides-Extra", "Requires-Dist", "Entry-Point", "
 
 
 class Key(NamedTuple):
+    """Identifies one declaration across releases, such as one dependency under one marker."""
+
     field: str
     scope: str = ""
     name: str = ""
 
 
 class Declared(NamedTuple):
+    """The value of one declaration, and the line that states it."""
+
     value: str  # what is compared
     shown: str
     place: Place
@@ -29,11 +33,15 @@ class Declared(NamedTuple):
 
 
 class Metadata(NamedTuple):
+    """All that one release declares."""
+
     values: Mapping[Key, Declared]
     unstated: tuple[str, ...]  # fields on which this kind of archive is silent
 
 
 def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
+    """Read the declarations from a wheel's .dist-info, or from an sdist's PKG-INFO and .egg-info."""
+
     def lines(path: str) -> list[str]:
         member = snapshot.members.get(path)
         text = decode(read(member.digest)) if member and member.readable else ""
@@ -71,18 +79,20 @@ def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
 
 
 def _with_floating(pin: Declared, version: str) -> Declared:
+    """Set `floating` if the requirement names the package's own version."""
     floating, found = re.subn(rf"(?<==){re.escape(version)}(?=,|$)", "", pin.shown)
     return pin._replace(floating=floating) if found else pin
 
 
 def _promises_static_requirements(headers: list[tuple[str, str, Place]]) -> bool:
-    """From metadata 2.2 on, a field that an sdist omits is empty unless it is marked dynamic."""
+    """Tell whether the listed requirements are all there are: metadata 2.2 or later, and not dynamic."""
     pairs = {(name, text.lower()) for name, text, _ in headers}
     modern = any(name == "metadata-version" and text >= "2.2" for name, text in pairs)
     return modern and ("dynamic", "requires-dist") not in pairs
 
 
 def _merge_repeats(found: list[tuple[Key, Declared]]) -> dict[Key, Declared]:
+    """Join the declarations that share a key into one, whatever their order."""
     groups: dict[Key, dict[str, Declared]] = {}
     for key, declared in found:
         groups.setdefault(key, {}).setdefault(declared.value, declared)
@@ -97,7 +107,7 @@ def _merge_repeats(found: list[tuple[Key, Declared]]) -> dict[Key, Declared]:
 
 
 def _headers(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
-    """Email-style headers with their line numbers, which the standard parser does not give."""
+    """Yield each email-style header with its line number, which the standard parser does not give."""
     fields: list[tuple[int, list[str]]] = []
     # For installers a lone CR ends a header too.
     for number, line in ((at, part) for at, whole in enumerate(lines, 1) for part in whole.split("\r")):
@@ -159,7 +169,7 @@ def _egg_info(snapshot: Snapshot) -> str:
 
 
 def _sections(path: str, lines: list[str]) -> Iterator[tuple[str, str, Place]]:
-    """Each line of an INI-like file with its section; a section's own line has no text."""
+    """Yield each line of an INI-like file with its section. A section's own line has no text."""
     section = ""
     for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("[") and line.endswith("]"):

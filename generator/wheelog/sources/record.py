@@ -1,4 +1,4 @@
-"""RECORD is a claim: check it against the bytes that the wheel really holds."""
+"""Checks a wheel's RECORD against the bytes that the wheel really holds."""
 
 import base64
 import csv
@@ -64,6 +64,6 @@ def _plain(name: str) -> str:
 
 
 def _spells(claimed: str, hex_digest: str) -> bool:
-    """Published wheels use hex, padding and the standard alphabet too."""
+    """Tell whether RECORD's hash is this digest, in any of the hex and base64 spellings that wheels use."""
     encoded = base64.urlsafe_b64encode(bytes.fromhex(hex_digest)).decode().rstrip("=")
     return claimed.rstrip("=").replace("+", "-").replace("/", "_") == encoded or claimed.lower() == hex_digest

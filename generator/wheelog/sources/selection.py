@@ -17,7 +17,10 @@ SDIST = "sdist"
 
 
 def choose_releases(artifacts: Iterable[Artifact], settings: Settings) -> list[Release]:
-    """Every release, oldest first. A choice looks only back, so a new release changes no older one."""
+    """Group the files into releases, oldest first, and choose one file for each.
+
+    A choice depends only on earlier releases, so a new release changes no older one.
+    """
     by_spelling: dict[str, list[Artifact]] = defaultdict(list)
     for artifact in artifacts:
         by_spelling[artifact.version].append(artifact)
@@ -37,6 +40,7 @@ def choose_releases(artifacts: Iterable[Artifact], settings: Settings) -> list[R
 
 
 def filter_releases(package: str, releases: Sequence[Release], settings: Settings) -> list[Release]:
+    """Keep the releases that `versions`, `no_pre` and `last` select. Raise an error if none is left."""
     wanted = SpecifierSet(settings.versions or "", prereleases=True)
     kept = [
         release
@@ -53,7 +57,7 @@ def filter_releases(package: str, releases: Sequence[Release], settings: Setting
 
 
 def flavor_of(artifact: Artifact, platform: str) -> str:
-    """Artifacts of one flavor are alike."""
+    """Name the file's sort, such as "pure wheel" or "sdist". Files of one flavor compare well."""
     return _fit(artifact, platform).flavor if artifact.kind == "wheel" else SDIST
 
 
@@ -62,6 +66,8 @@ def _fit(wheel: Artifact, platform: str) -> Fit:
 
 
 def _choose(files: Sequence[Artifact], settings: Settings, previous: str) -> Artifact | None:
+    """Return the best usable file of one release, or None. `previous` is the flavor chosen before."""
+
     def rank(artifact: Artifact) -> tuple[object, ...]:
         if artifact.kind == "sdist":
             return not artifact.yanked, Audience.SOURCE, sdist_preference(artifact.filename)
@@ -89,6 +95,7 @@ def _choose(files: Sequence[Artifact], settings: Settings, previous: str) -> Art
 
 
 def _why_none(files: Sequence[Artifact], settings: Settings) -> str:
+    """Say why none of a release's files can be used."""
     wheels = [artifact for artifact in files if artifact.kind == "wheel"]
     if wheels and settings.artifact != "sdist":
         example = wheel_tags(wheels[0].filename).platform.split(".")[0]

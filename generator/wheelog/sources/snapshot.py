@@ -25,7 +25,11 @@ def read_snapshot(
     known: dict[bytes, Member],
     derive: Derive[Inflated],
 ) -> Snapshot:
-    """`known` holds the entries of the archive read before, most of which recur and need no inflating."""
+    """Read an archive into a snapshot, and hand each text to `keep`.
+
+    `known` holds the entries of the archive read before, most of which recur and need no inflating. It is
+    refilled with this archive's entries.
+    """
     reader = MemberReader(settings, keep, derive)
     shipped: dict[str, Member] = {}
     executable: dict[str, bool] = {}

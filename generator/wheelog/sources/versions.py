@@ -17,6 +17,8 @@ _LEADING_NUMBERS = re.compile(r"v?(\d{1,30}(?:\.\d{1,30})*)?(.*)", re.DOTALL)
 
 @dataclass(frozen=True)
 class OrderedVersion:
+    """One version, with the name that is shown and all the ways in which its files spell it."""
+
     name: str
     spellings: frozenset[str]
     prerelease: bool
@@ -24,6 +26,7 @@ class OrderedVersion:
 
 @lru_cache(maxsize=2**14)
 def parse_version(text: str) -> Version | None:
+    """Parse a PEP 440 version, or return None for any other."""
     try:
         # Old wheel names wrote "0.0.1-1" as "0.0.1_1".
         return Version(text.replace("_", "-"))
@@ -32,11 +35,12 @@ def parse_version(text: str) -> Version | None:
 
 
 def comparable(text: str) -> Version:
-    """The version itself or, for a legacy one, its leading numbers."""
+    """Return the parsed version or, for one from before PEP 440, its leading numbers."""
     return parse_version(text) or _split_legacy(text.lower())[0]
 
 
 def same_version(one: str, other: str) -> bool:
+    """Tell whether two texts spell one version, as "1.0" and "1.0.0" do."""
     return _identity(one, lettered=False) == _identity(other, lettered=False)
 
 
@@ -62,7 +66,7 @@ def order_versions(spellings: Iterable[str]) -> list[OrderedVersion]:
 
 
 def find_version(package: str, typed: str, known: Sequence[str]) -> str:
-    """The known version that `typed` spells; an error suggests the nearest."""
+    """Return the known version that `typed` spells, or raise an error that suggests the nearest."""
     typed = typed.strip()
     for version in sorted(known, key=lambda version: version != typed):
         if same_version(version, typed):
@@ -80,6 +84,7 @@ def find_version(package: str, typed: str, known: Sequence[str]) -> str:
 
 
 def _identity(text: str, lettered: bool) -> Version | str:
+    """Return a value that all spellings of a version share. With `lettered`, "2013b" is not a beta."""
     text = text.lower()
     parsed = None if lettered and _LETTERED.fullmatch(text) else parse_version(text)
     return parsed or text.replace("_", "-")
@@ -92,7 +97,7 @@ def _split_legacy(text: str) -> tuple[Version, str]:
 
 
 def _sort_key(identity: Version | str) -> tuple[Version, int, object]:
-    """A legacy version stands beside its leading numbers: "1.0-name" before 1.0, "1.0g" after."""
+    """Return a sort key that puts a legacy version by its numbers: "1.0-name" before 1.0, "1.0g" after."""
     if isinstance(identity, Version):
         return comparable(identity.base_version), 1, identity
     numbers, rest = _split_legacy(identity)

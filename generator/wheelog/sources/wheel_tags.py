@@ -33,6 +33,7 @@ class Fit(NamedTuple):
 
 @cache
 def fit_of(python: str, abi: str, platforms: str, wanted: str) -> Fit:
+    """Judge how a wheel with these tags suits the `wanted` platform."""
     pythons, abis = python.split("."), abi.split(".")
     family, newest = _split_platform(wanted)
     offered = [_split_platform(tag) for tag in platforms.split(".")]
@@ -59,7 +60,7 @@ def _audience(python: str, abi: str) -> Audience:
 
 
 def _split_platform(tag: str) -> tuple[str, tuple[int, ...]]:
-    """`manylinux2014_x86_64` is `linux_x86_64` from glibc 2.17 on."""
+    """Split a tag into its family and version: `manylinux2014_x86_64` is `linux_x86_64` and (2, 17)."""
     tag = re.sub(r"[-.]", "_", tag)
     if not (match := _PLATFORM.fullmatch(tag)):
         return tag, ()
@@ -69,7 +70,7 @@ def _split_platform(tag: str) -> tuple[str, tuple[int, ...]]:
 
 @cache
 def _families_for(family: str) -> set[str]:
-    """A macOS wheel may hold code for several processors."""
+    """Return the platform families whose wheels run on this one, such as macOS's universal ones."""
     system, _, processor = family.partition("_")
     fat = mac_platforms((10, 5), processor) if system == "macosx" else ()
     return {"any", family, *(_split_platform(tag)[0] for tag in fat)}

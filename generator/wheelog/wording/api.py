@@ -38,6 +38,7 @@ _NOT_IN_SIGNATURE = (
 
 
 def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
+    """Yield a row for each fact of the change, or a single row if it has none."""
     symbol = change.symbol
     is_helper = bool(_TEST_HELPER.search(symbol if change.what == "module" else symbol.rpartition(".")[0]))
     # The fewer dots, the more people use a name.
@@ -73,14 +74,14 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
 
 
 def api_parts(change: ApiChange) -> tuple[Part, ...]:
-    """All that follows the symbol's name, in one phrase."""
+    """Return all that follows the symbol's name, as one phrase."""
     return joined((row.item.parts for row in api_rows(change, {})), ", ")
 
 
 def short_name(change: ApiChange) -> str:
-    """As people say it: `Image.clone`, `Cron` for its constructor, `run`, `storage.put`.
+    """Return the name as people say it: `Image.clone`, `Cron` for its constructor, `run`, `storage.put`.
 
-    A class that goes keeps its module too, since another module may still have it.
+    A class that is removed keeps its module too, since another module may still have it.
     """
     *owners, name = change.symbol.removesuffix(".__init__").split(".")
     if change.what == "module":
@@ -93,6 +94,7 @@ def short_name(change: ApiChange) -> str:
 
 
 def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    """Word an added or removed symbol three ways: alone, in a group, and in a headline."""
     owner, name = change.symbol.rpartition(".")[0], short_name(change)
     if change.kind == "added":  # not "new": the name may export an old definition
         group = say("names are new in {}", owner) if owner else ()
@@ -102,6 +104,7 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
 
 
 def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
+    """Word a fact three ways: alone, in a group, and in a headline."""
     name = short_name(change)
     verb = {"deprecated": "deprecates", "unsure": "no longer defines", "listed": "exports"}.get(fact.kind)
     noun = "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base") else "names "
@@ -110,7 +113,7 @@ def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Par
 
 
 def _signatures(change: ApiChange, facts: Sequence[Fact]) -> tuple[str | None, str | None]:
-    """Only where they show what the facts say."""
+    """Return the old and new signature, shortened, if they show what the facts say."""
     shown = [fact for fact in facts if fact.kind not in _NOT_IN_SIGNATURE]
     if not (shown if facts else change.what in ("function", "method")):
         return None, None
@@ -128,7 +131,10 @@ def _folding(fact: Fact) -> Folding | None:
 
 
 def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
-    """For what goes: the warning that it had. The history knows better than the author's own date."""
+    """Say that a removed symbol or parameter was deprecated, and since when, or return "".
+
+    The release that the history shows wins over the version that the author names.
+    """
     if not (fact.kind in ("loses", "unsure") if fact else change.kind == "removed"):
         return ""
     parameter = fact.subject if fact and fact.kind == "loses" else ""

@@ -16,13 +16,14 @@ _OF_A_NAME = ("wrapped", "listed", "unlisted", "unsure")  # facts that say nothi
 
 
 def event_label(event: SymbolEvent) -> str:
+    """Return the one word for an event, such as "modified" or "cosmetic"."""
     if not event.comparison.old:
         return "present"  # the releases before the first are not known
     return "cosmetic" if event.change.cosmetic else event.change.status
 
 
 def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
-    """Each with the category of its API change, if it is one."""
+    """List the remarks on one event, each with its API category, or "" if it has none."""
     change = event.change
     notes = [("", _former_place(change))] if change.status in ("moved", "renamed") else []
     if event.namesake:
@@ -44,7 +45,7 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
 
 
 def _grouped(facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
-    """The same change to several parameters is said once."""
+    """Group the facts that make the same change to several parameters, each group with its category."""
     groups = defaultdict(list)
     for fact in facts:
         groups[fact._replace(subject="") if fact.kind in _OF_PARAMETERS else fact].append(fact)
@@ -52,6 +53,7 @@ def _grouped(facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
 
 
 def symbol_notes(symbol: Symbol) -> list[Phrase]:
+    """List the sentences that open a history: whether it is gone or deprecated, and its other names."""
     notes: list[Phrase] = []
     if symbol.is_gone:
         notes.append((Part(f"Gone since {symbol.last.version}."),))
@@ -76,7 +78,7 @@ def _listing(lead: str, names: Iterable[Part], end: str) -> Phrase:
 
 
 def _deprecation(symbol: Symbol) -> Phrase:
-    """With the release that brought the warning, where the history shows it."""
+    """Say that the symbol is deprecated, and since which release if the history or the author tells."""
     name = min(symbol.deprecations, key=_brevity)
     deprecation = symbol.deprecations[name]
     dated = (
@@ -91,6 +93,7 @@ def _deprecation(symbol: Symbol) -> Phrase:
 
 
 def _said_of(name: str, fact: Fact, *alike: Fact) -> Phrase:
+    """Word a fact, or several that differ only in their parameter. A deprecation starts with `name`."""
     parts = fact_parts(fact)
     if alike:
         return *parts[:-1], *first_few([code(one.subject) for one in (fact, *alike)], len(alike) + 1)

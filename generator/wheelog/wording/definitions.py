@@ -21,7 +21,10 @@ _VERBS = {
 
 
 def definition_rows(changes: Sequence[DefinitionChange], for_page: bool) -> Iterator[Row]:
-    """What only came, went or moved with its class or file is not named again."""
+    """Yield a row for each file's changed definitions, and further rows for those that are folded.
+
+    What only came, went or moved with its class or file is not named again.
+    """
     files = defaultdict(list)
     successors = {
         one.old.name: one.new.name for one in changes if one.old and one.new and one.kind == "class"
@@ -46,7 +49,7 @@ def _folding(change: DefinitionChange) -> Folding:
 
 
 def _most_per_file(sizes: list[int]) -> int:
-    """The longest lists are cut first, and each file keeps a name."""
+    """Return how many names a page shows per file. The longest lists are cut first, never below one."""
     room = NAMES_ON_PAGE
     for done, size in enumerate(sorted(sizes)):
         if size > (share := room // (len(sizes) - done)):
@@ -58,7 +61,7 @@ def _most_per_file(sizes: list[int]) -> int:
 def _phrases(
     changes: Sequence[DefinitionChange], successors: Mapping[str, str]
 ) -> Iterator[tuple[Part, ...]]:
-    """`successors` has each class's new name by its old one."""
+    """Yield a phrase per kind of change, such as "adds a and b". `successors` maps old classes to new."""
     kinds: dict[tuple[str, bool, str], list[tuple[Part, ...]]] = defaultdict(list)
     for change in changes:
         name = code(change.short_name, change.place)

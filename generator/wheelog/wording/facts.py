@@ -67,7 +67,7 @@ _LONGEST_IN_HEADLINE = 24
 
 
 def fact_parts(fact: Fact, plural: bool = False) -> tuple[Part, ...]:
-    """What follows the name of the symbol, or of several that share the fact."""
+    """Word a fact, to follow the name of the symbol or, if `plural`, of several that share it."""
     pattern = inflected(_pattern(fact), plural)
     if fact.kind == "unsure":
         pattern += ", but " + _DOUBTS[cast(DoubtKind, fact.new)][plural]
@@ -82,7 +82,7 @@ def fact_parts(fact: Fact, plural: bool = False) -> tuple[Part, ...]:
 
 
 def verb_and_object(fact: Fact) -> tuple[str, str]:
-    """The fact as briefly as a headline needs it. The verb is not yet inflected."""
+    """Word a fact briefly, for a headline. The verb is not yet inflected."""
     if fact.kind == "value":
         is_short = len(fact.new) <= _LONGEST_IN_HEADLINE
         return ("[is|are] now", fact.new) if is_short else ("[has a new value|have new values]", "")
@@ -91,12 +91,12 @@ def verb_and_object(fact: Fact) -> tuple[str, str]:
 
 
 def details(change: ApiChange) -> tuple[str, ...]:
-    """For the JSON."""
+    """Return each fact of the change in plain words, for the JSON."""
     return tuple(plain(fact_parts(fact)) for fact in change.facts)
 
 
 def _pattern(fact: Fact) -> str:
-    """Long values are left to the diff: cut short, the two would often read the same."""
+    """Return the fact's sentence pattern. It omits long values: cut short, both would often read the same."""
     if fact.kind == "value" and "…" in (fact.old[-1:], fact.new[-1:]):
         return "change[s its| their] long value[|s]"
     if fact.kind == "default" and max(len(fact.old), len(fact.new)) > _LONGEST_DEFAULT:

@@ -11,6 +11,7 @@ _TOO_LARGE = "Text past a limit (--max-text-size, --max-text-lines), not diffed"
 
 
 def totals(comparison: Comparison) -> str:
+    """Return the line that counts the changed files, their lines, and the unchanged files."""
     text = f"{count(len(comparison.counted), 'file')} changed, +{comparison.added:,} −{comparison.removed:,}"
     if one_sided := sum(change.one_sided for change in comparison.files):
         text += f", {one_sided:,} more only in the sdist or the wheel"
@@ -20,12 +21,13 @@ def totals(comparison: Comparison) -> str:
 
 
 def release_labels(release: Release) -> list[str]:
+    """List which of "pre-release", "yanked" and "skipped" apply."""
     labels = {"pre-release": release.prerelease, "yanked": release.artifact.yanked, "skipped": release.gap}
     return [label for label, applies in labels.items() if applies]
 
 
 def file_remark(change: FileChange) -> str | None:
-    """What a file's lines alone would not tell."""
+    """Say what a file's diff alone would not tell, such as that it is a binary or a link."""
     if change.recompressed:
         return "A gzip file with other bytes and the same content."
     sides = [side for side in (change.old, change.new) if side]
@@ -41,20 +43,21 @@ def file_remark(change: FileChange) -> str | None:
 
 
 def undiffed(change: FileChange) -> str:
-    """What stands in place of line counts, where two zeros would read as no change."""
+    """Return "binary" or "too large" to stand in for line counts that would both be 0, or else ""."""
     if change.added + change.removed or change.member.readable:
         return ""
     return "binary" if change.binary else "too large"
 
 
 def event_remark(event: Event) -> str:
+    """Describe the file at one event of its history: its size, and why it may have no diff."""
     member = event.change.member
     remarks = [byte_size(member.size), {"binary": "binary", "large": "too large to diff"}.get(member.content)]
     return ", ".join(filter(None, [*remarks, None if event.previous else "in the first release shown"]))
 
 
 def fate(path: str, events: Sequence[Event]) -> list[str]:
-    """A label for a path that the newest release does not ship."""
+    """Return ["removed"] or ["renamed"] for a path that the newest release does not ship, or else []."""
     held = False
     for change in (event.change for event in events):
         if change.path == path:
@@ -65,11 +68,12 @@ def fate(path: str, events: Sequence[Event]) -> list[str]:
 
 
 def change_name(change: FileChange) -> str:
+    """Return the file's path, or "old → new" for a rename."""
     return f"{change.old.path} → {change.path}" if change.old and change.status == "renamed" else change.path
 
 
 def shipped_name(comparison: Comparison, change: FileChange) -> str:
-    """The path as the archives spell it: `{demo-1.0.data → demo-1.1.data}/scripts/run`."""
+    """Return the path as the archives spell it: `{demo-1.0.data → demo-1.1.data}/scripts/run`."""
     names = []
     for side, member in ((comparison.old, change.old), (comparison.new, change.new)):
         if side and member:

@@ -28,7 +28,7 @@ _OF_THE_API = (Heading.BREAKING, Heading.UNSURE, Heading.DEPRECATED, Heading.BEH
 
 
 class Phrase(NamedTuple):
-    """Subjects that all make the same changes."""
+    """One clause of a headline: subjects that all make the same changes."""
 
     heading: Heading
     subjects: tuple[str, ...]
@@ -40,6 +40,7 @@ class Phrase(NamedTuple):
 
     @property
     def changes(self) -> int:
+        """Count the changes that the phrase stands for."""
         return len(self.subjects) * len(self.objects)
 
     def parts(self, with_subjects: bool = True) -> tuple[Part, ...]:
@@ -50,10 +51,12 @@ class Phrase(NamedTuple):
 
 
 def headline(comparison: Comparison) -> str:
+    """Return the headline as plain text, with code in backticks."""
     return plain(headline_parts(comparison))
 
 
 def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
+    """Return the headline: the most important changes that fit on a line, and a count of the rest."""
     summary = comparison.summary
     if not comparison.old:
         return (Part(f"First release shown: {count(comparison.new.file_count, 'file')}"),)
@@ -83,7 +86,7 @@ def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
 
 
 def _phrases(rows: Sequence[Row]) -> Iterator[Phrase]:
-    """First the subjects that share a change are gathered, then the changes that they share."""
+    """Merge rows into phrases: first the subjects that share a change, then the changes that they share."""
     subjects: dict[tuple[Heading, bool, str, str], dict[str, float]] = defaultdict(dict)
     for heading, brief in _briefs(rows):
         subjects[heading, brief.routine, brief.verb, brief.object].setdefault(brief.subject, brief.weight)
@@ -98,7 +101,7 @@ def _phrases(rows: Sequence[Row]) -> Iterator[Phrase]:
 
 
 def _briefs(rows: Sequence[Row]) -> Iterator[tuple[Heading, Brief]]:
-    """Once `Cron` gains `timezone`, the attribute `Cron.timezone` is no further news."""
+    """Yield the rows' briefs without repeats: if `Cron` gains `timezone`, `Cron.timezone` is no news."""
     briefs = [(row.heading, row.brief) for row in rows if row.brief]
     parameters = {f"{one.subject}.{one.object}": RANKS[heading] for heading, one in reversed(briefs)}
     for heading, brief in briefs:
@@ -107,7 +110,7 @@ def _briefs(rows: Sequence[Row]) -> Iterator[tuple[Heading, Brief]]:
 
 
 def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[Phrase]]:
-    """Those that fit on the line, in their own order, and the others."""
+    """Split the phrases into those that fit on the line and the rest. `taken` characters are used up."""
     seen: Counter[float] = Counter()
     turns = []
     for phrase in phrases:
@@ -126,7 +129,7 @@ def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[P
 
 
 def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
-    """Where the API has no news: the definitions that changed, or else the files that did."""
+    """Name the definitions that changed, or else the files, for a release whose API has no news."""
     churn = {change.path: change.added + change.removed for change in comparison.files}
     if changes := [change for change in comparison.definitions if not (change.cosmetic or change.follows)]:
         return _definitions(changes, churn)
@@ -153,12 +156,14 @@ def _definitions(changes: list[DefinitionChange], churn: Mapping[str, int]) -> t
 
 
 def _other_files(comparison: Comparison) -> tuple[Part, ...]:
+    """Word a release in which only packaging files changed, or nothing did."""
     if paths := _unbumped(comparison):
         return (Part("changes only "), *_named(list(map(basename, paths)), noun="file"))
     return (Part("the same content in other archives" if comparison.files else "no file changed"),)
 
 
 def _unbumped(comparison: Comparison) -> list[str]:
+    """List the changed paths, without those that only restate the version."""
     bumped = set(comparison.summary.only_bumped)
     return [change.path for change in comparison.counted if change.path not in bumped]
 
@@ -168,7 +173,7 @@ def _named(names: Sequence[str], most: int = NAMES_IN_PHRASE, noun: str = "") ->
 
 
 def _cut(name: str) -> str:
-    """The end of a name or path says more than its start."""
+    """Shorten a long name or path to its end, which says more, and any other text to its start."""
     if len(name) <= LONGEST_NAME:
         return name
     if re.fullmatch(r"[\w./-]+", name):

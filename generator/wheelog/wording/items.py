@@ -19,6 +19,8 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
+    """One entry of a summary: a label, a subject, and the words that follow it."""
+
     tag: str  # its label; may be empty
     subject: Part
     parts: tuple[Part, ...]
@@ -39,22 +41,25 @@ class Fold(NamedTuple):
 
 
 class Section(NamedTuple):
+    """A summary's heading, with its open items and its folded ones."""
+
     title: str
     items: list[Item]
     folds: tuple[Fold, ...] = ()
 
 
 def code(text: str, place: Place | None = None) -> Part:
+    """Return a part that is shown as code, and links to `place` if there is one."""
     return Part(text, True, place)
 
 
 def plain(parts: Iterable[Part]) -> str:
-    """As one text, with code in backticks."""
+    """Join the parts into one text, with code in backticks."""
     return "".join(f"`{part.text}`" if part.is_code else part.text for part in parts)
 
 
 def say(pattern: str, *values: str | Part) -> tuple[Part, ...]:
-    """Each `{}` of the pattern takes a value, as code unless it is a Part already."""
+    """Fill each `{}` of the pattern with a value, as code unless it is a Part already."""
     first, *rest = pattern.split("{}")
     parts = [Part(first)]
     for value, text in zip(values, rest, strict=True):
@@ -63,11 +68,12 @@ def say(pattern: str, *values: str | Part) -> tuple[Part, ...]:
 
 
 def joined(phrases: Iterable[Iterable[Part]], separator: str) -> tuple[Part, ...]:
+    """Join the phrases into one, with the separator between them."""
     return tuple(part for phrase in phrases for part in (Part(separator), *phrase))[1:]
 
 
 def first_few(names: Sequence[Part], most: int, noun: str = "") -> tuple[Part, ...]:
-    """`a`, `b` and 3 more."""
+    """List the first `most` names and count the rest: "`a`, `b` and 3 more"."""
     if len(names) > most + (not noun):  # "1 more" is no shorter than the name
         rest = count(len(names) - most, f"more {noun}") if noun else f"{len(names) - most:,} more"
         names = [*names[:most], Part(rest)]
@@ -75,5 +81,5 @@ def first_few(names: Sequence[Part], most: int, noun: str = "") -> tuple[Part, .
 
 
 def inflected(pattern: str, plural: bool) -> str:
-    """`[is|are]` becomes one or the other."""
+    """Replace each `[singular|plural]` in the pattern, such as `[is|are]`, with the form that applies."""
     return re.sub(r"\[(.*?)\|(.*?)]", lambda match: match[1 + plural], pattern)

@@ -64,7 +64,10 @@ def finding_row(finding: Finding) -> Row:
 
 
 def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
-    """A dependency is `rescoped` if it goes under one marker or extra, and comes under another."""
+    """Word a change to the metadata.
+
+    A dependency is `rescoped` if it leaves one marker or extra, and appears under another.
+    """
     field, old, new = _FIELD_NAMES[change.field], change.old, change.new
     tag = "changed" if old and new else "added" if new else "removed"
     parts = say("{} → {}", old, new) if old and new else (code(new or old or ""),)
@@ -106,6 +109,7 @@ def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) ->
 
 
 def mode_row(change: ModeChange) -> Row:
+    """Word a file that gains or loses its executable bit."""
     state = "now executable" if change.executable else "no longer executable"
     item = Item("changed", code(change.path), say(f"is {state}"), Place(change.path))
     brief = Brief(change.path, f"[is|are] {state}", routine=True)
@@ -113,7 +117,7 @@ def mode_row(change: ModeChange) -> Row:
 
 
 def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
-    """A range quotes the notes of each of its releases, with their version, the newest first."""
+    """Quote the authors' notes. In a range, `version` names their release, and a lower `age` goes first."""
     said = [version and f"in {version}", note.omitted and f"{count(note.omitted, 'more line')} in its diff"]
     parts = say(", and ".join(text for text in said if text))
     item = Item("", code(note.place.path), parts, note.place, quoted=note.lines)
@@ -121,6 +125,7 @@ def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
 
 
 def remark_row(remark: Remark) -> Row:
+    """Word something that was not compared, for the summary."""
     place = Place(remark.path) if remark.path else None
     item = Item("", code(remark.path), say(_REMARKS[remark.kind]), place)
     group = say(_GROUPED_REMARKS.get(remark.kind, ""))
@@ -128,20 +133,24 @@ def remark_row(remark: Remark) -> Row:
 
 
 def remark_text(remark: Remark) -> str:
+    """Word something that was not compared, as a plain sentence."""
     return f"{remark.path} {_REMARKS[remark.kind]}." if remark.path else _REMARKS[remark.kind]
 
 
 def unanalysed_row(path: str) -> Row:
+    """Word a module that could not be parsed."""
     item = Item("not analysed", code(path), say(f"does {_UNPARSED}"), Place(path))
     return Row(Heading.UNCOMPARED, item, f"module {path}", group=say(f"modules do {_UNPARSED}"))
 
 
 def ignored_row(number: str) -> Row:
+    """Say how many items the `ignore` setting hid."""
     parts = say("API changes and findings hidden by the {} setting: {}", "ignore", Part(number))
     return Row(Heading.UNCOMPARED, Item("", Part(""), parts, None), "~")
 
 
 def unjudged_row(name: str) -> Row:
+    """Word a symbol that changed too often for the browser to have a verdict on this range."""
     why = "changed too often for every range to be judged ahead ({} compares the two ends)"
     item = Item("", code(name), say(why, "wheelog diff"), None)
     return Row(Heading.UNCOMPARED, item, f"often {name}", group=say(f"names {why}", "wheelog diff"))

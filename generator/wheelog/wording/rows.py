@@ -17,7 +17,7 @@ SHOWN_ON_PAGE = 8
 
 
 class Heading(Enum):
-    """In the order of what a reader must act on."""
+    """The sections of a summary, the most pressing first."""
 
     FINDINGS = "Worth a look"
     BREAKING = "Breaking changes"
@@ -36,6 +36,8 @@ RANKS = {heading: rank for rank, heading in enumerate(Heading)}
 
 
 class Folding(NamedTuple):
+    """The fold that a row goes into. Without a title, the row stays in the open."""
+
     title: str = ""
     least: int = 1  # fewer items than this stay in the open
 
@@ -44,14 +46,14 @@ OPEN = Folding()
 
 
 class Brief(NamedTuple):
-    """How a headline says a row. Those that share two of the three are said together."""
+    """A row's subject, verb and object for a headline. Briefs that share two of them are said together."""
 
     subject: str  # code; empty where the release itself is meant
     # May hold `{}` where the object does not come last, and `[is|are]` for the subjects, else the objects.
     verb: str
     object: str = ""  # code
     weight: float = 1  # roughly, the share of users that it concerns
-    routine: bool = False  # it yields to news of the API
+    routine: bool = False  # if so, a headline names it only after the API's changes
 
 
 class Row(NamedTuple):
@@ -66,7 +68,10 @@ class Row(NamedTuple):
 
 
 def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[Row]]]]:
-    """The rows behind each item of each list. Groups with the same members are one item."""
+    """Sort the rows into lists by heading and fold, and yield each list as the rows behind each item.
+
+    Groups with the same members make one item.
+    """
     lists = defaultdict(list)
     for row in sorted(rows, key=lambda row: (RANKS[row.heading], row.folding.title, row.order)):
         lists[row.heading, row.folding].append(row)
@@ -84,6 +89,7 @@ def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[R
 
 
 def as_item(rows: list[Row]) -> Item:
+    """Merge the rows that `arrange` put together into one item."""
     first = rows[0]
     importance = RANKS[first.heading] + len(RANKS) * (first.folding != OPEN)
     members = {row.order: code(row.member or row.item.subject.text, row.item.place) for row in rows}
@@ -109,7 +115,7 @@ def _asides(rows: list[Row]) -> list[Part]:
 
 
 def _in_one_breath(phrases: Iterable[tuple[Part, ...]]) -> tuple[Part, ...]:
-    """A phrase drops the prose that it starts with, where the last did too: "loses `a`, `b`"."""
+    """Join phrases with commas, without repeating the words that they start with: "loses `a`, `b`"."""
     said = []
     for last, parts in pairwise([(), *phrases]):
         shared = takewhile(
@@ -120,6 +126,7 @@ def _in_one_breath(phrases: Iterable[tuple[Part, ...]]) -> tuple[Part, ...]:
 
 
 def as_sections(rows: Iterable[Row], for_page: bool) -> Iterator[Section]:
+    """Turn rows into a summary's sections. For a page, the tail of a long section is folded."""
     for heading, lists in groupby(arrange(rows), key=lambda arranged: arranged[0]):
         items: list[Item] = []
         folds = []

@@ -23,12 +23,13 @@ TOPICS = {
 
 
 def sections(comparison: Comparison, for_page: bool = False) -> list[Section]:
-    """For a page, the tail of a long section is folded, and the list of definitions has a limit."""
+    """Return the summary's sections. For a page, long ones are folded and the definitions are limited."""
     rows = [*summary_rows(comparison.summary), *definition_rows(comparison.definitions, for_page)]
     return list(as_sections(rows, for_page))
 
 
 def summary_rows(summary: Summary) -> Iterator[Row]:
+    """Yield the rows for everything in a summary except its changed definitions."""
     dates = {(date.symbol, date.parameter): date.version for date in summary.deprecation_dates}
     yield from map(packaging.finding_row, summary.findings)
     yield from (row for change in summary.api for row in api_rows(change, dates))
@@ -44,6 +45,7 @@ def summary_rows(summary: Summary) -> Iterator[Row]:
 
 
 def topics(comparison: Comparison) -> list[str]:
+    """List the timeline's topics that apply to this release."""
     summary = comparison.summary
     found: set[str] = {change.category for change in summary.api}
     found |= {fact.category for change in summary.api for fact in change.facts}
@@ -55,5 +57,5 @@ def topics(comparison: Comparison) -> list[str]:
 
 
 def remarks(summary: Summary) -> tuple[str, ...]:
-    """For the JSON."""
+    """Return the summary's remarks on what was not compared as sentences, for the JSON."""
     return tuple(map(packaging.remark_text, summary.remarks))

@@ -14,7 +14,7 @@ _NAME = re.compile(r"\**\w*")
 def shortened(
     old: Signature | None, new: Signature | None, concerned: Collection[str]
 ) -> tuple[str | None, str | None]:
-    """Of two long signatures, each run of parameters that are not `concerned` becomes `…`."""
+    """Return both signatures as text. If one is long, parameters that are not `concerned` become `…`."""
     if old and new and old.parts and new.parts and max(len(str(old)), len(str(new))) > WHOLE_SIGNATURE:
         old, new = (_only({*concerned, "*", ""}, side) for side in (old, new))
     before, after = (side and _text(side) for side in (old, new))

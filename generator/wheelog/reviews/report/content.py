@@ -24,6 +24,8 @@ class Group(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The part of a review that is shown. `left_out` is the sentence that counts the rest."""
+
     review: Review
     groups: list[Group]
     findings: list[PackageFinding]
@@ -34,11 +36,12 @@ class Report(NamedTuple):
 
 
 def whole_report(review: Review) -> Report:
+    """Return the report with nothing left out."""
     return _report(review, _pieces(review), [], 0)
 
 
 def fitted(review: Review, draw: Callable[[Report], str], max_chars: int | None) -> str:
-    """As much of the report as fits."""
+    """Draw as much of the report as fits in `max_chars`, dropping the least important pieces first."""
     whole = draw(whole_report(review))
     if not max_chars or len(whole) <= max_chars:
         return whole
@@ -57,7 +60,7 @@ Piece = Impact | PackageFinding | Change | NotReviewed | str
 
 
 def _pieces(review: Review) -> list[Piece]:
-    """By importance. Every change gets one of its lines before any gets a second."""
+    """List all that a report can show, by importance. Each change gets one line before any gets two."""
     firsts, others = [], []
     for places in _grouped(review.impacts):
         firsts.append(places[0])
@@ -76,6 +79,7 @@ def _pieces(review: Review) -> list[Piece]:
 
 
 def _grouped(impacts: Sequence[Impact]) -> list[list[Impact]]:
+    """Group the impacts that differ only in where they are."""
     groups: dict[object, list[Impact]] = {}
     for one in impacts:
         groups.setdefault((one.category, one.package, one.old, one.new, one.symbol, one.message), []).append(
@@ -106,13 +110,14 @@ def _report(review: Review, kept: Sequence[Piece], dropped: Sequence[Piece], max
 
 
 def unchanged(review: Review) -> str:
+    """Return the sentence for two locks that lock the same things."""
     unpinned = len(review.not_reviewed)
     aside = f" ({count(unpinned, 'entry', 'entries')} not on an index or not pinned)" if unpinned else ""
     return f"No locked package changed between `{review.old}` and `{review.new}`{aside}."
 
 
 def lead(review: Review) -> str:
-    """The whole review in a line."""
+    """Sum up the whole review in one line."""
     statuses = Counter[str](change.status for change in review.changes)
     order = ("upgraded", "downgraded", "added", "removed")
     versions = ", ".join(f"{statuses[status]:,} {status}" for status in order if status in statuses)
@@ -131,6 +136,7 @@ def lead(review: Review) -> str:
 
 
 def _limits(review: Review) -> list[str]:
+    """List the sentences that say where the review looked, and what it could not see."""
     searched = review.searched
     limits = []
     if searched.packages or searched.own_files:
@@ -148,20 +154,24 @@ def _limits(review: Review) -> list[str]:
 
 
 def versions(change: Change | Impact) -> str:
+    """Return "1.0 → 2.0", or the only version of a package that is added or removed."""
     if change.old and change.new:
         return f"{change.old} → {change.new}"
     return change.new or change.old or ""
 
 
 def cause(impact: Impact) -> str:
+    """Name the upgrade behind an impact, as in "httpx 0.27.2 → 0.28.0"."""
     return f"{impact.package} {versions(impact)}" + ("" if impact.new else ", removed")
 
 
 def place(found: Impact | PackageFinding) -> str:
+    """Return "path:line", or as much of that as is known."""
     return (found.path or "") + (f":{found.line}" if found.path and found.line else "")
 
 
 def asked_by(change: Change) -> str:
+    """Say why a package is in the lock: "direct", "top-level", "indirect", or "via" its requirers."""
     if change.direct or not change.required_by:
         return "direct" if change.direct else "top-level" if change.direct is None else "indirect"
     more = len(change.required_by) - NAMED_REQUIRERS
@@ -171,5 +181,5 @@ def asked_by(change: Change) -> str:
 
 
 def parts(text: str) -> list[Part]:
-    """Of a text with code in backticks. A stray backtick only changes what is shown as code."""
+    """Split a text at its backticks into prose and code. A stray one only changes what is shown as code."""
     return [Part(piece, bool(at % 2)) for at, piece in enumerate(text.split("`")) if piece]

@@ -16,7 +16,11 @@ def review_json(review: Review) -> str:
 
 
 def review_annotations(review: Review) -> str:
-    """The most pressing first, since a step shows ten of each level. Those of packages stand on the lock."""
+    """Return the review as annotations for GitHub Actions, followed by its one-line summary.
+
+    The most pressing come first, because a step shows only ten of each level. Whatever is not in the
+    project's own code is annotated on the lock file.
+    """
     if review.same:
         return f"{visible(words.unchanged(review))}\n"
     lines = []
@@ -47,7 +51,7 @@ def review_annotations(review: Review) -> str:
 
 
 def _command(level: str, title: str, message: str, file: str, line: int = 1) -> str:
-    """`visible` leaves no line break, so nothing here can start a command of its own."""
+    """Return one workflow command. `visible` removes line breaks, so no text can start a second one."""
 
     def escaped(text: str, marks: str = "%") -> str:
         return "".join(f"%{ord(mark):02X}" if mark in marks else mark for mark in visible(text))

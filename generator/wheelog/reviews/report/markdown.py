@@ -15,6 +15,8 @@ Pages = dict[tuple[str, str | None, str | None], str]
 
 
 def review_markdown(review: Review, templates: Templates, max_chars: int | None) -> str:
+    """Return the review as Markdown, by default short enough for a comment on a pull request."""
+
     def draw(report: Report) -> str:
         return render_text(
             templates, "pages/review.md", True, title=TITLE, report=report, words=words, pages={}
@@ -26,6 +28,7 @@ def review_markdown(review: Review, templates: Templates, max_chars: int | None)
 
 
 def review_page(review: Review, templates: Templates, pages: Pages) -> Files:
+    """Return the files of the review site's home page, with its scripts and styles."""
     folder = f"home.{templates.assets_folder}"  # no package's normalised name has a dot
     return {folder + name: data for name, data in templates.assets.items()} | render_page(
         templates,

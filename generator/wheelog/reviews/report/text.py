@@ -14,6 +14,8 @@ _STYLE = re.compile("\x1b\\[[\\d;]*m")
 
 
 def review_text(review: Review, coloured: bool, max_chars: int | None) -> str:
+    """Return the review as text for the terminal, within `max_chars` if that is given."""
+
     def draw(report: Report) -> str:
         text = "".join(f"{line}\n" for line in _lines(report))
         return text if coloured else _STYLE.sub("", text)

@@ -10,7 +10,7 @@ from wheelog import wording
 from wheelog.compare.files import VERY_LARGE_DIFF, fold_reason, reading_order, top_folder
 from wheelog.config.settings import Settings
 from wheelog.formats import urls
-from wheelog.history.events import FileGroup, Track
+from wheelog.history.events import FileGroup, FileTrack
 from wheelog.history.words import Postings, words_in
 from wheelog.model.comparison import Comparison, Event
 from wheelog.model.files import FileChange, Member
@@ -58,7 +58,7 @@ def paths_document(package: str, groups: Sequence[FileGroup]) -> dict[str, bytes
     return document("paths", [_path(path, histories[path]) for path in paths])
 
 
-def tracks_documents(tracks: Sequence[Track], weaves: Iterable[Sequence[str]]) -> dict[str, bytes]:
+def tracks_documents(tracks: Sequence[FileTrack], weaves: Iterable[Sequence[str]]) -> dict[str, bytes]:
     """Each file's steps, with the ids of its weave's chapters. Only a comparison needs the steps' details."""
     # Contents are numbered, because a short hash could be forged to hide a change.
     contents: dict[tuple[str, str], int] = {}
