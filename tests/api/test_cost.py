@@ -8,6 +8,7 @@ from tests.support.api import files_of, summary_of
 from tests.support.archives import wheel
 from wheelog.api import classes, public
 from wheelog.api.comparison import compare_api
+from wheelog.api.inputs import Inputs
 from wheelog.api.resolver import Resolver
 from wheelog.changelog import compare_archives
 from wheelog.config.settings import Settings
@@ -61,7 +62,7 @@ def calls_made(dist, release):
 
         sys.setprofile(count)
         try:
-            compare_api(*(public.read_surface(one, Unstored()) for one in snapshots), lambda *_: None)
+            compare_api(*(public.SurfaceReader(Unstored()).read(one) for one in snapshots), lambda *_: None)
         finally:
             sys.setprofile(None)
     return calls
@@ -115,7 +116,7 @@ def test_a_resolver_reads_only_what_a_question_needs(dist):
                 read.append(member.path)
                 return cache.analyse(analysis, member)
 
-        resolver = Resolver(cache.snapshot(comparison.new.release), Watched())
+        resolver = Resolver(Inputs(cache.snapshot(comparison.new.release), Watched()))
         found = [resolver.resolve(f"demo.a.{name}") for name in ("C", "C.get", "C.gone", "__doc__", "gone")]
     assert [state and state.what for state in found] == ["class", "name", None, "name", None]
     assert sorted(read) == ["demo/__init__.py", "demo/_b.py", "demo/a.py"]

@@ -1,4 +1,4 @@
-"""What one release's API takes over from another's is never stale."""
+"""A release that keeps results from the one before it has the API that it has when read alone."""
 
 import random
 
@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.api import files_of
 from wheelog.api import namespaces, public
-from wheelog.api.public import read_surface
+from wheelog.api.public import SurfaceReader
 from wheelog.model.files import Member, Snapshot
 
 MODULES = ("__init__", "a", "b", "_c", "d/__init__", "d/A", "d/_e", "a.pyi", "b.so", "b.pyi")
@@ -68,22 +68,22 @@ def test_a_history_reads_as_each_release_does_alone(limit, monkeypatch):
     for owner in (namespaces, public) if limit else ():
         monkeypatch.setattr(owner, limit, low[limit], raising=False)
     chance, texts = random.Random(limit or 0), Texts()
-    release, earlier = {}, None
+    release, reader = {}, SurfaceReader(texts)
     for _ in range(150 if limit else 600):
         module = chance.choice(MODULES)
         release[module] = random_module(chance)
         if chance.random() < 0.2:
             del release[module]
-        reading = snapshot_of(release), texts, f"1.{chance.randrange(4)}"
-        surface = read_surface(*reading, earlier)
-        assert everything_in(surface) == everything_in(read_surface(*reading)), release
-        earlier = surface.inputs
+        reading = snapshot_of(release), f"1.{chance.randrange(4)}"
+        alone = SurfaceReader(texts).read(*reading)
+        assert everything_in(reader.read(*reading)) == everything_in(alone), release
 
 
 def test_only_what_a_change_reaches_is_worked_out_again():
     release = {"a": "from ._b import B\nclass A(B): ...", "_b": "class B: ...", "c": "class C: ..."}
-    old = read_surface(snapshot_of(release), Texts(), "1.0")
-    new = read_surface(snapshot_of(release | {"_b": "class B:\n x = 1"}), Texts(), "2.0", old.inputs)
+    reader = SurfaceReader(Texts())
+    old = reader.read(snapshot_of(release), "1.0")
+    new = reader.read(snapshot_of(release | {"_b": "class B:\n x = 1"}), "2.0")
     assert "demo.a.A.x" in new.states
     assert new.states.tables["demo.c.C"] is old.states.tables["demo.c.C"]
 
@@ -104,6 +104,6 @@ def test_only_what_a_change_reaches_is_worked_out_again():
     ],
 )
 def test_what_depends_on_the_order_of_work_is_read_afresh(old, change):
-    earlier = read_surface(snapshot_of(old), Texts()).inputs
-    reading = snapshot_of(old | change), Texts(), ""
-    assert everything_in(read_surface(*reading, earlier)) == everything_in(read_surface(*reading))
+    reader, new = SurfaceReader(Texts()), snapshot_of(old | change)
+    reader.read(snapshot_of(old))
+    assert everything_in(reader.read(new)) == everything_in(SurfaceReader(Texts()).read(new))

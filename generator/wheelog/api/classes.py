@@ -30,7 +30,7 @@ _ATTRS = re.compile(r"attrs?\.")
 class Classes:
     def __init__(self, spaces: Namespaces) -> None:
         self._spaces = spaces
-        self._memo = spaces.inputs.memo
+        self._recall = spaces.inputs.results.recall
 
     def lineage(self, target: Target) -> list[Target]:
         """The class and its bases, nearest first. One that cannot be read has no definition."""
@@ -39,7 +39,7 @@ class Classes:
             return [Target(module, name)]
 
         def trace() -> list[Target]:
-            unread = self._memo.meanwhile([Target(module, name)])
+            unread = self._spaces.inputs.results.meanwhile([Target(module, name)])
             written = [base for base in definition.bases[:MOST_ANCESTORS] if base != "object"]
             bases = [self._spaces.evaluate_beside(target, base) for base in written]
             found = self._spaces.deeper(module, lambda: _merged([self.lineage(base) for base in bases]))
@@ -48,7 +48,7 @@ class Classes:
                 found = unread
             return [Target(module, name, definition), *found]
 
-        return self._memo.recall(("lineage", module, name, definition), module, trace)
+        return self._recall(("lineage", module, name, definition), trace)
 
     def member(self, target: Target, name: str) -> tuple[Target, bool] | None:
         """Where the member is defined, and whether that is in a base."""
@@ -161,7 +161,7 @@ class Classes:
                     found[one.alias_of].append(name)
             return found
 
-        aliases = self._memo.recall(("aliases", target.module), target.module, gather)
+        aliases = self._recall(("aliases", target.module), gather)
         return aliases[target.name][:MOST_ANCESTORS] + aliases[""][:MOST_ANCESTORS]
 
 

@@ -1,77 +1,102 @@
-"""The inputs from which an API is read, and which of them differ from those of the release before."""
+"""The one way from the API's rules to a release: its modules, their files and its version."""
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from wheelog.api.memo import Memo
+from wheelog.api.results import THIS_RELEASE, Results
 from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.python.modules import find_modules, is_native, module_names, native_stems
 from wheelog.python.outline import read_outline
 from wheelog.python.shapes import Outline
 
+T = TypeVar("T")
 DEEPEST_MODULE = 50
 
 
+class ModuleFiles(NamedTuple):
+    file: Member
+    stub: Member | None  # the `.pyi` beside its source
+    is_stub_of_native: bool
+
+
 class Inputs:
-    """Whatever is kept in `memo` asks here, or reads only the files of its own module."""
+    """Answers questions about one release, and notes in `results` which result asked each one."""
 
-    def __init__(self, snapshot: Snapshot, version: str = "") -> None:
-        found = find_modules(snapshot)
-        self.files = {name: file for name, file in found.items() if name.count(".") < DEEPEST_MODULE}
-        self.modules = module_names(self.files)
-        self.stubs = {
-            name: stub for name, file in self.files.items() if (stub := snapshot.members.get(f"{file.path}i"))
+    def __init__(self, snapshot: Snapshot, contents: Contents, version: str = "") -> None:
+        found, native = find_modules(snapshot), native_stems(snapshot)
+        self._files = {
+            name: ModuleFiles(
+                file, snapshot.members.get(f"{file.path}i"), file.path.removesuffix(".pyi") in native
+            )
+            for name, file in found.items()
+            if name.count(".") < DEEPEST_MODULE
         }
-        native = native_stems(snapshot)
-        self.stubs_of_native = {
-            name for name, file in self.files.items() if file.path.removesuffix(".pyi") in native
-        }
-        # The paths of modules that do not parse, or are past a limit.
-        self.unread = {file.path for name, file in found.items() if name not in self.files}
-        self.memo = Memo()
-        self.met_limit = False
-        self.starred = 0  # names bound by star imports, with those of the releases taken over
+        self._modules = module_names(self._files)
+        self._contents = contents
         self._version = version
-        self._texts: set[str] = set()  # that were searched for the version
+        self._answers: dict[tuple[Callable[[Inputs, str], object], str], object] = {}
+        self.results = Results()
+        # The paths of modules that do not parse, or are past a limit.
+        self.unread = {file.path for name, file in found.items() if name not in self._files}
+        self.met_limit = False
+        self.starred = 0  # names bound by star imports, here and in the results that were kept
 
-    def take_over(self, earlier: "Inputs") -> None:
-        """Start from those of its results that hold here, too."""
-        replaced = (self.files.items() ^ earlier.files.items()) | (self.stubs.items() ^ earlier.stubs.items())
-        changed = {name for name, _ in replaced} | (self.stubs_of_native ^ earlier.stubs_of_native)
-        for module in self.modules ^ earlier.modules:
-            changed |= {module, _folder_of(module)}
-        changed.update(text for text in earlier._texts if self._version in text or earlier._version in text)
-        self.memo.take_over(earlier.memo, changed)
-        self.starred, self._texts = earlier.starred, earlier._texts - changed
+    def keep_results_of(self, earlier: "Inputs") -> None:
+        """Start from those results of another release whose questions get the same answers here."""
+        self._answers = {
+            (question, subject): answer
+            for (question, subject), answer in earlier._answers.items()
+            if question(self, subject) == answer
+        }
+        self.results = earlier.results.without(earlier._answers.keys() - self._answers.keys())
+        self.starred = earlier.starred
+
+    def modules(self) -> list[str]:
+        """List the names of all modules, each package before what it holds."""
+        self.results.note_read(THIS_RELEASE)
+        return sorted(self._modules)
 
     def has(self, module: str) -> bool:
-        found = module in self.modules
-        self.memo.consult(module if found else _folder_of(module))
-        return found
+        return self._ask(Inputs._has, module)
+
+    def files(self, module: str) -> ModuleFiles | None:
+        """Return the module's files, or None if it is a bare folder or is not in the release."""
+        return self._ask(Inputs._files_of, module)
 
     def restates_version(self, text: str) -> bool:
-        if "." not in text or text[0] not in "'\"":
-            return False
-        self._texts.add(text)
-        self.memo.consult(text)
-        if "." not in self._version or self._version not in text:
-            return False
-        return bool(re.search(rf"(?<![\d.]){re.escape(self._version)}(?![\w.])", text))
+        """Return whether the text is a string literal that holds the release's own version."""
+        return "." in text and text[0] in "'\"" and self._ask(Inputs._holds_version, text)
 
-    def read(self, file: Member, contents: Contents) -> Outline | None:
+    def read(self, file: Member) -> Outline | None:
+        """Return the file's outline, or None if it is native code or does not parse."""
         if is_native(file.path):
             return None
-        outline = contents.analyse(read_outline, file) if file.readable else None
+        outline = self._contents.analyse(read_outline, file) if file.readable else None
         if not outline:
             self.unread.add(file.path)
-            self.memo.tie_to_release()
+            self.results.note_read(THIS_RELEASE)  # so that each release names it
         return outline
 
     def give_up(self, module: str) -> None:
+        """Record that the module is past a limit on reading."""
         self.met_limit = True
-        if module in self.files:
-            self.unread.add(self.files[module].path)
+        if module in self._files:
+            self.unread.add(self._files[module].file.path)
 
+    def _ask(self, question: Callable[["Inputs", str], T], subject: str) -> T:
+        key = question, subject
+        self.results.note_read(key)
+        answer = self._answers[key] = question(self, subject)
+        return answer
 
-def _folder_of(module: str) -> str:
-    """Stands for the list of modules beside this one."""
-    return module.rpartition(".")[0] + "/"
+    def _has(self, module: str) -> bool:
+        return module in self._modules
+
+    def _files_of(self, module: str) -> ModuleFiles | None:
+        return self._files.get(module)
+
+    def _holds_version(self, text: str) -> bool:
+        if "." not in self._version or self._version not in text:
+            return False
+        return bool(re.search(rf"(?<![\d.]){re.escape(self._version)}(?![\w.])", text))

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from wheelog.api.inputs import Inputs
 from wheelog.model.api import Deprecation, Doubt
-from wheelog.model.files import Contents
 from wheelog.python import stdlib
 from wheelog.python.modules import is_native
 from wheelog.python.shapes import Binding, Definition, Import, Outline, Served
@@ -41,48 +40,48 @@ class Namespace:
 
 
 class Namespaces:
-    """Everything is worked out when it is first asked for, and once."""
+    """Looks up names in the modules of one release. Each is worked out once, when it is first asked for."""
 
-    def __init__(self, inputs: Inputs, contents: Contents) -> None:
+    def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
-        self.files = inputs.files
-        self._recall = inputs.memo.recall
-        self._contents = contents
+        self._recall = inputs.results.recall
         self._depth = 0
 
     def outline(self, module: str) -> Outline | None:
-        """None for a module that is not ours, is native code or does not parse."""
+        """Return the module's outline, or None if it is not ours, is native code or does not parse."""
 
         def read() -> Outline | None:
-            if file := self.files.get(module):
-                return self.inputs.read(file, self._contents)
+            if files := self.inputs.files(module):
+                return self.inputs.read(files.file)
             return Outline() if self.inputs.has(module) else None
 
-        return self._recall(("outline", module), module, read)
+        return self._recall(("outline", module), read)
 
     def namespace(self, module: str) -> Namespace:
+        """Return the names that the module binds, with those of its star imports."""
+
         def fill() -> Namespace:
             # It is filled in place: as in Python, a circle of star imports sees what is there so far.
-            space = self.inputs.memo.meanwhile(Namespace())
+            space = self.inputs.results.meanwhile(Namespace())
             if not self.deeper(module, lambda: self._fill(module, space)):
                 space.doubt = Doubt("limit", module)
             return space
 
-        return self._recall(("namespace", module), module, fill)
+        return self._recall(("namespace", module), fill)
 
     def look_up(self, module: str, name: str) -> Target | None:
-        """What `module.name` refers to. None if the module is ours and does not bind it."""
+        """Return what `module.name` refers to, or None if the module is ours and does not bind it."""
 
         def find() -> Target | None:
             here = Target(module, name)
             if not self.inputs.has(module):
                 return here
-            child = self.inputs.memo.meanwhile(self._child(here))
+            child = self.inputs.results.meanwhile(self._child(here))
             if binding := self.namespace(module).names.get(name):
                 return self.deeper(module, lambda: self._choose(here, binding)) or here
             return child
 
-        return self._recall(("target", module, name), module, find)
+        return self._recall(("target", module, name), find)
 
     def evaluate(self, module: str, dotted: str) -> Target:
         """What a dotted name in the module's code refers to."""
@@ -171,19 +170,20 @@ class Namespaces:
         return ".".join(filter(None, [*parts[: max(kept, 0)], relative]))
 
     def _is_package(self, module: str) -> bool:
-        return self.files[module].path.rpartition("/")[2].startswith("__init__.")
+        files = self.inputs.files(module)
+        return not files or files.file.path.rpartition("/")[2].startswith("__init__.")
 
     def _fill(self, module: str, space: Namespace) -> bool:
-        outline, file = self.outline(module), self.files.get(module)
+        outline, files = self.outline(module), self.inputs.files(module)
         if not outline:
-            space.doubt = Doubt("native" if file and is_native(file.path) else "unparsed", module)
-        if not (outline and file):
+            space.doubt = Doubt("native" if files and is_native(files.file.path) else "unparsed", module)
+        if not (outline and files):
             return True
         space.doubt = outline.doubt and Doubt(outline.doubt, module)
-        if file.path.endswith(".pyi"):
+        if files.file.path.endswith(".pyi"):
             space.names.update(outline.declared)
             space.public.update(name for name in outline.declared if not (name[0] == "_" or outline.exports))
-            if module in self.inputs.stubs_of_native:
+            if files.is_stub_of_native:
                 space.doubt = Doubt("native", module)
         space.names.update(outline.served)
         space.names.update(outline.names)
@@ -218,8 +218,8 @@ class Namespaces:
         """Binds and returns what is declared for type checkers, where something may serve it."""
         declared: Mapping[str, Binding | Served] = outline.declared
         vouched = []
-        stub = self.inputs.stubs.get(module)
-        if space.doubt and stub and (stubbed := self.inputs.read(stub, self._contents)):
+        files = self.inputs.files(module)
+        if space.doubt and files and files.stub and (stubbed := self.inputs.read(files.stub)):
             declared = stubbed.names | stubbed.declared | outline.declared
             # The lines of a stub are not the module's, so only its imports are kept whole.
             declared = {

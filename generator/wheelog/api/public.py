@@ -54,7 +54,6 @@ class Surface:
     def __init__(self, resolver: Resolver, states: States) -> None:
         self.states = states
         self.unparsed = frozenset(resolver.inputs.unread)  # paths that the API needs, and we cannot read
-        self.inputs = resolver.inputs
         self._resolver = resolver
 
     def span(self, name: str) -> Span:
@@ -70,39 +69,42 @@ class Surface:
             name, _, member = name.rpartition(".")
             owner = self.states.get(name)
             module = owner.origin if owner and owner.what == "module" else name
-            if module in spaces.files:
+            if files := spaces.inputs.files(module):
                 space = spaces.namespace(module)
                 binding = space.names.get(member)
                 line = (space.listed or {}).get(member) or (binding.line if binding else 0)
-                return Place(spaces.files[module].path, line) if binding else None
+                return Place(files.file.path, line) if binding else None
         return None
 
 
-def read_surface(
-    snapshot: Snapshot, contents: Contents, version: str = "", earlier: Inputs | None = None
-) -> Surface:
-    """`earlier` is from another release's surface. It saves work, and has no effect on the result."""
-    resolver = Resolver(snapshot, contents, version)
-    if earlier and _is_within_limits(earlier):
-        resolver.inputs.take_over(earlier)
-        surface = _read(resolver)
-        if _is_within_limits(resolver.inputs):
-            return surface
-        resolver = Resolver(snapshot, contents, version)
-    return _read(resolver)
+class SurfaceReader:
+    """Reads the releases of one package. What it keeps from the last one saves work, and changes nothing."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._last: Inputs | None = None
+
+    def read(self, snapshot: Snapshot, version: str = "") -> Surface:
+        """Return the release's public API. A value that only restates `version` is left out."""
+        earlier, self._last = self._last, None
+        inputs = Inputs(snapshot, self._contents, version)
+        if earlier:
+            inputs.keep_results_of(earlier)
+        surface = _read_surface(inputs)
+        # Where a limit cuts in depends on what was worked out before, so such a release is read afresh.
+        if inputs.met_limit or inputs.results.longest_chain >= LONGEST_CHAIN:
+            return self.read(snapshot, version) if earlier else surface
+        self._last = inputs
+        return surface
 
 
-def _is_within_limits(inputs: Inputs) -> bool:
-    """Where a limit cuts in depends on what has been worked out before."""
-    return not inputs.met_limit and inputs.memo.longest_chain < LONGEST_CHAIN
-
-
-def _read(resolver: Resolver) -> Surface:
-    reader = _Reader(resolver)
-    for module in sorted(resolver.inputs.modules):
+def _read_surface(inputs: Inputs) -> Surface:
+    resolver = Resolver(inputs)
+    lister = _Lister(resolver)
+    for module in inputs.modules():
         if not _PRIVATE_MODULE.search(module):
-            reader.add_public_module(module)
-    return Surface(resolver, reader.states)
+            lister.add_public_module(module)
+    return Surface(resolver, lister.states)
 
 
 def changed_names(old: Surface | None, new: Surface) -> Iterator[str]:
@@ -118,12 +120,15 @@ def _join(owner: str, member: str) -> str:
     return f"{owner}.{member}" if owner else member
 
 
-class _Reader:
+class _Lister:
+    """Fills `states` with the names of one public module after another."""
+
     def __init__(self, resolver: Resolver) -> None:
         self.states = States()
         self._resolver = resolver
         self._spaces = resolver.spaces
         self._inputs = resolver.inputs
+        self._recall = resolver.inputs.results.recall
         self._total = 0
         # Of the public module that is being listed.
         self._tables: list[_Listed] = []
@@ -132,7 +137,7 @@ class _Reader:
 
     def add_public_module(self, module: str) -> None:
         """Its package has been added before it."""
-        state, tables = self._inputs.memo.recall(("listing", module), module, lambda: self._list(module))
+        state, tables = self._recall(("listing", module), lambda: self._list(module))
         for name, table, of_module in tables:
             self.states.tables[name] = self.states.tables.get(name, {}) | table if of_module else table
             self._total += len(table)
@@ -189,7 +194,7 @@ class _Reader:
         return self._resolver.describe(target)
 
     def _add_class(self, name: str, target: Target, depth: int) -> None:
-        table = self._inputs.memo.recall(("members", target), target.module, lambda: self._members(target))
+        table = self._recall(("members", target), lambda: self._members(target))
         self._tables.append(_Listed(name, table, of_module=False))
         self._count += len(table)
         for member, definition in target.definition.members.items() if target.definition else ():
@@ -219,8 +224,7 @@ class _Reader:
 
     def _layers_of(self, owner: Target, inherited: bool) -> list[Table]:
         """The members that one class defines, by precedence."""
-        key = "layers", owner, inherited
-        return self._inputs.memo.recall(key, owner.module, lambda: self._layers(owner, inherited))
+        return self._recall(("layers", owner, inherited), lambda: self._layers(owner, inherited))
 
     def _layers(self, owner: Target, inherited: bool) -> list[Table]:
         if inherited:

@@ -10,7 +10,7 @@ from wheelog.api.inputs import Inputs
 from wheelog.api.namespaces import Namespaces, Target
 from wheelog.api.verdicts import unlisted_member
 from wheelog.model.api import Doubt, State
-from wheelog.model.files import Contents, Place, Snapshot
+from wheelog.model.files import Place
 from wheelog.python.deprecations import merged
 from wheelog.python.expressions import last_name
 
@@ -18,11 +18,11 @@ _VERSION = re.compile(r"__\w+__|_*(version|release)(_?(info|tuple|string))?|comm
 
 
 class Resolver:
-    """Reads only the modules that a question needs. A value that only restates `version` is left out."""
+    """Resolves dotted names, and reads only the modules that each one needs."""
 
-    def __init__(self, snapshot: Snapshot, contents: Contents, version: str = "") -> None:
-        self.inputs = Inputs(snapshot, version)
-        self.spaces = Namespaces(self.inputs, contents)
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
+        self.spaces = Namespaces(inputs)
         self.classes = Classes(self.spaces)
 
     def resolve(self, dotted: str) -> State | None:
@@ -46,10 +46,10 @@ class Resolver:
         return self.place_of(target) if target and not rest else None
 
     def place_of(self, target: Target) -> Place | None:
-        file = self.spaces.files.get(target.module)
-        if not file or (target.name and not target.definition):
+        files = self.inputs.files(target.module)
+        if not files or (target.name and not target.definition):
             return None
-        return Place(file.path, target.definition.line if target.definition else 0)
+        return Place(files.file.path, target.definition.line if target.definition else 0)
 
     def abstract_members(self, dotted: str) -> frozenset[str]:
         """What a subclass of this class must define before it can be instantiated."""
@@ -103,9 +103,8 @@ class Resolver:
         if not definition:
             return State("name", public, target.dotted)
         if definition.what == "class":
-            return self.inputs.memo.recall(
+            return self.inputs.results.recall(
                 ("class", target, public, listed),
-                target.module,
                 lambda: self.classes.describe(target, definition, public, listed),
             )
         if definition.what == "function":

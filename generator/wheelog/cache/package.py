@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from wheelog.api.public import SurfaceReader
 from wheelog.cache.stages import Stage, stage_of
 from wheelog.cache.store import Store
 from wheelog.compare.deltas import Delta, release_delta
@@ -36,6 +37,7 @@ class PackageCache:
         self.store = Store(path, temporary)
         self._reading = "" if temporary else stage_of(read_snapshot).version
         self._entries: dict[bytes, Member] = {}
+        self._surfaces = SurfaceReader(self)
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
         self._small_blob = lru_cache(maxsize=128)(self.store.read_blob)
@@ -141,7 +143,7 @@ class PackageCache:
 
     def _facts(self, release: Release) -> Facts:
         # Not stored: with each file's analyses at hand, putting them together is as quick as reading them.
-        return Facts(self.snapshot(release), release.version, self)
+        return Facts(self.snapshot(release), release.version, self, self._surfaces)
 
     def _analyse(self, analysis: Callable[[bytes], Any], digest: str | None) -> Any:
         return self.derive(analysis, digest, lambda: (self.read_blob(digest) if digest else b"",))

@@ -2,26 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
-from wheelog.api.inputs import Inputs
-from wheelog.api.public import Surface, read_surface
+from wheelog.api.public import Surface, SurfaceReader
 from wheelog.findings.marks import find_marks
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
 from wheelog.sources.metadata import Metadata, read_metadata
 
-# For each package that is open. Neighbouring releases share most of their API.
-_LAST_READ: WeakKeyDictionary[Contents, Inputs] = WeakKeyDictionary()
-
 
 @dataclass
 class Facts:
-    """Each part is read when it is first needed."""
+    """The metadata, API and marks of one release. Each is read when it is first needed."""
 
     snapshot: Snapshot
     version: str
     contents: Contents
+    surfaces: SurfaceReader  # shared by the releases of a package
 
     @cached_property
     def metadata(self) -> Metadata:
@@ -29,9 +25,7 @@ class Facts:
 
     @cached_property
     def api(self) -> Surface:
-        surface = read_surface(self.snapshot, self.contents, self.version, _LAST_READ.get(self.contents))
-        _LAST_READ[self.contents] = surface.inputs
-        return surface
+        return self.surfaces.read(self.snapshot, self.version)
 
     @cached_property
     def marks(self) -> Marks:

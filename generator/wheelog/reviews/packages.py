@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wheelog import wording
+from wheelog.api.inputs import Inputs
 from wheelog.api.resolver import Resolver
 from wheelog.cache.opening import with_store
 from wheelog.changelog import Changelog, with_changelog
@@ -113,7 +114,7 @@ def resolve(archive: Archive, names: Iterable[str]) -> Resolved:
         [release] = changelog.sync([archive.release])
         if release.gap:
             raise WheelogError(f"{archive.version} cannot be read: {release.gap}.")
-        resolver = Resolver(changelog.cache.snapshot(release), changelog.cache, release.version)
+        resolver = Resolver(Inputs(changelog.cache.snapshot(release), changelog.cache, release.version))
         states = {name: resolver.resolve(name) for name in names}
         abstract = {
             name: resolver.abstract_members(name)
