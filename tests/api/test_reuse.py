@@ -25,6 +25,7 @@ STATEMENTS = (
     "{name} = 'release 1.{number}'",
     "__all__ = ['{name}', '{other}']",
     "def __getattr__(name): return 1",
+    "import enum\nclass {name}(enum.StrEnum): ...",
 )
 
 
@@ -69,12 +70,12 @@ def test_a_history_reads_as_each_release_does_alone(limit, monkeypatch):
         monkeypatch.setattr(owner, limit, low[limit], raising=False)
     chance, texts = random.Random(limit or 0), Texts()
     release, reader = {}, SurfaceReader(texts)
-    for _ in range(150 if limit else 600):
+    for step in range(150 if limit else 600):
         module = chance.choice(MODULES)
         release[module] = random_module(chance)
         if chance.random() < 0.2:
             del release[module]
-        reading = snapshot_of(release), f"1.{chance.randrange(4)}"
+        reading = snapshot_of(release), f"1.{chance.randrange(4)}", frozenset([10 + step // 20 % 2])
         alone = SurfaceReader(texts).read(*reading)
         assert everything_in(reader.read(*reading)) == everything_in(alone), release
 

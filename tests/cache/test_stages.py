@@ -52,6 +52,23 @@ def test_a_change_renews_the_stages_that_it_can_reach(dist, wheelog, tmp_path):
     assert tree(wheelog.folder / "cold") == tree(wheelog.folder / "docs/changelog")
 
 
+def test_a_new_table_of_the_standard_library_renews_comparisons(dist, wheelog, tmp_path):
+    copy = shutil.copytree(REPOSITORY / "generator/wheelog", tmp_path / "copy/wheelog")
+    shutil.copytree(REPOSITORY / "templates", copy / "templates")
+    wheel(dist, "1.0", {"demo.py": "class C(dict):\n def merge(self): ..."})
+    wheel(dist, "2.0", {"demo.py": "class C(dict): ..."})
+
+    def removed():
+        command = ["-m", "wheelog", "diff", "demo", "1.0", "2.0", "--find-links", dist]
+        answer = wheelog.json(*command, program=sys.executable, env={"PYTHONPATH": str(copy.parent)})
+        return [change["symbol"] for change in answer["api"] if change["kind"] == "removed"]
+
+    assert removed() == ["demo.C.merge"]
+    with (copy / "python/stdlib.txt").open("a") as table:
+        table.write("members builtins.dict 8- merge\n")
+    assert removed() == []
+
+
 class Stowaway:
     def __reduce__(self):
         return open, ("unpickled", "w")

@@ -1,7 +1,6 @@
 """A class with its inheritance resolved: its bases, its members and its constructor."""
 
 import re
-from abc import ABCMeta
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 
@@ -93,11 +92,10 @@ class Classes:
                 former += self._other_names(one)
             elif _MARKER.fullmatch(one.dotted):
                 continue
-            elif not self._spaces.inputs.has(one.module) and stdlib.find_class(one.dotted):
+            elif standard := self._standard_class(one):
                 from_stdlib.append(one.dotted)
-                ancestors += [
-                    base.__name__ for base in stdlib.ancestors(one.dotted) if base.__name__[0] != "_"
-                ]
+                ancestors += standard.ancestors
+                former += standard.other_ancestors
             else:
                 doubts.insert(0, self._doubt_of_base(one))
                 ancestors += [last_name(one.name)] * (
@@ -111,18 +109,27 @@ class Classes:
             ancestors=tuple(dict.fromkeys(ancestors)),
             former_bases=tuple(sorted(set(former))),
             stdlib_bases=tuple(from_stdlib),
+            stdlib_pythons=stdlib.covered(self._spaces.inputs.pythons) if from_stdlib else (),
             listed=listed,
-            doubt=min(
-                doubts, key=lambda doubt: doubt.kind == "setattr", default=None
-            ),  # it explains the least
+            # Of several doubts, "setattr" explains the least.
+            doubt=min(doubts, key=lambda doubt: doubt.kind == "setattr", default=None),
             deprecations=definition.deprecations,
         )
 
     def enforces_abstract(self, target: Target) -> bool:
-        return any(
-            one.definition.metaclass if one.definition else isinstance(stdlib.find_class(one.dotted), ABCMeta)
-            for one in self.lineage(target)
-        )
+        """Return whether the class may refuse to be instantiated while it has an abstract method."""
+        for one in self.lineage(target):
+            if one.definition and one.definition.metaclass:
+                return True
+            if (standard := self._standard_class(one)) and standard.enforces_abstract:
+                return True
+        return False
+
+    def _standard_class(self, target: Target) -> stdlib.StandardClass | None:
+        inputs = self._spaces.inputs
+        if target.definition or inputs.has(target.module):
+            return None
+        return stdlib.find_class(target.dotted, inputs.pythons)
 
     def _doubt_of_base(self, base: Target) -> Doubt:
         theirs = self._spaces.namespace(base.module).doubt if self._spaces.inputs.has(base.module) else None
@@ -139,7 +146,7 @@ class Classes:
                 yield Doubt("decorator", written)
         if definition.metaclass:
             for one in self.lineage(self._spaces.evaluate(target.module, definition.metaclass)):
-                if one.definition.doubt if one.definition else not stdlib.find_class(one.dotted):
+                if one.definition.doubt if one.definition else not self._standard_class(one):
                     yield Doubt("decorator", definition.metaclass)
 
     def _is_offered(self, target: Target) -> bool:

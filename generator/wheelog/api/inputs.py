@@ -1,4 +1,4 @@
-"""The one way from the API's rules to a release: its modules, their files and its version."""
+"""The one way from the API's rules to a release: its modules, their files, its version and its Pythons."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from wheelog.api.results import THIS_RELEASE, Results
 from wheelog.model.files import Contents, Member, Snapshot
+from wheelog.model.pythons import ANY_PYTHON, Pythons
 from wheelog.python.modules import find_modules, is_native, module_names, native_stems
 from wheelog.python.outline import read_outline
 from wheelog.python.shapes import Outline
@@ -23,7 +24,9 @@ class ModuleFiles(NamedTuple):
 class Inputs:
     """Answers questions about one release, and notes in `results` which result asked each one."""
 
-    def __init__(self, snapshot: Snapshot, contents: Contents, version: str = "") -> None:
+    def __init__(
+        self, snapshot: Snapshot, contents: Contents, version: str = "", pythons: Pythons = ANY_PYTHON
+    ) -> None:
         found, native = find_modules(snapshot), native_stems(snapshot)
         self._files = {
             name: ModuleFiles(
@@ -36,6 +39,7 @@ class Inputs:
         self._contents = contents
         self._version = version
         self._answers: dict[tuple[Callable[[Inputs, str], object], str], object] = {}
+        self.pythons = pythons  # whose standard library it builds on
         self.results = Results()
         # The paths of modules that do not parse, or are past a limit.
         self.unread = {file.path for name, file in found.items() if name not in self._files}
@@ -44,6 +48,8 @@ class Inputs:
 
     def keep_results_of(self, earlier: "Inputs") -> None:
         """Start from those results of another release whose questions get the same answers here."""
+        if earlier.pythons != self.pythons:
+            return
         self._answers = {
             (question, subject): answer
             for (question, subject), answer in earlier._answers.items()

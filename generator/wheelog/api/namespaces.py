@@ -86,9 +86,8 @@ class Namespaces:
     def evaluate(self, module: str, dotted: str) -> Target:
         """What a dotted name in the module's code refers to."""
         first, *rest = dotted.split(".")
-        unbound = Target(
-            module if self.namespace(module).doubt and not stdlib.is_builtin(first) else "builtins", first
-        )
+        may_be_own = self.namespace(module).doubt and not stdlib.is_builtin(first, self.inputs.pythons)
+        unbound = Target(module if may_be_own else "builtins", first)
         target = self.look_up(module, first) or unbound
         for name in rest:
             if target.name:
@@ -261,7 +260,7 @@ class Namespaces:
                     space.doubt = space.doubt or theirs.doubt
             public = theirs.public
         else:
-            known, public = stdlib.star_names(source), set()
+            known, public = stdlib.star_names(source, self.inputs.pythons), set()
             names = known or []
             space.doubt = space.doubt or (Doubt("star", source) if known is None else None)
         self.inputs.starred += len(names)
@@ -290,6 +289,7 @@ class Namespaces:
                 yield name
             elif binding.name and (is_package or not kinds):
                 source = self._absolute(module, binding.module)
-                passed_on = is_package and not (has_code or name in called or stdlib.is_standard(source))
+                is_standard = stdlib.is_standard(source, self.inputs.pythons)
+                passed_on = is_package and not (has_code or name in called or is_standard)
                 if passed_on or f"{source}.".startswith(f"{within}."):
                     yield name

@@ -12,6 +12,7 @@ from wheelog.api.namespaces import LONGEST_CHAIN, Target
 from wheelog.api.resolver import Resolver
 from wheelog.model.api import Doubt, Span, State
 from wheelog.model.files import Contents, Place, Snapshot
+from wheelog.model.pythons import ANY_PYTHON, Pythons
 from wheelog.python.shapes import Binding, Definition, Served
 
 DEEPEST_CLASS = 3
@@ -84,16 +85,16 @@ class SurfaceReader:
         self._contents = contents
         self._last: Inputs | None = None
 
-    def read(self, snapshot: Snapshot, version: str = "") -> Surface:
+    def read(self, snapshot: Snapshot, version: str = "", pythons: Pythons = ANY_PYTHON) -> Surface:
         """Return the release's public API. A value that only restates `version` is left out."""
         earlier, self._last = self._last, None
-        inputs = Inputs(snapshot, self._contents, version)
+        inputs = Inputs(snapshot, self._contents, version, pythons)
         if earlier:
             inputs.keep_results_of(earlier)
         surface = _read_surface(inputs)
         # Where a limit cuts in depends on what was worked out before, so such a release is read afresh.
         if inputs.met_limit or inputs.results.longest_chain >= LONGEST_CHAIN:
-            return self.read(snapshot, version) if earlier else surface
+            return self.read(snapshot, version, pythons) if earlier else surface
         self._last = inputs
         return surface
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from wheelog.api.parameters import compare_parameters, written
 from wheelog.model.api import CATEGORIES, ApiChange, Category, Fact, FactKind, Signature, State
+from wheelog.model.pythons import ANY_PYTHON
 from wheelog.python import stdlib
 
 _OWNERLESS = State("ownerless")
@@ -23,11 +24,12 @@ def state_of(states: Mapping[str, State], name: str) -> State | None:
 
 
 def unlisted_member(owner: State, member: str) -> State | None:
-    """What a module or class has under a name that it does not define."""
+    """Return what a module or class has under a name that it does not define, or None if it has nothing."""
+    pythons = frozenset(owner.stdlib_pythons) or ANY_PYTHON
     for base in (*owner.stdlib_bases, "builtins.object") if owner.what == "class" else ():
-        if member in stdlib.member_names(base):
+        if member in stdlib.member_names(base, pythons):
             return State("name", origin=f"{base}.{member}", inherited=True)
-    if owner.what == "module" and member in stdlib.MODULE_ATTRIBUTES:
+    if owner.what == "module" and stdlib.is_module_attribute(member):
         return State("name", origin=f"{owner.origin}.{member}", inherited=True)
     if owner.doubt:
         return State("unknown", doubt=owner.doubt)

@@ -16,7 +16,7 @@ T = TypeVar("T")
 _SOURCES = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 # The libraries whose upgrade can change a result.
-_LIBRARIES = {"packaging", "pygit2", "pygments"}
+_LIBRARIES = {"packaging", "pygit2", "pygments", "stdlibs"}
 # Marks JSON with the surrogates that stand for bytes that are not UTF-8. msgspec's own codec refuses them.
 _SLOW = b" "
 
@@ -79,7 +79,9 @@ def _read_module(name: str) -> tuple[str, set[str]]:
     for package, members, module in _IMPORT.findall(source.decode()):
         named |= {package or module, *(f"{package}.{member}" for member in re.findall(r"\w+", members))}
     own = {name for name in named if name.startswith("wheelog.") and _source_of(name).is_file()}
-    return digest_of(source), own | ({name.partition(".")[0] for name in named} & _LIBRARIES)
+    table = _source_of(name).with_suffix(".txt")  # the facts that the module reads, if it has any
+    digest = digest_of(source + (table.read_bytes() if table.is_file() else b""))
+    return digest, own | ({name.partition(".")[0] for name in named} & _LIBRARIES)
 
 
 def _source_of(module: str) -> Path:

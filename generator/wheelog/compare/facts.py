@@ -25,7 +25,7 @@ class Facts:
 
     @cached_property
     def api(self) -> Surface:
-        return self.surfaces.read(self.snapshot, self.version)
+        return self.surfaces.read(self.snapshot, self.version, self.metadata.pythons)
 
     @cached_property
     def marks(self) -> Marks:

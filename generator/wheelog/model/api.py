@@ -85,6 +85,7 @@ class State(Struct, frozen=True, omit_defaults=True, gc=False):
     ancestors: tuple[str, ...] = ()  # the short names of its public bases, nearest first
     former_bases: tuple[str, ...] = ()  # old names that may still stand for one of them
     stdlib_bases: tuple[str, ...] = ()  # their members have no entries
+    stdlib_pythons: tuple[int, ...] = ()  # the minor versions of Python in which to look those members up
     listed: bool = False  # its members have entries of their own
     doubt: Doubt | None = None  # of a module or class: why it may hold more than those
     deprecations: tuple[Deprecation, ...] = ()

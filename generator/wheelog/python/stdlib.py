@@ -1,74 +1,117 @@
-"""What the running Python's own standard library holds. Nothing else is ever imported."""
+"""What the standard library holds in each version of Python, whichever version runs wheelog.
 
-import sys
-import typing
-from functools import lru_cache
-from importlib import import_module
-from types import ModuleType
+The facts are in `stdlib.txt`. A line has a kind, a subject, a run of minor versions and words:
+`star abc 10- update_abstractmethods` holds from Python 3.10 on.
 
-# A release chooses what is asked for, so only modules whose import has no effect are on this list.
-_INERT = frozenset(
-    """abc argparse array ast asyncio asyncio.events asyncio.protocols asyncio.transports bdb builtins bz2
-    calendar cmd code codecs collections collections.abc concurrent.futures configparser contextlib
-    contextvars csv ctypes dataclasses datetime decimal difflib doctest email.errors email.generator
-    email.message email.mime.base email.mime.multipart email.mime.text email.parser email.policy enum errno
-    fractions ftplib functools gettext graphlib gzip html.parser http http.client http.cookiejar http.cookies
-    http.server imaplib importlib.abc importlib.machinery importlib.metadata inspect io ipaddress itertools
-    json json.decoder json.encoder logging logging.config logging.handlers lzma mailbox math mimetypes mmap
-    multiprocessing multiprocessing.managers multiprocessing.pool numbers operator optparse os os.path pathlib
-    pickle pprint queue random re reprlib sched select selectors shelve shlex shutil smtplib socket
-    socketserver sqlite3 ssl stat string struct subprocess tarfile tempfile textwrap threading time tokenize
-    traceback types typing unittest unittest.case unittest.mock urllib.error urllib.parse urllib.request uuid
-    warnings weakref wsgiref.handlers wsgiref.headers wsgiref.simple_server xml.dom.minidom
-    xml.etree.ElementTree xml.sax xml.sax.handler xml.sax.saxutils xmlrpc.client xmlrpc.server zipfile
-    zoneinfo""".split()  # noqa: SIM905
-)
-MODULE_ATTRIBUTES = frozenset({*dir(ModuleType), *vars(ModuleType("")), "__file__"})
-_STAND_INS = {"typing.NamedTuple": tuple, "typing.TypedDict": dict}
+    star      the names that a star import from this module binds
+    lineage   the class behind this name, and its bases, nearest first
+    members   the names that this class adds to those of its bases
+    abstract  the classes of this module that enforce abstract methods
+    names     of the builtins, or of every module
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from wheelog.model.pythons import ANY_PYTHON, Pythons
+from wheelog.python.standard_modules import standard_modules
+
+TABLE = Path(__file__).with_suffix(".txt")
 
 
-def _namespace(module: str) -> dict[str, object] | None:
-    try:
-        return vars(import_module(module)) if module in _INERT else None
-    except ImportError:  # this Python was built without it
-        return None
+class StandardClass(NamedTuple):
+    ancestors: tuple[str, ...]  # the short names of it and its public bases, in all of the Pythons asked for
+    other_ancestors: tuple[str, ...]  # those that it has only in some Pythons
+    enforces_abstract: bool
 
 
-def star_names(module: str) -> list[str] | None:
-    names = _namespace(module)
-    if names is None:
-        return None
-    listed = typing.cast(list[str] | None, names.get("__all__"))
-    return listed or [name for name in names if not name.startswith("_")]
+class _Table(NamedTuple):
+    minors: range
+    lines: dict[tuple[str, str], list[tuple[range, str]]]  # by kind and subject
 
 
-@lru_cache(maxsize=2**10)
-def find_class(dotted: str) -> type | None:
-    module, _, name = dotted.replace("typing_extensions.", "typing.").rpartition(".")
-    found = _STAND_INS.get(f"{module}.{name}") or (_namespace(module) or {}).get(name)
-    found = typing.get_origin(found) or found  # typing.Dict stands for dict
-    return found if isinstance(found, type) else None
+def is_standard(module: str, pythons: Pythons) -> bool:
+    """Return whether any of these Pythons has the module, or it only backports `typing`."""
+    return module.partition(".")[0] in standard_modules(pythons) or module == "typing_extensions"
 
 
-def ancestors(dotted: str) -> list[type]:
-    """The class and its bases, but for `object`."""
-    return list((find_class(dotted) or object).__mro__[:-1])
+def is_builtin(name: str, pythons: Pythons) -> bool:
+    return name in _words("names", "builtins", pythons)
+
+
+def is_module_attribute(name: str) -> bool:
+    """Return whether every module has this name, in some version of Python."""
+    return name in _words("names", "module", ANY_PYTHON)
+
+
+def star_names(module: str, pythons: Pythons) -> list[str] | None:
+    """Return what `from module import *` binds in any of these Pythons, or None if that is not known."""
+    return sorted(_words("star", module, pythons)) or None
 
 
 @lru_cache(maxsize=2**10)
-def member_names(dotted: str) -> frozenset[str]:
-    """With the names that its constructor mentions, among which are those that it sets."""
+def find_class(dotted: str, pythons: Pythons) -> StandardClass | None:
+    """Return the class that any of these Pythons has under this name."""
+    dotted, pythons = _without_backport(dotted, pythons)
+    lineages = [_public_names(lineage) for lineage in _lines("lineage", dotted, pythons)]
+    if not lineages:
+        return None
+    always = [name for name in lineages[-1] if all(name in lineage for lineage in lineages)]
+    ever = set(_public_names(_words("lineage", dotted, ANY_PYTHON)))
+    module, _, name = dotted.rpartition(".")
+    is_abstract = name in _words("abstract", module, pythons)
+    return StandardClass(tuple(always), tuple(sorted(ever.difference(always))), is_abstract)
+
+
+@lru_cache(maxsize=2**10)
+def member_names(dotted: str, pythons: Pythons) -> frozenset[str]:
+    """Return the names that the class or its instances may have in any of these Pythons."""
+    dotted, pythons = _without_backport(dotted, pythons)
     names: set[str] = set()
-    for base in (*ancestors(dotted), object):
-        names.update(vars(base))
-        if code := getattr(vars(base).get("__init__"), "__code__", None):
-            names.update(code.co_names)
+    for python in (frozenset([minor]) for minor in covered(pythons)):
+        for base in (*_words("lineage", dotted, python), "builtins.object"):
+            names |= _words("members", base, python)
     return frozenset(names)
 
 
-def is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names or module == "typing_extensions"
+@cache
+def covered(pythons: Pythons) -> tuple[int, ...]:
+    """Return the table's versions that stand for these. One outside the table is taken for the nearest."""
+    known = _table().minors
+    return tuple(sorted({min(max(minor, known[0]), known[-1]) for minor in pythons}))
 
 
-def is_builtin(name: str) -> bool:
-    return name in (_namespace("builtins") or ())
+def _without_backport(dotted: str, pythons: Pythons) -> tuple[str, Pythons]:
+    module, _, name = dotted.rpartition(".")
+    return (f"typing.{name}", ANY_PYTHON) if module == "typing_extensions" else (dotted, pythons)
+
+
+def _public_names(classes: Iterable[str]) -> list[str]:
+    names = (one.rpartition(".")[2] for one in classes if one != "builtins.object")
+    return [name for name in names if not name.startswith("_")]
+
+
+@lru_cache(maxsize=2**10)
+def _words(kind: str, subject: str, pythons: Pythons) -> frozenset[str]:
+    return frozenset(word for words in _lines(kind, subject, pythons) for word in words)
+
+
+def _lines(kind: str, subject: str, pythons: Pythons) -> list[list[str]]:
+    """Return the words of each line that holds for any of these Pythons, the oldest first."""
+    lines = _table().lines.get((kind, subject), [])
+    return [words.split() for run, words in lines if any(minor in run for minor in covered(pythons))]
+
+
+@cache
+def _table() -> _Table:
+    _, pythons, *rows = TABLE.read_text(encoding="utf-8").splitlines()
+    oldest, newest = map(int, pythons.removeprefix("pythons ").split("-"))
+    lines = defaultdict(list)
+    for row in rows:
+        kind, subject, run, words = row.split(" ", 3)
+        first, last = run.split("-")
+        lines[kind, subject].append((range(int(first), int(last or newest) + 1), words))
+    return _Table(range(oldest, newest + 1), lines)

@@ -1,9 +1,10 @@
 """What a dotted name stands for with all the packages of one lock installed."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 
 from wheelog.model.api import Doubt, State
+from wheelog.model.pythons import Pythons
+from wheelog.python.standard_modules import standard_modules
 from wheelog.reviews.packages import Archive, Resolved
 from wheelog.reviews.uses.shapes import UseTarget, prefixes
 
@@ -11,7 +12,7 @@ Answers = Mapping[Archive, Resolved]
 
 
 def names_behind(target: UseTarget) -> Iterator[str]:
-    """All that judging it may ask about."""
+    """Yield each dotted name that judging a use of this target may ask about."""
     for name in filter(None, (target.name, *target.later_bases)):
         yield from prefixes(name)
         if target.call or target.parameter:
@@ -19,23 +20,27 @@ def names_behind(target: UseTarget) -> Iterator[str]:
 
 
 class Environment:
-    """A module may move from one package to another, and several packages may share a namespace."""
+    """Looks names up in the standard library of some Pythons, and then in a set of installed packages.
 
-    def __init__(self, archives: Iterable[Archive], answers: Answers) -> None:
+    A module may move from one package to another, and several packages may share a namespace.
+    """
+
+    def __init__(self, archives: Iterable[Archive], answers: Answers, pythons: Pythons) -> None:
+        self._standard = standard_modules(pythons)
         self._answers = answers
         self._providers = {module: archive for archive in archives for module in archive.modules}
         self._modules = {prefix for module in self._providers for prefix in prefixes(module)}
 
     def provider(self, name: str) -> Archive | None:
-        """The one that has the longest part of the name as a module."""
+        """Return the package that has the longest part of the name as a module."""
         return next(filter(None, map(self._providers.get, reversed(prefixes(name)))), None)
 
     def is_module(self, name: str) -> bool:
-        return name in self._modules or _is_standard(name)
+        return name in self._modules or self._is_standard(name)
 
     def state(self, name: str) -> State | None:
-        """None if the name is surely absent."""
-        if _is_standard(name):  # it comes first on the path, so a backport is not what is imported
+        """Return what stands behind the name, or None if it is surely absent."""
+        if self._is_standard(name):  # it comes first on the path, so a backport is not what is imported
             return State("name")
         provider = self.provider(name)
         state = None
@@ -50,6 +55,5 @@ class Environment:
         answers = self._answers.get(provider) if provider else None
         return answers.abstract.get(name, frozenset()) if answers else frozenset()
 
-
-def _is_standard(name: str) -> bool:
-    return name.partition(".")[0] in sys.stdlib_module_names
+    def _is_standard(self, name: str) -> bool:
+        return name.partition(".")[0] in self._standard

@@ -16,7 +16,7 @@ from wheelog.model.findings import KINDS
 from wheelog.model.text import count
 from wheelog.reviews import packages
 from wheelog.reviews.changes import list_changes
-from wheelog.reviews.installations import Swap, find_impacts, installations, questions
+from wheelog.reviews.installations import Swap, find_impacts, installations, pythons_with, questions
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks, read_locks
 from wheelog.reviews.own_code import search_own_code
@@ -89,8 +89,12 @@ def _examine_upgrades(
     compared, usages = _compare_and_search(list(swaps.values()), users, source, begun.settings, tasks)
 
     uses = {user: usage.uses for user, usage in usages.items()}
-    asked = questions(installations(lock, swaps, archives), uses)
-    resolving = {one: (one.package, partial(packages.resolve, one, names)) for one, names in asked.items()}
+    installed = installations(lock, swaps, archives)
+    asked = questions(installed, uses)
+    resolving = {
+        one: (one.package, partial(packages.resolve, one, names, pythons_with(one, installed)))
+        for one, names in asked.items()
+    }
     answers = tasks.run(resolving, "resolving")
     judged = {
         key: swap

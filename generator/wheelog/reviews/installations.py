@@ -1,4 +1,7 @@
-"""A lock may hold a name at several versions. Each set that can be installed together is judged by itself."""
+"""The sets of locked packages that can be installed together, and what an upgrade does to each.
+
+A lock may hold a name at several versions, and the standard library differs between its Pythons.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -6,13 +9,14 @@ from typing import NamedTuple
 
 from wheelog.model.api import State
 from wheelog.model.pythons import ANY_PYTHON, Pythons
+from wheelog.python.standard_modules import standard_modules
 from wheelog.reviews.environments import Answers, Environment, names_behind
 from wheelog.reviews.impacts import Consequence, judge_use
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import Upgrade
 from wheelog.reviews.results import Impact
-from wheelog.reviews.uses.shapes import Use
+from wheelog.reviews.uses.shapes import Use, UseTarget
 
 # By the package that has them; None is the project's own code.
 Uses = Mapping[Archive | None, Sequence[Use]]
@@ -30,25 +34,50 @@ class Swap(NamedTuple):
 
 
 class Installation(NamedTuple):
+    """The packages that a lock installs on some of its Pythons, before and after."""
+
     pythons: Pythons
     swaps: tuple[Swap, ...]  # at most one for a name
     others: tuple[Archive, ...]  # the same before and after
+    # Where the lock does not say which Pythons it is for: all that it may be for.
+    guessed_pythons: Pythons = frozenset()
 
     def environments(self, answers: Answers) -> tuple[Environment, Environment]:
+        """Return the environments before and after the upgrades."""
         old, new = (
-            Environment([*self.others, *filter(None, (swap[side] for swap in self.swaps))], answers)
+            Environment(
+                [*self.others, *filter(None, (swap[side] for swap in self.swaps))], answers, self.pythons
+            )
             for side in (0, 1)
         )
         return old, new
 
     def uses(self, uses: Uses) -> Iterator[tuple[Archive | None, Use]]:
+        """Yield each use that can run on these Pythons, with the package that has it."""
         for user in (None, *self.others, *(swap.new for swap in self.swaps if swap.new)):
             yield from ((user, use) for use in uses.get(user, ()) if use.guard.pythons & self.pythons)
+
+    def targets(self, uses: Uses) -> set[UseTarget]:
+        """Return what those uses need, and what their guards test."""
+        return {
+            target
+            for _, use in self.uses(uses)
+            for target in (use.target, *(one for test in use.guard.tests for one in test.targets))
+        }
+
+    def by_standard_library(self, uses: Uses) -> list["Installation"]:
+        """Split it wherever its Pythons disagree on whether a module that the uses name is standard."""
+        named = {name.partition(".")[0] for target in self.targets(uses) for name in names_behind(target)}
+        alike: dict[frozenset[str], set[int]] = {}
+        for minor in sorted(self.pythons):
+            alike.setdefault(standard_modules(frozenset([minor])) & named, set()).add(minor)
+        return [self._replace(pythons=frozenset(minors)) for minors in alike.values()]
 
 
 def installations(
     lock: Lock, swaps: Mapping[Upgrade, Swap], archives: Mapping[Pin, Archive]
 ) -> list[Installation]:
+    """List the distinct installations of the new lock in which something is upgraded."""
     pins = [pin for pin in lock.pins if pin in archives]
     allowed = lock.pythons or ANY_PYTHON
     # A lock may not say which Pythons it is for, but none that one of its packages refuses.
@@ -62,19 +91,21 @@ def installations(
         for turn in range(max(map(len, choices.values()), default=0)):
             chosen = tuple(swaps[same[min(turn, len(same) - 1)]] for same in choices.values())
             found.setdefault((chosen, others), set()).add(minor)
-    return [Installation(frozenset(minors), *content) for content, minors in found.items()]
+    guessed = frozenset(() if lock.pythons else possible or allowed)
+    return [Installation(frozenset(minors), *content, guessed) for content, minors in found.items()]
+
+
+def pythons_with(archive: Archive, installed: Sequence[Installation]) -> Pythons:
+    """Return the Pythons on which an upgrade brings or takes this release."""
+    having = (one for one in installed if any(archive in swap for swap in one.swaps))
+    return frozenset(minor for one in having for minor in one.pythons)
 
 
 def questions(installed: Sequence[Installation], uses: Uses) -> dict[Archive, set[str]]:
-    """The names to resolve in each release that an upgrade brings or takes."""
+    """Return the names to resolve in each release that an upgrade brings or takes."""
     asked: dict[Archive, set[str]] = {}
     for installation in installed:
-        targets = {
-            target
-            for _, use in installation.uses(uses)
-            for target in (use.target, *(one for test in use.guard.tests for one in test.targets))
-        }
-        names = {name for target in targets for name in names_behind(target)}
+        names = {name for target in installation.targets(uses) for name in names_behind(target)}
         changing = {archive for swap in installation.swaps for archive in swap.archives}
         for environment in installation.environments({}):
             for name in names:
@@ -86,7 +117,17 @@ def questions(installed: Sequence[Installation], uses: Uses) -> dict[Archive, se
 def find_impacts(
     installation: Installation, uses: Uses, answers: Answers, unread: Collection[str]
 ) -> Iterator[Impact]:
-    """`unread` names what is new to the lock but could not be read: a module may have moved there."""
+    """Yield what the installation's upgrades do to each use, on each of its Pythons.
+
+    `unread` names what is new to the lock but could not be read: a module may have moved there.
+    """
+    for part in installation.by_standard_library(uses):
+        yield from _impacts(part, uses, answers, unread)
+
+
+def _impacts(
+    installation: Installation, uses: Uses, answers: Answers, unread: Collection[str]
+) -> Iterator[Impact]:
     old, new = installation.environments(answers)
     swaps = {archive: swap for swap in installation.swaps for archive in swap.archives}
     for user, use in installation.uses(uses):
@@ -96,9 +137,8 @@ def find_impacts(
             )
             swap = next((swaps[owner] for owner in owners if owner in swaps), None)
             if swap and swap.old:
-                symbol, category, message = _tempered(
-                    consequence, swap, old.state(consequence.symbol), unread
-                )
+                tempered = _tempered(consequence, swap, old.state(consequence.symbol), unread)
+                symbol, category, message = _for_pythons(tempered, use, installation)
                 yield Impact(
                     swap.old.package,
                     swap.old.version,
@@ -113,10 +153,22 @@ def find_impacts(
                 )
 
 
+def _for_pythons(consequence: Consequence, use: Use, installation: Installation) -> Consequence:
+    """Say on which Python a backport is missed. That is unsure if the lock may be for others alone."""
+    symbol, category, message = consequence
+    if category != "breaking" or symbol not in standard_modules(ANY_PYTHON):
+        return consequence
+    first = min(installation.pythons & use.guard.pythons)
+    message = f"{message}, and is not in the standard library of Python 3.{first}"
+    if symbol in standard_modules(installation.guessed_pythons):
+        return Consequence(symbol, "unsure", f"{message}; the lock does not say which Pythons it is for")
+    return Consequence(symbol, category, message)
+
+
 def _tempered(
     consequence: Consequence, swap: Swap, was: State | None, unread: Collection[str]
 ) -> Consequence:
-    """That a module has no file proves that it is gone only where all that gets installed was seen."""
+    """Make the loss of a module unsure where something that was not read may still install it."""
     if consequence.category != "breaking" or not was or was.what != "module":
         return consequence
     if (

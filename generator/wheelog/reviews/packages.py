@@ -18,7 +18,7 @@ from wheelog.model.api import State
 from wheelog.model.errors import WheelogError
 from wheelog.model.files import Member, Snapshot
 from wheelog.model.findings import Finding
-from wheelog.model.pythons import ANY_PYTHON, Pythons, pythons_of_range
+from wheelog.model.pythons import Pythons
 from wheelog.model.releases import Release
 from wheelog.model.text import count
 from wheelog.python.modules import find_modules
@@ -27,7 +27,7 @@ from wheelog.reviews.trust import fetch_locked
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
 from wheelog.sources.archive import read_entries
 from wheelog.sources.layout import Layout
-from wheelog.sources.metadata import Key, read_metadata
+from wheelog.sources.metadata import read_metadata
 
 _METADATA = ("/METADATA", "PKG-INFO", "/requires.txt")
 
@@ -66,14 +66,12 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
 
     release, file = with_store(settings.cache, pin.name, download)
     snapshot, texts = _skim(pin.name, release, file, settings, lambda name: name.endswith(_METADATA))
-    declared = read_metadata(snapshot, lambda path: texts.get(path, b"")).values
+    metadata = read_metadata(snapshot, lambda path: texts.get(path, b""))
     required = frozenset(
-        key.name for key in declared if key.field == "Requires-Dist" and "extra" not in key.scope
+        key.name for key in metadata.values if key.field == "Requires-Dist" and "extra" not in key.scope
     )
     modules = frozenset(find_modules(snapshot))
-    python = declared.get(Key("Requires-Python"))
-    pythons = (python and pythons_of_range(python.value)) or ANY_PYTHON
-    return Archive(pin.name, pin.version, release, file, settings, modules, required, pythons)
+    return Archive(pin.name, pin.version, release, file, settings, modules, required, metadata.pythons)
 
 
 def compare(old: Archive | None, new: Archive) -> Compared:
@@ -109,12 +107,13 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
     return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
 
 
-def resolve(archive: Archive, names: Iterable[str]) -> Resolved:
+def resolve(archive: Archive, names: Iterable[str], pythons: Pythons) -> Resolved:
     def work(changelog: Changelog) -> Resolved:
         [release] = changelog.sync([archive.release])
         if release.gap:
             raise WheelogError(f"{archive.version} cannot be read: {release.gap}.")
-        resolver = Resolver(Inputs(changelog.cache.snapshot(release), changelog.cache, release.version))
+        snapshot = changelog.cache.snapshot(release)
+        resolver = Resolver(Inputs(snapshot, changelog.cache, release.version, pythons))
         states = {name: resolver.resolve(name) for name in names}
         abstract = {
             name: resolver.abstract_members(name)

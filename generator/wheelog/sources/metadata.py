@@ -7,6 +7,7 @@ from typing import NamedTuple
 from packaging.utils import canonicalize_name
 
 from wheelog.model.files import Place, Read, Snapshot
+from wheelog.model.pythons import ANY_PYTHON, Pythons, pythons_of_range
 from wheelog.model.text import decode, shorten, split_lines
 from wheelog.sources.dependencies import canonical_range, parse_dependency
 from wheelog.sources.licences import Licence
@@ -37,6 +38,12 @@ class Metadata(NamedTuple):
 
     values: Mapping[Key, Declared]
     unstated: tuple[str, ...]  # fields on which this kind of archive is silent
+
+    @property
+    def pythons(self) -> Pythons:
+        """Return the Pythons that the release is for: any, unless its Requires-Python names some."""
+        declared = self.values.get(Key("Requires-Python"))
+        return (declared and pythons_of_range(declared.value)) or ANY_PYTHON
 
 
 def read_metadata(snapshot: Snapshot, read: Read) -> Metadata:
