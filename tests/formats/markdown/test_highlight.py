@@ -41,35 +41,38 @@ def test_lines_hold_exactly_their_text(data, language):
     assert shown == split_lines(visible_block(decode(data)))
 
 
-def merged(line):
-    """Each character that is no space, with its colour."""
-    runs = re.findall(r"(?:<([ibq][^>]*)>)?([^<]+)|<[^>]*>", line)
-    return [(name, character) for name, text in runs for character in text if not character.isspace()]
+def assert_coloured_as_if_lexed_whole(source):
+    whole = highlight._reveal(highlight._lex(highlight._lexer("file.py"), source))
+    assert colour(source.encode(), "file.py", Settings()).lines == split_lines(whole)
 
 
 @pytest.mark.parametrize("module", [inspect, highlight, textwrap])
-def test_lexing_in_pieces_equals_lexing_the_whole_file(module):
-    source = Path(module.__file__).read_text("utf-8")
-    whole = split_lines(highlight._reveal(highlight._lex(highlight._lexer("file.py"), source)))
-    assert list(map(merged, colour(source.encode(), "file.py", Settings()).lines)) == list(map(merged, whole))
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_reusing_pieces_gives_real_modules_the_colours_of_the_whole_file(module, ending):
+    assert_coloured_as_if_lexed_whole(Path(module.__file__).read_text("utf-8").replace("\n", ending))
 
 
-BLOCKS = st.lists(st.sampled_from([*PIECES, *[b"\n\ndef g(): pass\n\n@x"] * 4])).map(b"".join)
+VALUES = [
+    *("x_y", "self.type", "len(a).max", "a@1e-5", "0x1f", "None", "é", "lambda: (yield from a)"),
+    *('"a""b"', "'%s {0} \\''", 'rb"\\""', '"# not a comment"', '"a\\\nb"', "(\n    match\n    or _\n)"),
+    *('f"{a["if"]}"', 'f"{\n    not a\n}"', "f'{a!r:>{b}}'", 'f"""{"""if"""}"""', "t'{a}'"),
+    *('"""\n\ndef f(): pass\n"""', '"""a\\""" if"""'),
+]
+STATEMENTS = [
+    *("{}", "a = {}  # it's", "if {}:\n\tpass ", "@a.b\ndef f(a={}): ...", "class \\\n  A({}): ..."),
+    *("match {}:\n    case _: ...", "from a import (\n    b as c,\n); {}", "lazy import a; {}"),
+]
 
 
-@given(BLOCKS, BLOCKS, BLOCKS)
-def test_neither_blocks_nor_an_earlier_version_change_the_colours(start, old_end, new_end):
-    earlier = colour(start + old_end + b"\n", "file.py", Settings())
-    source = start + new_end + b"\n"
-    assert colour(source, "file.py", Settings(), earlier).lines == highlight._python_lines(decode(source))
+@given(st.lists(st.builds(str.format, st.sampled_from(STATEMENTS), st.sampled_from(VALUES)), min_size=1))
+def test_reusing_pieces_gives_any_statements_the_colours_of_the_whole_file(statements):
+    assert_coloured_as_if_lexed_whole("\n".join(statements) + "\n")
 
 
-@pytest.mark.parametrize("module", [inspect, highlight, textwrap])
-def test_obvious_fragments_are_coloured_as_the_lexer_would(module):
-    source = Path(module.__file__).read_text("utf-8")
-    pieces = highlight._PYTHON_PIECE.findall(source)
-    for fragment in {one for piece in pieces for one in highlight._PYTHON_FRAGMENT.findall(piece)}:
-        assert highlight._python_fragment(fragment) == highlight._lex_python(fragment)
+@pytest.mark.parametrize("value", VALUES)
+def test_no_value_changes_the_colours_of_what_follows_it(value):
+    for statement in STATEMENTS:
+        assert_coloured_as_if_lexed_whole(f"{statement.format(value)}\nprint('after')\n")
 
 
 def test_each_file_has_its_own_language():
@@ -85,6 +88,6 @@ def test_a_file_past_a_limit_is_plain_and_says_so():
         ({"max_highlight_size": 10}, "larger than 10 B"),
         ({"max_highlight_seconds": 1e-3}, "too long"),
     ):
-        lines, note, _ = colour(source, "file.c", Settings(**limit))
+        lines, note = colour(source, "file.c", Settings(**limit))
         assert lines[0] == "int x;"
         assert reason in note

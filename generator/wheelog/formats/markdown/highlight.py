@@ -5,10 +5,9 @@ cannot be seen, `<b class=e>` ends a file without a newline, and all other tags 
 """
 
 import re
-from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from html import escape
-from itertools import chain, groupby
+from itertools import groupby
 from posixpath import basename, splitext
 from typing import Any, NamedTuple
 
@@ -43,27 +42,23 @@ _TAGS = {
 _LONG_STRING = r""" \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | '''(?:[^'\\]++|\\.|'(?!''))*+''' """
 _SHORT_STRING = r""" "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' """
 _STRING = f"{_LONG_STRING} | {_SHORT_STRING}"
-# A block of Python runs from one definition to the next, and most are as in the version before.
-_BLOCK_END = re.compile(r"\n\n(?= {0,4}(?:def |class |async |@))")
-_NO_OPEN_STRING = re.compile(
-    rf"""(?: [^'"\#\\]++ | \#[^\n]*+ | {_LONG_STRING} | (?!\"\"\"|''')(?:{_SHORT_STRING}|['"]) | \\. )*+""",
-    re.DOTALL | re.VERBOSE,
-)
-# One line of Python, with any further lines that a string or a backslash joins to it. A piece
-# lexes the same alone as in its file, and most pieces recur in every version of that file.
+# Lexing each version of a Python file whole takes over ten times as long as reusing pieces and fragments.
+# A piece is one line, with any further lines that a string or a backslash joins to it.
+# Most pieces recur in every version of a file.
 _PYTHON_PIECE = re.compile(
     rf"""(?: [^'"\#\\\n]++ | \#[^\n]*+ | {_STRING} | \\(?:\r?\n(?!\Z)|[^\n])? | ['"] )*+\n""",
     re.DOTALL | re.VERBOSE,
 )
-# So do the strings, names and punctuation of a piece, which recur all over a package. A keyword
+# Fragments are the strings, names and punctuation of a piece, which recur all over a package. A keyword
 # that colours the words after it takes them along, and a soft keyword or a docstring needs its piece.
 _PYTHON_FRAGMENT = re.compile(
     rf"""(?:import|from|yield[ ]from)\b.* | (?:def|class)\s+\w+
-        | [a-zA-Z]{{0,2}}(?:{_STRING}) | \#[^\n]*+ | [\d.][\w.]*[eE][-+]\d\w* | @?[\w.]++
+        | (?:[a-zA-Z]{{0,2}}(?:{_STRING}))++ | \#[^\n]*+ | @?[\d.][\w.]*[eE][-+]\d\w* | @?[\w.]++
         | [ -!$-&(-\-/:-?\[\]^{{-~]++\n? | \n | .+""",
     re.DOTALL | re.VERBOSE,
 )
 _NEEDS_ITS_PIECE = re.compile(r"""match\b(?<!\wmatch)|case\b(?<!\wcase)|lazy\b(?<!\wlazy)|\"\"\"|'''""")
+_AWAIT_A_NAME = ("def", "class", "match", "case")
 # Most fragments have one plain colour, or are made of such, and the lexer is slow to find that out.
 _OBVIOUS = re.compile(
     r"""(?P<string> [rb]?"[^"%{\n]*" | [rb]?'[^'%{\n]*' ) | (?P<comment> \#.* )
@@ -73,14 +68,17 @@ _OBVIOUS = re.compile(
 _TRAILING_SPACES = re.compile(r" (?<!  ) *+(?=(?:</\w>)?\r?(?:</\w>)?$)", re.MULTILINE)
 
 
+class _LeftOpen(Exception):
+    """A fragment affects the colours of what follows it, so it cannot be lexed alone."""
+
+
 class Coloured(NamedTuple):
     lines: list[str]
     note: str | None  # why there are no colours
-    blocks: Mapping[str, list[str]] = {}  # the lines of each block of Python
 
 
 def language_of(member: Member) -> str:
-    """A file name that stands for all files that are lexed alike."""
+    """Return a file name that stands for all files that are lexed alike."""
     name = basename(member.path)
     suffix = splitext(name)[1]
     if member.content != "text" or "minified" in member.traits:
@@ -88,30 +86,25 @@ def language_of(member: Member) -> str:
     return f"file{suffix.lower()}" if suffix and name != "CMakeLists.txt" else name
 
 
-def colour(data: bytes, language: str, settings: Settings, earlier: Coloured | None = None) -> Coloured:
-    """An `earlier` version of the file saves work, and has no effect on the result."""
+def colour(data: bytes, language: str, settings: Settings) -> Coloured:
+    """Return the file's lines as HTML, without colours if it is past a limit."""
     text = decode(data)
     ended = text if text.endswith("\n") or not text else text + "\n"
     lexer = _lexer("file.py" if re.match(r"#!.*python", text[:100]) else language)
     lines: list[str] = []
-    blocks: dict[str, list[str]] = {}
     note = None
     if lexer and len(data) > settings.max_highlight_size:
         note = f"Shown without colours: the file is larger than {byte_size(settings.max_highlight_size)}."
     elif lexer:
         try:
             with time_limit(settings.max_highlight_seconds):
-                if lexer.name == "Python":
-                    known = earlier.blocks if earlier else {}
-                    lines = list(chain.from_iterable(_python_blocks(ended, known, blocks)))
-                else:
-                    lines = split_lines(_reveal(_lex(lexer, ended)))
+                lines = split_lines(_python_html(lexer, ended) or _reveal(_lex(lexer, ended)))
         except (OutOfTime, RecursionError):
             note = "Shown without colours: colouring this file takes too long."
     lines = lines or split_lines(plain_html(ended))
     if ended != text:
         lines[-1] += NO_NEWLINE
-    return Coloured(lines, note, blocks)
+    return Coloured(lines, note)
 
 
 def plain_html(text: str) -> str:
@@ -124,38 +117,24 @@ def _lexer(language: str) -> Lexer | None:
     return found() if found and found.name != "Text only" else None
 
 
-def _python_blocks(
-    text: str, known: Mapping[str, list[str]], found: dict[str, list[str]]
-) -> Iterator[list[str]]:
-    """Each block's lines. Those that would be the same anywhere are added to `found`."""
-    start = least_end = 0
-    for end in [*(match.end() for match in _BLOCK_END.finditer(text)), len(text)]:
-        if end < min(least_end, len(text)):
-            continue
-        block = text[start:end]
-        if block in known or _NO_OPEN_STRING.fullmatch(block):
-            found[block] = known.get(block) or _python_lines(block)
-            yield found[block]
-            start = end
-        elif end == len(text):
-            yield _python_lines(block)
-        else:  # doubling, so that a string full of definitions is not read again for each
-            least_end = end + len(block)
-
-
-def _python_lines(block: str) -> list[str]:
-    return split_lines("".join(map(_python_piece, _PYTHON_PIECE.findall(block))))
+def _python_html(lexer: Lexer, text: str) -> str | None:
+    """Return Python as HTML, put together from its pieces. None if the text must be lexed whole."""
+    if lexer.name != "Python":
+        return None
+    try:
+        return "".join([_python_piece(lexer, piece) for piece in _PYTHON_PIECE.findall(text)])
+    except _LeftOpen:
+        return None
 
 
 @lru_cache(maxsize=2**13)
-def _python_piece(piece: str) -> str:
-    if _NEEDS_ITS_PIECE.search(piece):
-        return _reveal(_lex_python(piece))
-    return _reveal("".join(map(_python_fragment, _PYTHON_FRAGMENT.findall(piece))))
+def _python_piece(lexer: Lexer, piece: str) -> str:
+    fragments = [piece] if _NEEDS_ITS_PIECE.search(piece) else _PYTHON_FRAGMENT.findall(piece)
+    return _reveal("".join([_python_fragment(lexer, fragment) for fragment in fragments]))
 
 
 @lru_cache(maxsize=2**14)
-def _python_fragment(fragment: str) -> str:
+def _python_fragment(lexer: Lexer, fragment: str) -> str:
     obvious = _OBVIOUS.fullmatch(fragment)
     match obvious and obvious.lastgroup:
         case "string":
@@ -165,14 +144,18 @@ def _python_fragment(fragment: str) -> str:
         case "snake_case":
             return fragment
         case "dotted":
-            return "".join(map(_python_fragment, re.findall(r"\.?\w+", fragment)))
-    return _lex_python(fragment)
+            return "".join([_python_fragment(lexer, name) for name in re.findall(r"\.?\w+", fragment)])
+    if fragment.strip() in _AWAIT_A_NAME or _ends_in_a_string(lexer, fragment):
+        raise _LeftOpen
+    return _lex(lexer, fragment)
 
 
-def _lex_python(text: str) -> str:
-    lexer = _lexer("file.py")
-    assert lexer
-    return _lex(lexer, text)
+def _ends_in_a_string(lexer: Lexer, fragment: str) -> bool:
+    """Tell whether the lexer is still in a string at the end, where it would take no "#" for a comment."""
+    if "'" not in fragment and '"' not in fragment:
+        return False
+    *_, (_, last, _) = lexer.get_tokens_unprocessed(fragment.removesuffix("\n") + " #")
+    return last is not Comment.Single
 
 
 @cache

@@ -29,7 +29,7 @@ class Colourist:
             return Coloured([], None)
         if text != self._last_text:
             digest, language = text
-            self._last = colour(self._cache.read_blob(digest), language, self._cache.settings, self._last)
+            self._last = colour(self._cache.read_blob(digest), language, self._cache.settings)
             self._last_text = text
         return self._last
 
