@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v7
         with:
@@ -34,7 +34,7 @@ jobs:
       fail-fast: false
       matrix:
         system: [windows-latest, macos-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.system }}
     env:
       PYTHONUTF8: "1"
@@ -47,6 +47,6 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --editable ".[dev]"
       - run: >-
-          python -m pytest -n auto tests/cache tests/compare tests/compatibility tests/config
-          tests/render tests/runtime tests/sources
-          tests/site/test_budget.py tests/site/test_updates.py tests/upgrades
+          python -m pytest -n auto tests/api tests/cache tests/compare tests/compatibility tests/config
+          tests/findings tests/formats tests/python tests/reviews tests/runtime tests/sources tests/wording
+          tests/site/build/test_budget.py tests/site/test_updates.py

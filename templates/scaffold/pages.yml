@@ -4,7 +4,7 @@
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - id: pages
         uses: actions/configure-pages@v6
       - name: Install wheelog
