@@ -1,5 +1,7 @@
 """What a browser fetches, and what it makes of the files of an earlier build."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,7 +38,7 @@ def test_a_browser_that_holds_an_earlier_build_never_mixes_the_two(dist, wheelog
         page = visit(f"{url}demo/releases/1.2/")
         for _ in range(2):
             expect_comparison("1.2", "1.3", "demo/w.py")
-        assert sum("/paths." in path for path in requested) == 1  # so the browser does cache
+        assert sum("/data/paths." in path for path in requested) == 1  # so the browser does cache
         page.goto(f"{url}demo/search/?find=of3_1")
         expect(page.locator(".wl-excerpt mark")).to_have_text("of3_1")
         open_tab = page.context.new_page()
@@ -89,11 +91,49 @@ def test_after_the_page_and_its_script_come_one_round_of_data_and_one_of_weaves(
         while not held and not page.locator(shown).count():
             page.wait_for_timeout(10)
     expect(page.locator(shown).first).to_be_visible()
-    assert (
-        len(
-            page.evaluate(
-                "performance.getEntriesByType('resource').filter(({name}) => /demo.assets/.test(name))"
-            )
-        )
-        == 2
+
+
+def modules_asked_for(page, url, let_through):
+    """The modules that a page asks for while none of them arrives, and those that it has in the end."""
+    held = []
+    page.route(
+        "**/demo/assets/**/*.js",
+        lambda route: route.continue_() if let_through(route.request.url) else held.append(route),
     )
+    page.goto(url, wait_until="commit")
+    while not held:
+        page.wait_for_timeout(10)
+    page.wait_for_selector("link[rel=modulepreload]", state="attached")
+    page.wait_for_timeout(500)
+    at_once = {route.request.url for route in held}
+    page.unroute("**/demo/assets/**/*.js")
+    loaded = ready(page).evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    return at_once, {name for name in loaded if re.search(r"/demo/assets/.*\.js$", name)}
+
+
+@pytest.mark.parametrize("path", ["search/?find=faulthandler", "compare/?from=1.0&to=2.0", "symbols/"])
+def test_a_page_that_scripts_fill_asks_for_all_its_modules_at_once(demo, visit, path):
+    at_once, loaded = modules_asked_for(visit(f"{demo.url}../"), demo.url + path, lambda url: False)
+    assert at_once == loaded
+
+
+@pytest.mark.parametrize("path", ["", "releases/2.0/", "files/"])
+def test_any_other_page_asks_for_them_right_after_its_starter(demo, visit, path):
+    page = visit(f"{demo.url}../")
+    at_once, loaded = modules_asked_for(page, demo.url + path, lambda url: "/scripts/" not in url)
+    assert at_once == {name for name in loaded if "/scripts/" in name}
+
+
+def test_a_replaced_script_may_be_any_module(dist, wheelog, visit):
+    publish(dist, 1, 2)
+    scripts = wheelog.folder / "own/scripts"
+    (scripts / "pages").mkdir(parents=True)
+    (scripts / "mine.js").write_text('\ufeffexport default "/** " + "kept" + " */";', "utf-8")
+    (scripts / "pages/files.js").write_text(
+        """import * as mine from "../mine.js"; // not from "./absent.js"
+        const start = ({ element }) => { element.querySelector("h1").textContent = mine.default };
+        export { start };"""
+    )
+    wheelog("build", "demo", "--find-links", dist, "--templates-dir", "own", "--jobs", "1")
+    with served(wheelog.folder / "site") as url:
+        expect(visit(f"{url}demo/files/").locator("h1")).to_have_text("/** kept */")

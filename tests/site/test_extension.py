@@ -206,7 +206,7 @@ def test_templates_scripts_and_styles_can_be_replaced(dist, wheelog):
     assert "No table for 2.0." in page_html(wheelog.folder / PAGE)
     (assets,) = (wheelog.folder / "out/demo/assets").iterdir()
     assert (assets / "wheelog.css").read_text().endswith("teal }")
-    assert '"pages/gap.js"() {\nfunction start' in (assets / "main.js").read_text()
+    assert (assets / "scripts/pages/gap.js").read_text() == "export function start() {}"
     assert f"assets/{assets.name}/main.js" in page_html(wheelog.folder / PAGE)
 
 
@@ -217,8 +217,6 @@ def test_templates_scripts_and_styles_can_be_replaced(dist, wheelog):
         ("parts/record.md", "\n\n{{ comparison.typo }}", "record.md, line 3: "),
         ("pages/history.md", "{{ 1 / 0 }}", "history.md, line 1: division by zero"),
         ("pages/files.md", b"caf\xe9", "pages/files.md"),
-        ("scripts/main.js", 'import { x } from "./gone.js";', "scripts/main.js imports scripts/gone.js"),
-        ("scripts/lib/mine.js", "export default 1;", "mine.js has `export default 1;`"),
         ("../elsewhere/x", "", "which is no folder"),
     ],
 )

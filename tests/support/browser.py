@@ -94,8 +94,9 @@ def in_modules(page, modules, body, argument=None):
     return page.evaluate(
         f"""async ([modules, x]) => {{
           const root = new URL(document.querySelector("wheelog-page").dataset.root, location.href);
-          const {{load}} = await import(document.querySelector("script[src$='/main.js']").src);
-          const m = Object.assign({{}}, ...[...modules, "lib/site"].map((name) => load(`${{name}}.js`)));
+          const starter = document.querySelector("script[src$='/main.js']").src;
+          const load = (name) => import(new URL(`scripts/${{name}}.js`, starter));
+          const m = Object.assign({{}}, ...await Promise.all([...modules, "lib/site"].map(load)));
           const site = (window.testSite ??= new m.Site(root));
           {body}
         }}""",
