@@ -211,7 +211,7 @@ COMMANDS = {
 
 
 class _AddUp(argparse.Action):
-    """A repeated flag adds to a list of values, and replaces any other value."""
+    """An action for a repeated flag: it adds to a list of values, and replaces any other value."""
 
     def __call__(self, parser: ArgumentParser, into: Namespace, value: Any, flag: str | None = None) -> None:
         setattr(into, self.dest, getattr(into, self.dest, ()) + value if isinstance(value, tuple) else value)

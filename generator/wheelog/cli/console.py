@@ -20,7 +20,7 @@ _NO_SUCH_PROGRAM = (126, 127) if os.name == "posix" else (1, 9009)  # as the she
 
 @contextmanager
 def reader_may_leave(stream: TextIO) -> Iterator[None]:
-    """A reader such as `head` closes its pipe early. The run goes on, and further output is dropped."""
+    """Drop further output, and go on, if a reader such as `head` closes its pipe early."""
     try:
         yield
         stream.flush()
@@ -58,7 +58,7 @@ def show(output: bytes, arguments: Namespace) -> None:
 
 
 def _page(output: bytes, pager: str) -> bool:
-    """False if the pager cannot be started. As in git, it is a command for the shell."""
+    """Send the output to the pager, a shell command as in git. Return False if it cannot be started."""
     import signal
     import subprocess
 

@@ -23,7 +23,10 @@ def parse_fail_on(text: str) -> list[str]:
 
 
 def exit_status(fail_on: Sequence[str], found: Iterable[str]) -> int:
-    """`found` has the category of each API change or impact, and the kind of each finding."""
+    """Return 3, and say why, if anything that `--fail-on` names was found; else return 0.
+
+    `found` has the category of each API change or impact, and the kind of each finding.
+    """
     hits = Counter(name for name in found if name in fail_on or (name in KINDS and "findings" in fail_on))
     if hits:
         say("--fail-on: " + ", ".join(f"{hits[name]:,} {name}" for name in _NAMES if name in hits))

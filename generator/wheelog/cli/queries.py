@@ -110,7 +110,7 @@ def _formatted(view: View, arguments: Namespace) -> bytes:
 
 
 def _gated(summary: Summary) -> list[str]:
-    """A symbol counts once for each category that it has a change of."""
+    """List what `--fail-on` can match: each finding's kind, and each category once per symbol."""
     categories = ({change.category, *(fact.category for fact in change.facts)} for change in summary.api)
     return [
         *(name for names in categories for name in names),

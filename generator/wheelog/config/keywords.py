@@ -9,7 +9,7 @@ from wheelog.model.errors import UsageError, did_you_mean
 
 
 def parse_keywords(keywords: Mapping[str, object]) -> dict[str, Any]:
-    """What the command line would give `load_project` as flags. None stands for a setting not given."""
+    """Turn the Python API's keywords into flags for `load_project`. None stands for a setting not given."""
     flags = {}
     for name, value in keywords.items():
         if name not in OPTIONS:

@@ -53,7 +53,10 @@ def package_name(typed: str) -> str:
 def load_project(
     config_file: Path | None, names: Sequence[str], requirement_files: Sequence[Path], flags: Values
 ) -> Project:
-    """Without `config_file`, mkdocs.yml in the current folder is used if it has wheelog's settings."""
+    """Return the packages and their settings, from the flags, requirement files and mkdocs.yml.
+
+    Without `config_file`, mkdocs.yml in the current folder is used if it has wheelog's settings.
+    """
     path, mkdocs, section = _read_config(config_file)
     folder = path.parent if path else Path()
     try:
@@ -102,7 +105,10 @@ def _read_config(config_file: Path | None) -> tuple[Path | None, Values, Values]
 
 
 def _package_entries(entries: object, folder: Path) -> Iterator[tuple[str, Values]]:
-    """An entry is a name, or `name: …` beside its settings, or a name with its settings below it."""
+    """Yield the name and the settings of each entry in the list of packages.
+
+    An entry is a name, or `name: …` beside its settings, or a name with its settings below it.
+    """
     if isinstance(entries, dict):
         entries = [{name: values} for name, values in entries.items()]
     seen = set()
@@ -174,7 +180,7 @@ def _settings(layers: Sequence[Values], main_index: str | None) -> Settings:
 
 
 def _with_credentials(url: str, main_index: str | None) -> str:
-    """Credentials from the environment belong to one origin each, and go to no other index."""
+    """Add the environment's credentials to an index's URL, but only those that belong to its origin."""
     if without_credentials(url) != url:
         return url
     user, password = (os.getenv(f"WHEELOG_INDEX_{part}", "") for part in ("USERNAME", "PASSWORD"))

@@ -132,7 +132,7 @@ class Option:
 
     @property
     def repeatable(self) -> bool:
-        """Its value is a tuple, to which each use of the flag adds."""
+        """Whether the value is a tuple, to which each use of the flag adds."""
         return isinstance(self.default, tuple)
 
     def parse(self, text: str) -> Any:

@@ -14,7 +14,7 @@ from wheelog.wording.rows import RANKS, Heading
 
 
 class Parts(NamedTuple):
-    """What stands below the headline."""
+    """The summary, file list and diffs that stand below the headline."""
 
     sections: Sequence[Section]
     listed: Sequence[Sequence[FileChange]]  # each file gets a row; a run of them is kept whole or not at all
@@ -22,7 +22,10 @@ class Parts(NamedTuple):
 
 
 def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) -> str:
-    """Large diffs go first, then rows, then the least important items. `draw` also gets what went."""
+    """Draw as much of the parts as fits in `max_chars`.
+
+    Large diffs go first, then rows, then the least important items. `draw` also gets what went.
+    """
     if not max_chars:
         return draw(parts, "")
     items = [item for section in parts.sections for item in section.items]
@@ -61,7 +64,7 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
 
 
 def _importance(item: Item) -> int:
-    """A break counts for more than an addition even where it is folded away."""
+    """Rank an item, lowest first. A break comes before an addition even where it is folded away."""
     is_pressing = item.tag in CATEGORIES[: CATEGORIES.index("added")]
     return min(item.importance, RANKS[Heading.METADATA]) if is_pressing else item.importance
 

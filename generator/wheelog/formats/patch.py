@@ -13,7 +13,10 @@ _ESCAPES = {ord('"'): b'\\"', ord("\\"): b"\\\\"}
 
 
 def render_patch(changes: Iterable[FileChange], body: Body) -> bytes:
-    """What git cannot apply stands first, as comments, so that the patch is whole and still applies."""
+    """Return the changes as a patch that git can apply.
+
+    What git cannot apply stands first, as comments, so that the patch is whole and still applies.
+    """
     comments: list[bytes] = []
     patches: list[bytes] = []
     for change in changes:

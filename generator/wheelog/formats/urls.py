@@ -49,7 +49,7 @@ def view_url(path: str, version: str, line: int = 0) -> str:
 
 
 def page_link(url: str) -> str:
-    """As Markdown links to it: by the name of the page's file."""
+    """Return a page's URL as Markdown links to it: by the name of the page's file."""
     folder, mark, rest = url.partition("?")
     return f"{folder}index.md{mark}{rest}"
 
@@ -70,21 +70,21 @@ class Places:
         self._shown_as |= {("R", change.path): change.path for change in shown if change.new}
 
     def anchor(self, place: Place | None) -> str | None:
-        """The id on the comparison's own page, if the file has a diff there."""
+        """Return the place's id on the comparison's own page, if the file has a diff there."""
         if not place or not self._comparison.old or (place.side, place.path) not in self._shown_as:
             return None
         anchor = file_anchor(self._shown_as[place.side, place.path])
         return f"{anchor}-{place.side}{place.line}" if place.line else anchor
 
     def url(self, place: Place | None, page: str, root: str = "") -> str | None:
-        """The line in the diff on `page`, else in the view of the whole file below `root`."""
+        """Return the URL of the line in the diff on `page`, else in the whole file's view below `root`."""
         if anchor := self.anchor(place):
             return f"{page}#{anchor}"
         side = self._comparison.old if place and place.side == "L" else self._comparison.new
         return root + view_url(place.path, side.release.version, place.line) if place and side else None
 
     def link(self, markdown: str, place: Place | None, root: str | None) -> str:
-        """The text as a Markdown link. Without `root` there are no other pages to link to.
+        """Return the text as a Markdown link. Without `root` there are no other pages to link to.
 
         A fence has no anchors for its lines, so the line goes in the link's title, where the site finds it.
         """

@@ -74,7 +74,7 @@ def with_comparison(
 
 
 def _warn_of_two_projects(comparison: Comparison) -> None:
-    """A fork or a renamed project is worth comparing, but the title has room for one name."""
+    """Warn if the archives are of two projects, such as a fork, since the title names only one."""
     name = comparison.old and parse_filename(comparison.old.release.artifact.filename)
     if name and name.project != comparison.package:
         warn(f"the older archive is of {name.project}, and the newer of {comparison.package}")
@@ -90,7 +90,7 @@ def _sides(changelog: Changelog, operands: Operands) -> list[Release]:
 
 
 def _like(changelog: Changelog, release: Release, local: Release | None = None) -> Release:
-    """Of the release's files, the one that is most like the local archive, unless settings choose."""
+    """Return the release with its file that is most like the local archive, unless settings choose one."""
     settings = changelog.settings
     if not local or (settings.artifact, settings.platform) != (Settings.artifact, Settings.platform):
         return release
@@ -118,7 +118,7 @@ def _body(
 
 
 def _within(view: View, wanted: Collection[str]) -> View:
-    """Only these files, under either of their names, and the items of the summary that lie in them."""
+    """Narrow a view to these files, under either of their names, and to the summary's items in them."""
     whole, summary = view.whole, view.whole.summary
     files = tuple(change for change in whole.files if any(path in wanted for path in _paths(change)))
     paths = {*wanted, *(path for change in files for path in _paths(change))}
@@ -148,7 +148,10 @@ def _paths(change: FileChange) -> list[str]:
 
 
 def _without_space(view: View) -> View:
-    """As `git diff -w` counts and lists. The summary stays, since white space can change what code does."""
+    """Count and list the files as `git diff -w` does.
+
+    The summary stays, since white space can change what code does.
+    """
     files = []
     for change in view.shown.files:
         if change.old and change.new and change.added + change.removed:

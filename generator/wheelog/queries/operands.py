@@ -46,7 +46,7 @@ def parse_operands(words: Sequence[str]) -> Operands:
 
 
 def _range(word: str) -> tuple[str, str] | None:
-    """As in git, OLD.. ends at the newest."""
+    """Split OLD..NEW into its ends, or return None. As in git, OLD.. ends at the newest."""
     dots = _DOTS.search(word, 1)
     if not dots or os.path.exists(word):
         return None

@@ -7,7 +7,10 @@ from wheelog.history.events import find_path, match_paths
 
 
 def select_paths(typed_paths: Iterable[str], paths: Collection[str], package: str) -> set[str]:
-    """A whole folder, or else all that fits as in a search. One that fits nothing is an error."""
+    """Return the paths that the typed ones stand for.
+
+    Each is a whole folder, or else all that it fits as in a search. One that fits nothing is an error.
+    """
     selected: set[str] = set()
     for typed in typed_paths:
         folder = re.sub(r"^(\./)+", "", re.sub(r"[/\\]+", "/", f"{typed}/"))

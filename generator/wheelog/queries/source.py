@@ -22,5 +22,5 @@ class Source(NamedTuple):
         return with_changelog(package, settings, work)
 
     def without_index(self) -> Settings:
-        """For local archives, whatever PIP_INDEX_URL holds."""
+        """Return the settings for comparing local archives, which ignore PIP_INDEX_URL."""
         return load_project(self.config_file, [], [], self.flags | {"index_url": None}).settings

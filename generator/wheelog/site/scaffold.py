@@ -103,7 +103,7 @@ def initialize(
 
 
 def _write_new(files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
-    """The names that were written, and those that were there already."""
+    """Write the files that do not exist. Return their names, and the names of those that did."""
     kept = [name for name in files if os.path.lexists(name)]
     written = [name for name in files if name not in kept]
     for name in written:
@@ -118,7 +118,10 @@ def _overrides(templates: Templates) -> dict[str, bytes]:
 
 
 def _install_source(given: str | None) -> str:
-    """wheelog is on no index, so its bare name would install nothing, or a stranger's package."""
+    """Return what the workflows give pip to install wheelog.
+
+    wheelog is on no index, so its bare name would install nothing, or a stranger's package.
+    """
     source = given.strip() if given else _recorded_source()
     if not source:
         raise WheelogError(

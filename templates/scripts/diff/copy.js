@@ -60,7 +60,8 @@ const selectedRange = () =>
   getSelection()?.isCollapsed === false ? getSelection()?.getRangeAt(0) : undefined;
 
 /**
- * A shortened line that is selected to its end goes on with its rest or, failing that, says what is missing.
+ * Returns the selected part of a line. A shortened line that is selected to its end goes on with its rest
+ * or, failing that, says what is missing.
  * @param {HTMLElement} line @param {Range} range @param {string} [whole]
  */
 function selectedText(line, range, whole) {

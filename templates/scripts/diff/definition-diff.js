@@ -14,7 +14,10 @@ import { loadFile } from "./weave.js";
 const OPENING_LINES = 25;
 const NO_LINE_FEED = "<b class=e></b>";
 
-/** Every line of both versions. @param {Site} site @param {import("../lib/symbols.js").Event} event @param {string} previous */
+/**
+ * Loads a row for every line of the definition's two versions.
+ * @param {Site} site @param {import("../lib/symbols.js").Event} event @param {string} previous
+ */
 export async function definitionRows(site, event, previous) {
   const [old, now] = await Promise.all([
     linesOf(site, event.old, previous),

@@ -52,8 +52,9 @@ function pathOf(section, wantsOld) {
 const numberOf = ({ dataset }) => Number(dataset.n ?? dataset.o);
 
 /**
- * Git's header names the nearest line above the hunk that starts with a letter: a method's class, or even
- * the function before. Its text stays, and the link leads to the definition that the hunk changes.
+ * Links each hunk's header to a definition. Git's header names the nearest line above the hunk that starts
+ * with a letter: a method's class, or even the function before. Its text stays, and the link leads to the
+ * definition that the hunk changes.
  * @param {FileDiff} file
  */
 async function linkHunks(file) {
@@ -84,7 +85,7 @@ async function linkHunks(file) {
   }
 }
 
-/** The old side's, and the new side's. @param {FileDiff} file */
+/** Loads the outlines of the old side and of the new side. @param {FileDiff} file */
 async function outlinesOf({ site, element, range: { from, to } }) {
   const { versions, gaps } = await site.index();
   const readable = versions.filter((_, release) => !gaps.includes(release));

@@ -69,7 +69,7 @@ export class FileDiff {
     }
   }
 
-  /** Every line of both versions. */
+  /** Loads a row for every line of both versions. */
   async loadRows() {
     const { site, range } = this;
     const ids = [this.element.dataset.old, this.element.dataset.new];
@@ -150,13 +150,20 @@ export class FileDiff {
   }
 }
 
-/** A static page may be of an earlier build, which compared other files. @param {(FileVersion | null)[]} versions @param {Row} row */
+/**
+ * Tells whether the row's text is in these versions. A static page of an earlier build may have compared
+ * others.
+ * @param {(FileVersion | null)[]} versions @param {Row} row
+ */
 function isIn([before, after], row) {
   const line = row.sign === "-" ? before?.lines[row.old - 1] : after?.lines[row.new - 1];
   return line && textOf(line.html).startsWith(textOf(row.html).replace(/\n$/, ""));
 }
 
-/** What the lines alone would not tell. @param {(FileVersion | null)[]} versions @param {boolean} hasLines */
+/**
+ * Returns a remark on the file that its lines alone would not tell, if there is one.
+ * @param {(FileVersion | null)[]} versions @param {boolean} hasLines
+ */
 export function describe(versions, hasLines) {
   const files = versions.flatMap((version) => version ?? []);
   const [first, second] = new Set(files.flatMap((file) => file.remark ?? []));

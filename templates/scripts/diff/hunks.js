@@ -12,7 +12,7 @@ export const CONTEXT = 3;
 const EXPAND_BY = 20;
 
 /**
- * Changed rows with their context, and the rows that the reader asked for, in runs without a gap.
+ * Groups the changed rows, their context and the rows that the reader asked for into runs without a gap.
  * @param {Row[]} rows @param {(line: number) => boolean} isExpanded takes a line number of the new file
  */
 export function hunksOf(rows, isExpanded) {
@@ -33,7 +33,10 @@ export function hunksOf(rows, isExpanded) {
   return hunks;
 }
 
-/** As git writes it, with the nearest line above that starts with a letter. @param {Row[]} hunk @param {Row[]} rows */
+/**
+ * Returns a hunk's header as git writes it, with the nearest line above that starts with a letter.
+ * @param {Row[]} hunk @param {Row[]} rows
+ */
 export function headerOf(hunk, rows) {
   /** @param {"old" | "new"} side @param {string} absent */
   const range = (side, absent) => {
@@ -109,7 +112,10 @@ export function bodyHtml(hunk, style) {
     .join("");
 }
 
-/** The markup of `formats/markdown/diff_html.py`. @param {Row} row @param {Style} style @param {"old" | "new"} [only] */
+/**
+ * Returns a row in the markup of `formats/markdown/diff_html.py`.
+ * @param {Row} row @param {Style} style @param {"old" | "new"} [only]
+ */
 export function lineHtml(row, { site }, only) {
   const [tag, kind] = { "+": ["ins", " class=a"], "-": ["del", " class=d"], " ": ["span", ""] }[row.sign];
   const old = row.sign === "+" || only === "new" ? "" : ` data-o=${row.old}`;

@@ -7,7 +7,7 @@ const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 // A spelled character, a tag, an entity, a word, a run of spaces or any other character.
 const UNITS = /<u>[^<]*<\/u>|<[^>]*>|&\w+;|[\p{L}\p{M}\p{N}_]+| +|./gsu;
 
-/** The line as the file holds it, with its line feed. @param {string} html */
+/** Returns the line as the file holds it, with its line feed. @param {string} html */
 export function textOf(html) {
   const text = html.replace(/<u>([^<]*)<\/u>|<b [^>]*>[^<]*|<[^>]*>|(&\w+;)/g, (_, spelled, entity) =>
     spelled ? unspell(spelled) : entity ? ENTITIES[entity] : "",
@@ -31,7 +31,10 @@ export const withMarks = (units, isMarked) =>
 /** @param {string} html @param {Set<string>} words in lower case */
 export const markWords = (html, words) => withMarks(unitsOf(html), (unit) => words.has(unit.toLowerCase()));
 
-/** A long line cut to the limit, as on a static page; it says how much is missing. @param {string} html @param {number} limit */
+/**
+ * Cuts a long line to the limit and says how much is missing, as a static page does.
+ * @param {string} html @param {number} limit
+ */
 export function shortened(html, limit) {
   if (html.length <= limit || /<b class="?m/.test(html)) return html;
   const characters = html.match(/<u>[^<]*<\/u>|<[^>]*>|&\w+;|./gsu)?.filter((unit) => !isTag(unit)) ?? [];

@@ -9,7 +9,10 @@ import { keepAiming } from "../lib/place.js";
  *   lines: (side: "L" | "R", first: number, last: number) => HTMLElement[]}} Linkable
  */
 
-/** A range that starts on one side and ends on the other has two spans, of one line each. */
+/**
+ * Reads the lines that the URL's fragment names. A range that starts on one side and ends on the other has
+ * two spans, of one line each.
+ */
 function parseHash() {
   const [, id = "", side, first = 0, lastSide = side, last = first] =
     location.hash.match(/^#(f-\w+)?-?(?:([LR])(\d+)(?:-([LR])(\d+))?)?$/) ?? [];

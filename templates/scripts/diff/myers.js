@@ -39,7 +39,10 @@ export function matchEqual(one, other) {
   return xs.map((x, at) => [x, ys[at]]);
 }
 
-/** The box without its equal ends. @param {number[]} a @param {number[]} b @param {number[]} box @param {(x: number, y: number) => void} pair */
+/**
+ * Returns the box without its equal ends.
+ * @param {number[]} a @param {number[]} b @param {number[]} box @param {(x: number, y: number) => void} pair
+ */
 function trimmed(a, b, [x0, x1, y0, y1], pair) {
   while (x0 < x1 && y0 < y1 && a[x0] === b[y0]) pair(x0++, y0++);
   while (x0 < x1 && y0 < y1 && a[x1 - 1] === b[y1 - 1]) pair(--x1, --y1);
@@ -47,7 +50,8 @@ function trimmed(a, b, [x0, x1, y0, y1], pair) {
 }
 
 /**
- * Leaves out what the other side lacks, and a common item, such as a blank line, in the midst of that.
+ * Picks the items worth matching: not those that the other side lacks, nor a common one, such as a blank
+ * line, in the midst of those.
  * @param {number[]} ours @param {number} start @param {number} end @param {number[]} theirs
  */
 function worthMatching(ours, start, end, theirs) {
@@ -71,7 +75,7 @@ function worthMatching(ours, start, end, theirs) {
 }
 
 /**
- * Where searches from both ends meet or, past `mostCost`, how far the better of them came.
+ * Finds where searches from both ends meet or, past `mostCost`, how far the better of them came.
  * @param {number[]} a @param {number[]} b @param {number} mostCost
  */
 function middle(a, b, mostCost) {
@@ -121,8 +125,8 @@ function middle(a, b, mostCost) {
 }
 
 /**
- * Where equal items let a run of changes move, it joins its neighbours, and ends up facing a change on
- * the other side or else as low as it can.
+ * Moves each run of changes to where git would show it. Where equal items let a run of changes move, it
+ * joins its neighbours, and ends up facing a change on the other side or else as low as it can.
  * @param {number[]} items @param {boolean[]} changed @param {boolean[]} theirs
  */
 function slide(items, changed, theirs) {

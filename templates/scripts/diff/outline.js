@@ -9,12 +9,15 @@ import { loadStep, stepAt } from "./weave.js";
 /** @typedef {import("./weave.js").Line} Line */
 /** @typedef {{history: import("../lib/symbols.js").History, name: string, first: number, last: number}} Span */
 
-/** A method before its class. @param {Span[]} outline @param {number} line @returns {Span | undefined} */
+/**
+ * Finds the innermost definition that holds the line: a method, not its class.
+ * @param {Span[]} outline @param {number} line @returns {Span | undefined}
+ */
 export const innermost = (outline, line) =>
   outline.filter(({ first, last }) => first <= line && line <= last).sort((a, b) => b.first - a.first)[0];
 
 /**
- * The definitions that one release changed in a file, on one side of its diff. This needs no weave.
+ * Lists the definitions that one release changed in a file, on one side of its diff. This needs no weave.
  * @param {Site} site @param {string} id @param {string} version @param {"old" | "new"} side @returns {Promise<Span[]>}
  */
 export async function changedOutline(site, id, version, side) {
@@ -28,7 +31,8 @@ export async function changedOutline(site, id, version, side) {
 }
 
 /**
- * Every definition of a file. Each has the text of its last change, which is found again where it now stands.
+ * Lists every definition of a file. Each has the text of its last change, which is found again where it now
+ * stands.
  * @param {Site} site @param {FileVersion} file @returns {Promise<Span[]>}
  */
 export async function wholeOutline(site, { track, step, lines }) {

@@ -12,7 +12,7 @@ import { countRows } from "./rows.js";
 const COUNTED_UNASKED = 100;
 
 /**
- * One changed file: its table row and its section, which both show its line counts once they are known.
+ * Makes a changed file's table row and section, which both show its line counts once they are known.
  * @param {Change} change @param {import("../lib/site.js").Site} site @param {{from: string, to: string}} range @param {number} veryLargeDiff
  */
 export function entryOf(change, site, range, veryLargeDiff) {

@@ -8,7 +8,7 @@ import { loadTracks, stepAt } from "./weave.js";
  *   hash: string, size: number, lines: number, fold?: string, undiffed?: string, lastStep: Partial<Change>}} Member
  */
 /**
- * `counts` is missing where only the file's weave can tell.
+ * A file that differs between the ends of a range. `counts` is missing where only the file's weave can tell.
  * @typedef {{old?: Member, new?: Member, member: Member, status: string, oneSided: boolean, fold?: string | null,
  *   counts?: {added: number, removed: number}}} Change
  */
@@ -94,7 +94,10 @@ export async function filesBetween(site, from, to) {
   };
 }
 
-/** The line counts and the reason to fold, as far as the generator has judged them. @param {Member} [before] @param {Member} [after] */
+/**
+ * Returns the line counts and the reason to fold, as far as the generator has judged them.
+ * @param {Member} [before] @param {Member} [after]
+ */
 function known(before, after) {
   if (before && before.track === after?.track && after.step === before.step + 1) return after.lastStep;
   if (before?.content === after?.content || !(before?.lines || after?.lines))

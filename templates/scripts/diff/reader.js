@@ -49,7 +49,7 @@ export async function startReader(page, files) {
     <div class="wl-bar wl-toolbar">${filter}${preferenceButtons(page, files)}${foldAll}${tally}${keys}</div>
     <nav class=wl-outline aria-label="Changed files">${list}</nav>`);
 
-  /** The file being read, among those shown; -1 above them all. */
+  /** Returns the position of the file being read among those shown, or -1 above them all. */
   const reading = () => {
     const shown = sections.filter((section) => !section.hidden);
     const top = (/** @type {HTMLElement} */ section) => section.getBoundingClientRect().top;

@@ -11,7 +11,10 @@ import { matchEqual } from "./myers.js";
  *   credit?: import("./credits.js").Credit, sameCredit?: boolean, header?: string}} Row
  */
 
-/** Every line of both versions. @param {Version} before @param {Version} after */
+/**
+ * Compares two versions, and returns a row for every line of both.
+ * @param {Version} before @param {Version} after
+ */
 export function diffRows(before, after) {
   const [old, now] = [before, after].map((version) => version?.lines.map((line) => line.html) ?? []);
   /** @type {Row[]} */
@@ -25,7 +28,7 @@ export function diffRows(before, after) {
   return rows;
 }
 
-/** The rows that `formats/markdown/diff_html.py` wrote. @param {Element} code */
+/** Reads the rows that `formats/markdown/diff_html.py` wrote. @param {Element} code */
 export function readRows(code) {
   /** @type {Row[]} */
   const rows = [];
@@ -49,7 +52,10 @@ export function readRows(code) {
   return rows;
 }
 
-/** Each run of changed rows as its removed and its added ones; an unchanged row by itself. @param {Row[]} rows */
+/**
+ * Yields each run of changed rows as its removed and its added ones, and each unchanged row by itself.
+ * @param {Row[]} rows
+ */
 export function* blocksOf(rows) {
   for (let at = 0; at < rows.length; ) {
     const start = at;
@@ -60,7 +66,7 @@ export function* blocksOf(rows) {
   }
 }
 
-/** Lines that differ only in white space become unchanged rows. @param {Row[]} rows */
+/** Turns lines that differ only in white space into unchanged rows. @param {Row[]} rows */
 export function ignoringWhitespace(rows) {
   const squeezed = (/** @type {Row[]} */ side) =>
     side.map((row) => textOf(row.html).replace(/[ \t\r\n\f\v]/g, ""));

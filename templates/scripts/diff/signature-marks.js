@@ -9,7 +9,7 @@ export function withOwnPartsMarked(text, other) {
   return parts(text).map((part) => (known.has(part) || !/\w/.test(part) ? part : el("mark", {}, part)));
 }
 
-/** A summary's signatures are marked when they are opened. @param {HTMLElement} page */
+/** Marks what changed in a summary's signatures when they are opened. @param {HTMLElement} page */
 export function startSignatureMarks(page) {
   const mark = (/** @type {Event} */ { target }) => {
     if (!(target instanceof Element && target.matches(".wl-signature"))) return;

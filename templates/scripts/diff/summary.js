@@ -33,7 +33,10 @@ const filled = (row, old, now) =>
     typeof text === "string" ? text.replace(/\0(old|new)\0/g, (_, end) => (end === "old" ? old : now)) : text,
   );
 
-/** A row holds only what differs from the one before. @param {Verdict | undefined} verdict @returns {Row[]} */
+/**
+ * Returns a verdict's whole rows. As stored, each holds only what differs from the one before.
+ * @param {Verdict | undefined} verdict @returns {Row[]}
+ */
 function rowsOf(verdict) {
   const last = {};
   return (verdict?.rows ?? []).map((row) => Object.assign({}, Object.assign(last, row)));
@@ -102,7 +105,10 @@ export async function rangeSummary(site, older, newer) {
   );
 }
 
-/** A section's open list, then its folds. @param {Site} site @param {Row[]} rows @param {Limits} limits */
+/**
+ * Draws a section's open list, then its folds.
+ * @param {Site} site @param {Row[]} rows @param {Limits} limits
+ */
 function lists(site, rows, limits) {
   const list = (/** @type {Row[][]} */ items) => el("ul", {}, ...items.map((behind) => item(site, behind)));
   /** @type {Row[][]} */
@@ -138,7 +144,10 @@ const fold = (title, ...content) => el("details", { class: "wl-more" }, el("summ
 /** @param {Phrase} texts */
 const phrase = (texts = []) => texts.map((text, at) => (at % 2 && text ? el("code", {}, text) : text));
 
-/** Each phrase drops the prose that it starts with, where the last did too. @param {Row[][]} lists @param {"parts" | "group"} key */
+/**
+ * Joins phrases with commas. Each drops the opening words that it shares with the one before.
+ * @param {Row[][]} lists @param {"parts" | "group"} key
+ */
 const inOneBreath = (lists, key) =>
   lists.flatMap((rows, at) => {
     const [texts, last] = [rows, lists[at - 1]].map((some) => some?.[0][key] ?? []);

@@ -17,13 +17,16 @@ export const loadTracks = (site) =>
     return tracks.map((/** @type {any[]} */ [weave, steps]) => ({ weave, steps: steps.map(readStep) }));
   });
 
-/** The tracks of all files that ever had the path. @param {Site} site @param {string} id */
+/** Loads the tracks of all files that ever had the path. @param {Site} site @param {string} id */
 export const tracksOf = (site, id) =>
   site.once(`tracks of ${id}`, async () =>
     (await loadTracks(site)).filter(({ steps }) => steps.some((step) => step.id === id)),
   );
 
-/** The step that gave the file its state in that release, or -1. @param {Track} track @param {number} release */
+/**
+ * Finds the step that gave the file its state in that release, or -1.
+ * @param {Track} track @param {number} release
+ */
 export const stepAt = (track, release) => track.steps.findLastIndex((step) => step.release <= release);
 
 /** @param {Site} site @param {Track} track @param {number} step @returns {Promise<FileVersion>} */
@@ -34,7 +37,10 @@ export async function loadStep(site, track, step) {
   return { track, step, ...(versions[step] ?? { lines: [] }) };
 }
 
-/** The file that had this path in this release, if any. @param {Site} site @param {string | undefined} id @param {string} version */
+/**
+ * Loads the file that had this path in this release, if any.
+ * @param {Site} site @param {string | undefined} id @param {string} version
+ */
 export async function loadFile(site, id, version) {
   if (!id) return null;
   const [tracks, { versions }] = await Promise.all([tracksOf(site, id), site.index()]);

@@ -20,7 +20,11 @@ function tokenize(row) {
 /** @param {string[]} tokens */
 const weigh = (tokens) => tokens.reduce((sum, token) => sum + token.trim().length, 0);
 
-/** A quick bound, from the tokens that both have in any order. @param {ReturnType<typeof tokenize>} one @param {ReturnType<typeof tokenize>} other */
+/**
+ * Returns an upper bound on how alike two lines are, from 0 to 1, by the tokens that they share in any
+ * order.
+ * @param {ReturnType<typeof tokenize>} one @param {ReturnType<typeof tokenize>} other
+ */
 function similarity(one, other) {
   const [ours, theirs] = [new Set(one.tokens), new Set(other.tokens)];
   const shared = Math.min(
@@ -32,7 +36,8 @@ function similarity(one, other) {
 }
 
 /**
- * The block's lines side by side. Lines that resemble each other share a pair and have their changes marked.
+ * Puts the block's lines side by side. Lines that resemble each other share a pair and have their changes
+ * marked.
  * @param {Row[]} removed @param {Row[]} added
  * @returns {[Row | undefined, Row | undefined][]}
  */

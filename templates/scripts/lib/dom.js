@@ -17,7 +17,11 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** Markup with holes, for children or after `attribute=`. Line breaks and their indents are dropped. @param {TemplateStringsArray} texts @param {unknown[]} holes */
+/**
+ * Makes nodes from markup with holes, for children or after `attribute=`. Line breaks and their indents are
+ * dropped.
+ * @param {TemplateStringsArray} texts @param {unknown[]} holes
+ */
 export function html(texts, ...holes) {
   const mark = (/** @type {number} */ at) =>
     texts[at].endsWith("=") ? `$${at}` : `<template id=${at}></template>`;
@@ -113,7 +117,10 @@ export const fill = (container, make) =>
 /** Resolves once what is in the document now has been drawn. */
 export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-/** Whether a key press is ours to take: not typing, not a browser shortcut. @param {KeyboardEvent} event */
+/**
+ * Tells whether a key press is ours to take: not typing, not a browser shortcut.
+ * @param {KeyboardEvent} event
+ */
 export function isPlainKey(event) {
   const field = "input:not([type=checkbox], [type=radio]), select, textarea, [contenteditable]";
   const typing = event.target instanceof Element && event.target.matches(field);

@@ -6,12 +6,12 @@ import { byText } from "./text.js";
 
 const AROUND_PATH = /^(File )?["'`]?(\.?\/)*|["'`]?((:|#L|, line )\d[^/]*)?$/g;
 
-/** The line that was named after a path, or 0. @param {string} typed */
+/** Returns the line that was named after a path, or 0. @param {string} typed */
 export const lineIn = (typed) => Number(typed.match(/(?::|#L|, line )(\d+)[^/\\]*$/)?.[1] ?? 0);
 
 /**
- * How well a path fits: 0 as a whole, 1 by its last parts or a pattern, 2 as the end of a longer path that
- * was pasted, 3 by a fragment, and -1 not at all.
+ * Returns a function that rates how well a path fits: 0 as a whole, 1 by its last parts or a pattern, 2 as
+ * the end of a longer path that was pasted, 3 by a fragment, and -1 not at all.
  * @param {string} typed @param {Site} site
  */
 function fitOf(typed, { package: packageName }) {
@@ -43,13 +43,19 @@ function fitOf(typed, { package: packageName }) {
   };
 }
 
-/** For a filter's field, which lets all through while it is empty. @param {string} typed @param {Site} site */
+/**
+ * Returns the test of a filter's field, which lets all paths through while it is empty.
+ * @param {string} typed @param {Site} site
+ */
 export function pathFilter(typed, site) {
   const fit = fitOf(typed, site);
   return (/** @type {string} */ path) => !typed.trim() || fit(path) >= 0;
 }
 
-/** Every path that fits, best first. @param {string} typed @param {import("./site.js").Path[]} paths @param {Site} site */
+/**
+ * Lists every path that fits, best first.
+ * @param {string} typed @param {import("./site.js").Path[]} paths @param {Site} site
+ */
 export function matchPaths(typed, paths, site) {
   const fit = fitOf(typed, site);
   const found = paths.map((file) => ({ file, tier: fit(file.path) })).filter(({ tier }) => tier >= 0);

@@ -8,8 +8,8 @@ const LANDMARKS = ".wl-file, .wl-hit";
 let stopAiming = () => {};
 
 /**
- * Files take their real height only once they are near the screen, so aim again whenever the page
- * changes size, until it has settled or the reader takes over.
+ * Keeps a target in view while the page settles. Files take their real height only once they are near the
+ * screen, so aim again whenever the page changes size, until it has settled or the reader takes over.
  * @param {HTMLElement} page @param {() => void} aim
  */
 export function keepAiming(page, aim) {
@@ -32,7 +32,11 @@ export function keepAiming(page, aim) {
   aim();
 }
 
-/** Call it once the page is filled. @param {import("./site.js").Page} page */
+/**
+ * Saves the scroll position and the open files, and restores them on return. Call it once the page is
+ * filled.
+ * @param {import("./site.js").Page} page
+ */
 export function keepPlace({ element, signal }) {
   const folds = () => /** @type {HTMLDetailsElement[]} */ (findAll(element, ".wl-file > details"));
   const save = () => {
@@ -73,7 +77,11 @@ export function stored(storage, key, value) {
   }
 }
 
-/** Hosts refuse a long address, so a pasted traceback goes into the fragment. @param {URLSearchParams} query */
+/**
+ * Returns a query as the end of a URL. Hosts refuse a long address, so a pasted traceback goes into the
+ * fragment.
+ * @param {URLSearchParams} query
+ */
 export const queryPart = (query) => `${String(query).length > LONGEST_QUERY ? "#" : "?"}${query}`;
 
 /** @param {Location} url */
@@ -100,7 +108,7 @@ export function stayInPage({ element, signal }) {
   };
 }
 
-/** For a page that shows what its query asks. @param {import("./site.js").Page} page */
+/** Reloads the page whenever its query changes. @param {import("./site.js").Page} page */
 export function followQuery({ element }) {
   const query = queryOf(location);
   element.addEventListener("moved", () => queryOf(location) !== query && location.reload());

@@ -29,7 +29,10 @@ export class Site {
     this.package = root.pathname.match(/([a-z0-9-]*)\/$/)?.[1] ?? ""; // a folder is named after its package
   }
 
-  /** What `make` gives, made once. A failure is not kept. @template T @param {string} key @param {() => Promise<T>} make @returns {Promise<T>} */
+  /**
+   * Returns what `make` gives, made once. A failure is not kept.
+   * @template T @param {string} key @param {() => Promise<T>} make @returns {Promise<T>}
+   */
   once(key, make) {
     const promise = this.#kept.get(key) ?? make();
     this.#kept.set(key, promise);
@@ -57,13 +60,16 @@ export class Site {
     return this.#load(`unlisted/${id}`);
   }
 
-  /** One value of a sharded document. @param {string} name @param {string} key */
+  /** Loads one value of a sharded document. @param {string} name @param {string} key */
   async entry(name, key) {
     const [shard] = await this.#shards(name, key, 1);
     return shard && Object.hasOwn(shard, key) ? shard[key] : undefined;
   }
 
-  /** The entries whose keys start so. @param {string} name @param {string} prefix @returns {Promise<[string, any][]>} */
+  /**
+   * Loads the entries whose keys start with the prefix.
+   * @param {string} name @param {string} prefix @returns {Promise<[string, any][]>}
+   */
   async entries(name, prefix, mostShards = Number.POSITIVE_INFINITY) {
     const shards = await this.#shards(name, prefix, mostShards);
     return shards.flatMap(Object.entries).filter(([key]) => key.startsWith(prefix));
@@ -89,7 +95,7 @@ export class Site {
     });
   }
 
-  /** For a page that is older than the data. Never returns, and gives up if reloading has not helped. */
+  /** Reloads a page that is older than the data. Never returns, and gives up if reloading has not helped. */
   async reload() {
     const reloadedFor = JSON.stringify(await this.#fetch(MANIFEST, "no-cache"));
     if (history.state?.reloadedFor === reloadedFor)
@@ -125,7 +131,11 @@ export class Site {
     return this.url(`search/${queryPart(new URLSearchParams({ find: query }))}`);
   }
 
-  /** A shard's name starts with its lowest key, as UTF-8 in hex. @param {string} name @param {string} prefix @param {number} most */
+  /**
+   * Loads the shards that may hold keys with the prefix. A shard's name starts with its lowest key, as UTF-8
+   * in hex.
+   * @param {string} name @param {string} prefix @param {number} most
+   */
   async #shards(name, prefix, most) {
     const names = (await this.manifest()).shards[name] ?? [];
     const hex = [...new TextEncoder().encode(prefix)]

@@ -15,14 +15,17 @@ import { byText, count } from "./text.js";
 /** @param {Site} site @param {string} name */
 export const symbolUrl = (site, name) => site.url(`symbols/?${new URLSearchParams({ name })}`);
 
-/** Without the module. @param {string} name @param {number} depth */
+/** Returns a definition's name without its module. @param {string} name @param {number} depth */
 export const shortName = (name, depth) =>
   name
     .split(".")
     .slice(-depth - 1)
     .join(".");
 
-/** The twin of `dotted_name` in `history/symbols.py`. @param {string} typed */
+/**
+ * Turns a typed name into a dotted one, as `dotted_name` in `history/symbols.py` does.
+ * @param {string} typed
+ */
 export const dottedName = (typed) =>
   typed
     .replace(/^[\s`'"@]+|[\s`'"@]+$/g, "")
@@ -33,7 +36,7 @@ export const dottedName = (typed) =>
     .replace(/^[. ]+|[. ]+$/g, "");
 
 /**
- * Every definition that the name fits, in groups, the best first. The twin of `match_symbols`.
+ * Lists every definition that the name fits, in groups, the best first. The twin of `match_symbols`.
  * @param {Site} site @param {string} typed @returns {Promise<Entry[][]>}
  */
 export async function matchSymbols(site, typed) {
@@ -71,13 +74,19 @@ export const describeSymbol = (site, { name, changes, last, gone }) => ({
 export const findDefinitions = async (site, query) =>
   (await matchSymbols(site, query)).flat().map((entry) => describeSymbol(site, entry));
 
-/** The histories that end in this file. @param {Site} site @param {string} id @returns {Promise<History[]>} */
+/**
+ * Loads the histories that end in this file.
+ * @param {Site} site @param {string} id @returns {Promise<History[]>}
+ */
 export const historiesEndingIn = (site, id) =>
   site.once(`histories of ${id}`, async () =>
     ((await site.entry("definitions", id))?.here ?? []).map(readHistory),
   );
 
-/** The histories of all that was ever defined in these files, and perhaps more. @param {Site} site @param {string[]} ids */
+/**
+ * Loads the histories of all that was ever defined in these files, and perhaps more.
+ * @param {Site} site @param {string[]} ids
+ */
 export async function historiesThrough(site, ids) {
   const files = await Promise.all(ids.map((id) => site.entry("definitions", id)));
   const homes = new Set([...ids, ...files.flatMap((file) => file?.elsewhere ?? [])]);

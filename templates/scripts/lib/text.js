@@ -16,7 +16,7 @@ function spell(character) {
   return code <= 0xffff ? `\\u${hex(code, 4)}` : `\\U${hex(code, 8)}`;
 }
 
-/** The character that `spell` wrote. @param {string} spelled */
+/** Returns the character that `spell` wrote. @param {string} spelled */
 export function unspell(spelled) {
   const named = Object.keys(NAMED).find((character) => NAMED[character] === spelled);
   const code = Number.parseInt(spelled.slice(2), 16);
@@ -36,5 +36,8 @@ export const thousands = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, 
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Python's order, whatever the reader's locale. @param {string} one @param {string} other */
+/**
+ * Compares two texts as Python does, whatever the reader's locale.
+ * @param {string} one @param {string} other
+ */
 export const byText = (one, other) => (one < other ? -1 : one > other ? 1 : 0);

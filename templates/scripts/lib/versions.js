@@ -15,7 +15,10 @@ function canonical(version) {
     .replace(/^([\d.!]+?)(\.0)+(?![\d.])/, "$1");
 }
 
-/** The position of the version that was typed, or -1. @param {string} typed @param {string[]} versions */
+/**
+ * Returns the position of the version that was typed, or -1.
+ * @param {string} typed @param {string[]} versions
+ */
 export function findVersion(typed, versions) {
   if (typed.trim().toLowerCase() === "latest") return versions.length - 1;
   const wanted = canonical(typed);
@@ -25,7 +28,10 @@ export function findVersion(typed, versions) {
     : versions.findIndex((version) => canonical(version) === wanted);
 }
 
-/** The newest of the versions that start most like the typed one. @param {string} typed @param {string[]} versions */
+/**
+ * Returns the newest of the versions that start most like the typed one.
+ * @param {string} typed @param {string[]} versions
+ */
 export function nearestVersion(typed, versions) {
   for (let length = typed.length; length > 0; length--) {
     const found = versions.findLast((version) => version.startsWith(typed.slice(0, length)));

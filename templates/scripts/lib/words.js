@@ -34,7 +34,7 @@ export function wordsIn(line) {
   return words;
 }
 
-/** The indexed words that a change must all hold. @param {string} query */
+/** Lists the indexed words that a change must all hold. @param {string} query */
 export function queryTerms(query) {
   /** @type {Set<string>} */
   const terms = new Set();

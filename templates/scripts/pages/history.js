@@ -36,7 +36,7 @@ export async function start(page) {
 }
 
 /**
- * Returns the row's release, if that holds the file.
+ * Adds the buttons to a row of the history. Returns the row's release, if that holds the file.
  * @param {HTMLElement} row @param {import("../lib/site.js").Site} site @param {FileDiff[]} opened
  */
 function addButtons(row, site, opened) {

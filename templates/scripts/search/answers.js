@@ -35,7 +35,10 @@ export async function lookUp(site, query) {
 /** @param {Site} site @param {string} version */
 export const releaseLink = (site, version) => el("a", { href: site.releaseUrl(version) }, version);
 
-/** A file's history or, if a line was typed after its path, that line. @param {Site} site @param {import("../lib/site.js").Path} file @param {string} query */
+/**
+ * Returns the URL of a file's history or, if a line was typed after its path, that line.
+ * @param {Site} site @param {import("../lib/site.js").Path} file @param {string} query
+ */
 export const fileUrl = (site, file, query) =>
   lineIn(query) ? site.viewUrl(file, file.lastHeldBy ?? "latest", lineIn(query)) : site.historyUrl(file);
 
@@ -44,7 +47,7 @@ export const fileItem = ({ site, query }, { file }) =>
   html`<li><a class=wl-path href=${fileUrl(site, file, query)}>${file.path}${lineIn(query) && `:${lineIn(query)}`}</a>
     <span>${file.note}</span>`;
 
-/** The sentence about a version or a name, if that is what was asked for. @param {Found} found */
+/** Returns the sentence about a version or a name, if that is what was asked for. @param {Found} found */
 export function namedAnswer(found) {
   const { site, query, lead, pins, symbols } = found;
   if (lead === "version") return html`<p class=wl-answer>Release ${releaseLink(site, found.version)}`;
@@ -82,7 +85,10 @@ async function verdict(found) {
   return [caveat ? " was not found." : " never occurred in the code of these releases.", caveat];
 }
 
-/** A thing is gone while as many of it went as came. @param {Found} found @param {{version: string, added: number, removed: number}[]} steps */
+/**
+ * Says when something came and went. It is gone while as much of it was removed as was added.
+ * @param {Found} found @param {{version: string, added: number, removed: number}[]} steps
+ */
 function lifetime({ site, index }, steps) {
   const byVersion = Map.groupBy(steps, (step) => step.version);
   let held = 0;

@@ -13,7 +13,10 @@ import { isTraceback } from "./traceback.js";
 
 /** @typedef {{text: string, note: string, href: string}} Suggestion */
 
-/** The query with its last word completed. @param {Site} site @param {string} query @returns {Promise<string[]>} */
+/**
+ * Suggests the query with its last word completed.
+ * @param {Site} site @param {string} query @returns {Promise<string[]>}
+ */
 export async function completions(site, query) {
   const [, head, last] = query.match(/^(.*\s)?(\S+)$/) ?? [];
   const [term, ...more] = queryTerms(last ?? "");
@@ -49,7 +52,10 @@ export function takeQuery({ element }) {
   return box;
 }
 
-/** The arrows and Escape move between the box and the results. @param {import("../lib/site.js").Page} page */
+/**
+ * Lets the arrows and Escape move between the box and the results.
+ * @param {import("../lib/site.js").Page} page
+ */
 export function startResultKeys({ element }) {
   element.addEventListener("keydown", (event) => {
     if (!["ArrowDown", "ArrowUp", "Escape"].includes(event.key) || event.defaultPrevented) return;

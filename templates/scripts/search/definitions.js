@@ -65,7 +65,10 @@ async function frameRow(site, frame, files, versions) {
     ${answers.length ? answers : html`<p>${why}. The file last changed in ${last}</p>`}</li>`;
 }
 
-/** A cosmetic change cannot have caused the traceback. @param {Site} site @param {import("../lib/symbols.js").History} history */
+/**
+ * Says when a definition last changed. Cosmetic changes are left out, as they cannot cause a traceback.
+ * @param {Site} site @param {import("../lib/symbols.js").History} history
+ */
 function lastChanges(site, { name, events }) {
   const changes = events.filter(({ label, namesake }) => label !== "cosmetic" && !namesake).reverse();
   const links = changes

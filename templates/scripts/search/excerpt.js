@@ -40,7 +40,7 @@ export async function excerptOf(site, { file, version, release, track, step }, t
   return html`${links}${more.length && fold}`;
 }
 
-/** The part of a long line that holds the word. @param {string} text @param {string} word */
+/** Returns the part of a long line that holds the word. @param {string} text @param {string} word */
 function around(text, word) {
   const start = Math.max(text.toLowerCase().indexOf(word) - LONGEST_SHOWN / 3, 0);
   const end = start + LONGEST_SHOWN;

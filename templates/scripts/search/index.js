@@ -7,10 +7,16 @@ import { byText } from "../lib/text.js";
 /** @typedef {{version: string, release: number, file: import("../lib/site.js").Path, track: import("../diff/weave.js").Track, step: number, added: number, removed: number}} Hit */
 /** @typedef {[version: string, text: string | null, url: string | null][]} NameHistory */
 
-/** The segments of the word index, each for a run of releases. @param {Record<string, unknown>} listed */
+/**
+ * Lists the segments of the word index, each for a run of releases.
+ * @param {Record<string, unknown>} listed
+ */
 const segmentsIn = (listed) => Object.keys(listed).filter((name) => name.startsWith("words-"));
 
-/** Per segment, each term's postings. @param {Site} site @param {string[]} terms @returns {Promise<[string, (string | undefined)[]][]>} */
+/**
+ * Loads each term's postings in each segment.
+ * @param {Site} site @param {string[]} terms @returns {Promise<[string, (string | undefined)[]][]>}
+ */
 export const postingsOf = async (site, terms) =>
   Promise.all(
     segmentsIn((await site.manifest()).shards).map(async (segment) => [
@@ -31,7 +37,7 @@ function readPostings(postings) {
   return counts;
 }
 
-/** By version, what each release changed, in the order of the index's numbers. @param {Site} site */
+/** Loads what each release changed, by version, in the order of the index's numbers. @param {Site} site */
 const changesOf = (site) =>
   site.once("changes", async () => {
     const [tracks, paths] = await Promise.all([loadTracks(site), site.paths()]);
@@ -45,7 +51,10 @@ const changesOf = (site) =>
     );
   });
 
-/** The changes that hold all terms, oldest first, with the line counts of the rarest. @param {Site} site @param {string[]} terms */
+/**
+ * Finds the changes that hold all terms, oldest first, with the line counts of the rarest.
+ * @param {Site} site @param {string[]} terms
+ */
 export async function findHits(site, terms) {
   /** @type {Hit[]} */
   const hits = [];
@@ -67,7 +76,10 @@ export async function findHits(site, terms) {
   return hits.sort((a, b) => a.release - b.release || a.file.order - b.file.order);
 }
 
-/** What the index lacks, and in how many files. @param {Site} site @returns {Promise<[string, number][]>} */
+/**
+ * Finds what the index lacks, and in how many files.
+ * @param {Site} site @returns {Promise<[string, number][]>}
+ */
 export async function findUnindexed(site) {
   const lists = await Promise.all(
     segmentsIn((await site.manifest()).documents).map((name) => site.data(name)),
@@ -76,7 +88,10 @@ export async function findUnindexed(site) {
   return reasons.map((reason) => [reason, new Set(lists.flatMap((list) => list[reason] ?? [])).size]);
 }
 
-/** Longer words that start so; those in most releases first, dotted ones last. @param {Site} site @param {string} prefix */
+/**
+ * Lists longer words with this prefix: those in most releases first, dotted ones last.
+ * @param {Site} site @param {string} prefix
+ */
 export async function complete(site, prefix) {
   const found = await Promise.all(
     segmentsIn((await site.manifest()).shards).map((segment) => site.entries(segment, prefix, 2)),
@@ -91,7 +106,10 @@ export async function complete(site, prefix) {
     .map(({ word }) => word);
 }
 
-/** Public symbols whose name ends with the query, and the dependency of that name. @param {Site} site @param {string} query */
+/**
+ * Finds public symbols whose name ends with the query, and the dependency of that name.
+ * @param {Site} site @param {string} query
+ */
 export async function findNames(site, query) {
   const typed = query.replace(/\(\)$/, "");
   if (!/^[\p{L}\p{N}_.-]+$/u.test(typed)) return { symbols: [], pins: [] };

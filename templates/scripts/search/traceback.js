@@ -17,7 +17,10 @@ const FRAME =
 // Rich and IPython point at one of several lines. A log escapes line breaks, and an exception group draws bars.
 const BEFORE_SOURCE = /^.*?(❱|-->) \d+[\s│]*|^(\\n|[\s|])+/s;
 
-/** In the order printed, through chained exceptions too. @param {string} text @returns {Frame[]} */
+/**
+ * Lists a traceback's frames in the order printed, through chained exceptions too.
+ * @param {string} text @returns {Frame[]}
+ */
 export function framesOf(text) {
   const found = [...text.matchAll(FRAME)];
   return found.map((match, at) => {
@@ -39,7 +42,10 @@ export const isTraceback = (query) => framesOf(query).length > 0;
 /** @param {string} text */
 const squeezed = (text) => text.replace(/[\s\\]+/g, "");
 
-/** The package's files that the frame is in: as a wheel has it, and as an sdist does. @param {Frame} frame @param {Path[]} paths */
+/**
+ * Finds the package's files that the frame is in: as a wheel has it, and as an sdist does.
+ * @param {Frame} frame @param {Path[]} paths
+ */
 export function filesOf(frame, paths) {
   const typed = `/${frame.path}`;
   // Below site-packages the whole path must fit: another package may vendor a copy.
@@ -51,8 +57,8 @@ export function filesOf(frame, paths) {
 }
 
 /**
- * The definitions that the frame may be in. It names neither its class nor its release, so every version of
- * the file is tried, and the first of these tests that any passes decides.
+ * Finds the definitions that the frame may be in. It names neither its class nor its release, so every
+ * version of the file is tried, and the first of these tests that any passes decides.
  * @param {Site} site @param {Frame} frame @param {Path[]} files @returns {Promise<Span[]>}
  */
 export async function definitionsOf(site, { line, name, after }, files) {
@@ -83,7 +89,10 @@ export async function definitionsOf(site, { line, name, after }, files) {
   return [...new Map(best.map((span) => [span.history, span])).values()].sort((a, b) => a.first - b.first);
 }
 
-/** Every version of the files, oldest first, with its lines squeezed. @param {Site} site @param {Path[]} files */
+/**
+ * Loads every version of the files, oldest first, with its lines squeezed.
+ * @param {Site} site @param {Path[]} files
+ */
 async function versionsOf(site, files) {
   const read = async (/** @type {string} */ id) => {
     /** @type {Map<unknown, string>} most lines are in many versions */

@@ -84,5 +84,5 @@ class Templates:
 
     @cached_property
     def assets_folder(self) -> str:
-        """The assets' folder. It is named by its content, so that a browser never mixes the scripts of two builds."""
+        """The assets' folder, named by its content so that a browser never mixes two builds' scripts."""
         return f"assets/{key_of(self.assets)[:10]}/"

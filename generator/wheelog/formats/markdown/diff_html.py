@@ -36,7 +36,7 @@ class Rendered(NamedTuple):
 def render_diffs(
     changes: Sequence[FileChange], diff: Diff, colours: Colours, settings: Settings
 ) -> dict[str, Rendered]:
-    """By path, for the files that have lines. Open files get the page's budget first."""
+    """Render the diff of each file that has lines, by path. Open files get the page's budget first."""
     rendered = {}
     budget, limit = settings.page_budget, settings.max_line_length
     for change in sorted(changes, key=lambda change: bool(change.fold)):
@@ -56,7 +56,10 @@ def render_diffs(
 
 
 def _lines_html(hunks: Sequence[Hunk], step: Step, limit: int) -> str:
-    """A bare `<p>` per line: table rows take ten times as long to lay out. CSS counts the lines."""
+    """Return the hunks as HTML.
+
+    Each line is a bare `<p>`: table rows take ten times as long to lay out. CSS counts the lines.
+    """
     added, around = chain.from_iterable(edit.added for edit in step.edits), iter(step.around)
     parts = []
     for hunk in hunks:

@@ -28,7 +28,7 @@ def prose(text: str) -> str:
 
 
 def _guarded(word: str) -> str:
-    """The sentence's punctuation stays outside the backticks, and so does a lone bracket."""
+    """Put a word that Markdown would interpret in backticks; punctuation and lone brackets stay outside."""
     if not _MARKUP.search(word):
         return word
     core = word.strip("\"'“”,.;")
@@ -52,12 +52,15 @@ def code(text: str) -> str:
 
 
 def cell(markdown: str) -> str:
-    """In a table, even a code span ends at a pipe."""
+    """Escape Markdown for a table's cell, where even a code span ends at a pipe."""
     return markdown.replace("|", r"\|")
 
 
 def phrase(parts: Iterable[Sequence[Any]], link: Callable[[str, Place], str] | None = None) -> str:
-    """Parts are (text, is_code) or (text, is_code, place); `link` wraps those that have a place."""
+    """Return a phrase of prose and code as Markdown.
+
+    Parts are (text, is_code) or (text, is_code, place); `link` wraps those that have a place.
+    """
     line = ""
     # Neighbours are joined first, since two harmless halves can make markup.
     for (is_code, *place), run in groupby((part for part in parts if part[0]), key=lambda part: part[1:]):
@@ -69,7 +72,7 @@ def phrase(parts: Iterable[Sequence[Any]], link: Callable[[str, Place], str] | N
 
 
 def quoted(value: str) -> str:
-    """As the value of an attribute, in the quotes that need no entities."""
+    """Quote text as the value of an attribute, in the quotes that need no entities."""
     text = escape(value, quote=False)
     return f"'{text}'" if '"' in text and "'" not in text else '"' + text.replace('"', "&quot;") + '"'
 

@@ -20,7 +20,7 @@ def fence_key(fence: str) -> str:
 
 
 def pack(diffs: Iterable[tuple[str, str]]) -> tuple[str, bytes]:
-    """From (fence, HTML) pairs: a name that stands for the content, and the file's bytes."""
+    """Pack (fence, HTML) pairs into a file. Return a name that stands for its content, and its bytes."""
     finished: Finished = {}
     for fence, html in diffs:
         finished.setdefault(fence_key(fence), []).append(html)
@@ -29,7 +29,7 @@ def pack(diffs: Iterable[tuple[str, str]]) -> tuple[str, bytes]:
 
 
 def unpack(data: bytes) -> Finished | None:
-    """None if the file is damaged."""
+    """Read the diffs that `pack` wrote. Return None if the file is damaged."""
     try:
         return msgspec.json.decode(zstandard.decompress(data), type=Finished)
     except (zstandard.ZstdError, msgspec.DecodeError):

@@ -27,7 +27,7 @@ def render(template: str, **context: Any) -> str:
 
 
 def render_text(templates: Templates, template: str, pasted: bool = False, **context: Any) -> str:
-    """Markdown that is `pasted` elsewhere comes without the comments, which only the site reads."""
+    """Render a template. Markdown to be `pasted` elsewhere lacks the comments, which only the site reads."""
     try:
         return (
             _environment(templates, template.endswith(".md"), pasted).get_template(template).render(context)
@@ -57,7 +57,10 @@ def render_page(
     searchable: bool = False,
     **context: Any,
 ) -> Files:
-    """`data` is for the page's script: `scripts/pages/KIND.js` if there is one, or else `script`."""
+    """Render a page of the site, with its front matter, as the file `index.md` in its folder.
+
+    `data` is for the page's script: `scripts/pages/KIND.js` if there is one, or else `script`.
+    """
     templates = _first_seen(templates)
     context = {"kind": kind, "title": title, "root": "../" * folder.count("/")} | context
     root = context["root"]
@@ -97,7 +100,7 @@ def _as_visible_text(value: object) -> object:
 
 @cache
 def _first_seen(templates: Templates) -> Templates:
-    """An equal one that has read its files already."""
+    """Return the first equal `Templates`, which has read its files already."""
     return templates
 
 

@@ -39,7 +39,7 @@ def comparison_text(
     max_chars: int | None,
     coloured: bool,
 ) -> str:
-    """The first lines are about the whole pair, whatever `parts` holds."""
+    """Return a comparison as text. Its first lines are about the whole pair, whatever `parts` holds."""
     title = Styled(visible(whole.title), BOLD)
     head = as_text([title, "", visible(wording.headline(whole)), wording.totals(whole), *notices], coloured)
     files = {change.path: change for change in parts.diffed}
@@ -68,7 +68,7 @@ def names_text(parts: Parts, max_chars: int | None) -> str:
 
 
 def _closed(section: Section) -> Section:
-    """A terminal cannot unfold. So a fold with nothing to act on is only counted, and the others are open."""
+    """Fit a section to a terminal: open each fold that has something to act on, and only count the others."""
     closed = [fold for fold in section.folds if all(item.tag in ("", "minor") for item in fold.items)]
     counted = [
         Item("", Part(f"{title}:"), say("listed by --format markdown"), None, importance=items[0].importance)

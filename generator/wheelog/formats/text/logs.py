@@ -28,7 +28,7 @@ def headlines_text(rows: Iterable[tuple[Release, str]]) -> Iterator[Line]:
 
 
 def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
-    """With `diff`, each event is followed by its hunks."""
+    """Yield the lines of a file's history. With `diff`, each event is followed by its hunks."""
     rows = columns(
         (
             version,
@@ -46,7 +46,10 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
 def hits_text(
     query: str, hits: Sequence[Hit], answer: Presence | None, unseen: str, diff: Diff | None
 ) -> Iterator[Line]:
-    """`answer` is None for a query of several words. `unseen` is what the search could not see."""
+    """Yield the lines of a word's history.
+
+    `answer` is None for a query of several words. `unseen` is what the search could not see.
+    """
     yield visible(query + _finding(hits, answer, unseen))
     if unseen:
         yield f"Not searched: {unseen}."

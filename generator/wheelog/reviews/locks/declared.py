@@ -25,7 +25,7 @@ def direct_dependencies(beside: Beside) -> frozenset[str]:
 
 
 def pdm_sources(beside: Beside) -> list[tuple[str, str]]:
-    """Patterns of package names, each with the index that such a package is bound to."""
+    """List patterns of package names, each with the index that such a package is bound to."""
     sources = [
         source for source in _at(_toml(beside, "pyproject.toml"), "tool.pdm.source.*") if _at(source, "url")
     ]

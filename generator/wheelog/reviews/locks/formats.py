@@ -39,7 +39,7 @@ def _hashes(*files: _File | None) -> list[tuple[str, str]]:
 
 
 def _host(*files: _File | None) -> str:
-    """Where a lock names no index, its files tell whether a package is public."""
+    """Return the private host or folder of the files, or "" if they are public. Some locks name no index."""
     places = (file.url or file.path for file in files if file)
     private = next((place for place in places if place and not _PUBLIC_FILE.fullmatch(place)), "")
     return "://".join(origin(private)) if private.startswith("http") else private.rpartition("/")[0]
@@ -138,7 +138,7 @@ def read_poetry(data: Table, _: Beside) -> Lock:
 
 
 class _Elsewhere(Struct, kw_only=True):
-    """How PDM and Pipenv mark an entry that is not on an index."""
+    """The keys with which PDM and Pipenv mark an entry that is not on an index."""
 
     version: str = ""
     git: str = ""
@@ -250,7 +250,7 @@ class _PylockPackage(Struct):
 
 
 class _Pylock(Struct, rename="kebab"):
-    """Not packaging's reader, which refuses the whole file over one odd file name."""
+    """A pylock.toml. packaging's own reader would refuse the whole file over one odd file name."""
 
     lock_version: str
     packages: tuple[_PylockPackage, ...] = ()

@@ -55,7 +55,10 @@ def make_pin(
     requires: Iterable[str] = (),
     markers: Iterable[str] = (),
 ) -> Pin:
-    """`requires` may be whole requirements. The entry applies where any of the `markers` holds."""
+    """Make a pin from an entry of a lock, in any format.
+
+    `requires` may be whole requirements. The entry applies where any of the `markers` holds.
+    """
     name = canonicalize_name(name, validate=True)
     if kind == "index" and not _VERSION.fullmatch(version):
         kind = "unpinned"
@@ -72,7 +75,7 @@ def make_pin(
 
 
 def merged(pins: Iterable[Pin]) -> tuple[Pin, ...]:
-    """An entry with extras, or in a second group, is the same package again."""
+    """Merge the pins of a package that is listed again, with extras or in a second group."""
     distinct: dict[tuple[str, ...], Pin] = {}
     for pin in pins:
         key = pin.name, pin.version, pin.kind, pin.source
@@ -95,7 +98,7 @@ def names_in(requirements: Iterable[object]) -> frozenset[str]:
 
 
 def address(text: str) -> str:
-    """Without what may be a secret: a login, or a signed query."""
+    """Return an address without what may be a secret: a login, or a signed query."""
     return re.split("[?#]", without_credentials(text))[0].rstrip("/")
 
 
@@ -109,7 +112,7 @@ def index_address(text: str) -> str:
 
 @cache
 def pythons_of_marker(text: str) -> Pythons:
-    """Where the marker can hold on some system. One that cannot be judged holds everywhere."""
+    """Return the Pythons on which the marker can hold; all of them if it cannot be judged."""
     if "python_" not in text:
         return ANY_PYTHON
     try:

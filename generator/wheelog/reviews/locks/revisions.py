@@ -28,7 +28,7 @@ class Locks(NamedTuple):
 
 
 def read_locks(files: Sequence[Path], base: str | None, folder: Path) -> Locks:
-    """With `base` and no file, the lock is sought in `folder`."""
+    """Read the old and the new lock. With `base` and no file, the lock is sought in `folder`."""
     if len(files) not in ((2,) if base is None else (0, 1)):
         raise UsageError("give two lock files, OLD NEW; or --base REF, with at most one.")
     if base is None:
@@ -93,7 +93,10 @@ def _from_disk(path: Path) -> Lock:
 
 
 def _beside(folder: Path, name: str) -> bytes | None:
-    """Only a file of the project: an error message would quote a line of whatever a lock names."""
+    """Read a file that a lock names, or return None.
+
+    It must lie in the project, since an error message could quote one of its lines.
+    """
     path = Path(os.path.realpath(folder / name))
     roots = [root for root in (folder.resolve(), Path.cwd()) if path.is_relative_to(root)]
     hidden = any(part.startswith(".") for root in roots[:1] for part in path.relative_to(root).parts)
