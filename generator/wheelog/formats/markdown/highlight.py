@@ -152,8 +152,7 @@ def _python_fragment(lexer: Lexer, fragment: str) -> str:
 
 def _ends_in_a_string(lexer: Lexer, fragment: str) -> bool:
     """Tell whether the lexer is still in a string at the end, where it would take no "#" for a comment."""
-    # Only a brace or a backslash can make the lexer end a string elsewhere than `_STRING` does.
-    if not (re.search("['\"]", fragment) and re.search(r"[{\\]", fragment)):
+    if "'" not in fragment and '"' not in fragment:
         return False
     *_, (_, last, _) = lexer.get_tokens_unprocessed(fragment.removesuffix("\n") + " #")
     return last is not Comment.Single
