@@ -62,7 +62,7 @@ def _function_state(
     marks: tuple[tuple[Effect, str], ...],
     values: tuple[str, ...],
 ) -> State:
-    """`marks` and `values` are what the rest of the release says about its decorators and defaults."""
+    """Return the function's state, given the effects of its decorators and the values of its defaults."""
     owner, _, name = target.name.rpartition(".")
     effects = dict(marks)
     if owner and ("property" in effects or "attribute" in effects):
@@ -105,7 +105,7 @@ def _function_state(
 
 
 def _value_of(spaces: Namespaces, function: Target, default: str) -> str:
-    """A default that names a constant has that constant's value."""
+    """Return the value of the constant that a default names, or "" if it names none."""
     if not default.replace(".", "").isidentifier():
         return ""
     target = spaces.evaluate_beside(function, default)

@@ -32,7 +32,7 @@ class Classes:
         self._recall = spaces.inputs.results.recall
 
     def lineage(self, target: Target) -> list[Target]:
-        """The class and its bases, nearest first. One that cannot be read has no definition."""
+        """Return the class and its bases, nearest first. One that cannot be read has no definition."""
         module, name, definition, _ = target
         if not (definition and definition.what == "class"):
             return [Target(module, name)]
@@ -50,7 +50,7 @@ class Classes:
         return self._recall(("lineage", module, name, definition), trace)
 
     def member(self, target: Target, name: str) -> tuple[Target, bool] | None:
-        """Where the member is defined, and whether that is in a base."""
+        """Return where the member is defined, and whether that is in a base."""
         if name == "__init__":
             return self.constructor(target)
         found = [
@@ -61,7 +61,10 @@ class Classes:
         return max(found, key=lambda one: precedence(one[0].definition), default=None)
 
     def constructor(self, target: Target) -> tuple[Target, bool]:
-        """The one that Python would call, or make. It has no definition where we cannot tell."""
+        """Return the `__init__` that Python would call or make, and whether it is inherited.
+
+        It has no definition where reading cannot tell.
+        """
         lineage = self.lineage(target)
         unknown = Target(target.module, f"{target.name}.__init__")
         for index, owner in enumerate(lineage):
@@ -150,14 +153,14 @@ class Classes:
                     yield Doubt("decorator", definition.metaclass)
 
     def _is_offered(self, target: Target) -> bool:
-        """Whether its module, or a package above, has it among its public names."""
+        """Return whether the class is a public name of its module, or of a package above that."""
         module = target.module
         while module and ("._" in f".{module}" or target.name not in self._spaces.namespace(module).public):
             module = module.rpartition(".")[0]
         return bool(module)
 
     def _other_names(self, target: Target) -> list[str]:
-        """Its aliases, and the deprecated names of its module, which may be stand-ins for it."""
+        """Return the class's aliases, and its module's deprecated names, which may stand in for it."""
 
         def gather() -> dict[str, list[str]]:
             found = defaultdict(list)
@@ -173,7 +176,7 @@ class Classes:
 
 
 def _merged(lineages: list[list[Target]]) -> list[Target]:
-    """Python's own order of bases (C3), up to the limit. Where there is none, the first base goes first."""
+    """Merge the lineages of bases in Python's order (C3), up to the limit. In a conflict, the first wins."""
     if len(lineages) == 1:
         return lineages[0]
     rows = [row for row in (*lineages, [row[0] for row in lineages]) if row]
@@ -192,7 +195,7 @@ def _merged(lineages: list[list[Target]]) -> list[Target]:
 
 
 def precedence(member: Definition | None) -> int:
-    """What a class defines wins over what is set on `self`, and a constructor over other methods."""
+    """Rank a member: the class's own (2), set by its constructor (1), or set by another method (0)."""
     if member and member.binding == "instance":
         return 0 if member.traits else 1
     return 2

@@ -13,7 +13,7 @@ Locate = Callable[[Span | None, Span | None], Place | None]
 
 
 def compare_api(old: Surface, new: Surface, locate: Locate) -> list[ApiChange]:
-    """The most pressing first. A definition with several public names is listed under one."""
+    """List the changes, the most pressing first. A definition with several names is listed under one."""
     # A method may be inherited by hundreds of classes, and is judged once for them all.
     alike: dict[tuple[str, State | None, State | None], list[str]] = defaultdict(list)
     for name in changed_names(old, new):

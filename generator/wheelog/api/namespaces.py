@@ -84,7 +84,7 @@ class Namespaces:
         return self._recall(("target", module, name), find)
 
     def evaluate(self, module: str, dotted: str) -> Target:
-        """What a dotted name in the module's code refers to."""
+        """Return what a dotted name in the module's code refers to."""
         first, *rest = dotted.split(".")
         may_be_own = self.namespace(module).doubt and not stdlib.is_builtin(first, self.inputs.pythons)
         unbound = Target(module if may_be_own else "builtins", first)
@@ -98,14 +98,14 @@ class Namespaces:
         return target
 
     def evaluate_beside(self, user: Target, dotted: str) -> Target:
-        """A name in the header of a method or nested class is first looked for in the class around it."""
+        """Return what a name in a definition's header refers to, looking first in the class around it."""
         owner = user.name.rpartition(".")[0]
         if owner and (sibling := self.evaluate(user.module, f"{owner}.{dotted}")).definition:
             return sibling if sibling.name != user.name else self.evaluate(user.module, dotted)
         return self.evaluate(user.module, dotted)
 
     def deeper(self, module: str, step: Callable[[], T]) -> T | None:
-        """One more link of a chain of imports or bases. Past the limit, the module is not analysed."""
+        """Run one more step along a chain of imports or bases. Past the limit, give up and return None."""
         if self._depth >= LONGEST_CHAIN:
             self.inputs.give_up(module)
             return None
@@ -120,7 +120,7 @@ class Namespaces:
         return Target(child) if self.inputs.has(child) else None
 
     def _choose(self, here: Target, binding: Binding | Served) -> Target:
-        """Where a speed-up in native code has a fallback in Python, that one can be read."""
+        """Return what the binding refers to or, if that cannot be read, its fallback in Python."""
         target = self._follow(here, binding)
         outline = self.outline(here.module)
         if target.name and not target.definition and outline and here.name in outline.fallbacks:
@@ -151,7 +151,7 @@ class Namespaces:
         return here._replace(definition=binding)
 
     def _guess(self, here: Target, served: Served) -> Target:
-        """A lazy table names the module that holds the name, or gives its whole path."""
+        """Return what a lazily served name refers to, taking its hints for its module or its whole path."""
         for hint in served.hints:
             module, _, name = hint.replace(":", ".").rpartition(".")
             for source, wanted in ((hint, here.name), (f".{hint}", here.name), (module, name)):
@@ -198,7 +198,7 @@ class Namespaces:
         return True
 
     def _read_exports(self, module: str, space: Namespace, outline: Outline) -> dict[str, int]:
-        """As much of `__all__` as can be read."""
+        """Return as much of `__all__` as can be read, and set `space.listed` if that is all of it."""
         listed = dict(outline.exports or {})
         complete = outline.exports is not None and not outline.computed_exports
         for written in outline.exports_from:
@@ -214,7 +214,7 @@ class Namespaces:
     def _take_declared(
         self, module: str, space: Namespace, outline: Outline, listed: dict[str, int]
     ) -> list[str]:
-        """Binds and returns what is declared for type checkers, where something may serve it."""
+        """Bind and return the names declared for type checkers that something may serve at run time."""
         declared: Mapping[str, Binding | Served] = outline.declared
         vouched = []
         files = self.inputs.files(module)
@@ -249,7 +249,7 @@ class Namespaces:
         return bool(space.doubt or (source and name in source.set_elsewhere))
 
     def _take_star(self, module: str, space: Namespace, star: Import) -> set[str]:
-        """Binds the names of a star import, and returns those that are public where they come from."""
+        """Bind the names of a star import, and return those that are public where they come from."""
         source = self._absolute(module, star.module)
         if self.inputs.has(source):
             theirs = self.namespace(source)
@@ -274,7 +274,7 @@ class Namespaces:
         return public
 
     def _offered(self, module: str, outline: Outline) -> Iterator[str]:
-        """Without `__all__`: what it defines, and what it imports if its job is to gather names."""
+        """Yield what a module without `__all__` offers: its definitions, and the imports that it gathers."""
         defined = {name: one for name, one in outline.names.items() if isinstance(one, Definition)}
         kinds = {one.what for name, one in defined.items() if name[:2] != "__"}
         is_package, has_code = self._is_package(module), bool(kinds - {"attribute"})

@@ -77,7 +77,7 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
 
 
 def _pair(old: Parameters, new: Parameters) -> dict[int, int]:
-    """Those that a caller cannot name pair by their slot, and all others by name."""
+    """Map old positions to new ones: by name or, where a caller cannot name the parameter, by slot."""
     by_name = {one.kind if "*" in one.kind else one.name: index for index, one in enumerate(new)}
     partners = {}
     for index, one in enumerate(old):
@@ -126,7 +126,7 @@ def _compare_pair(before: Parameter, after: Parameter, keeps_position: bool) -> 
 
 
 def _is_respelled(before: Parameter, after: Parameter) -> bool:
-    """`m.x` may be `x`, and one private marker for "not given" stands for another."""
+    """Return whether two defaults may be one value: `m.x` and `x`, or two private markers."""
     old, new = (re.sub(r"\b[^\W\d]\w*+\.", "", one.default) for one in (before, after))
     are_markers = all(one.isidentifier() and one.startswith("_") for one in (old, new))
     return are_markers or old.lstrip("_") == new.lstrip("_")

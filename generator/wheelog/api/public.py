@@ -35,7 +35,7 @@ class _Listed(NamedTuple):
 
 
 class States(Mapping[str, State]):
-    """Kept by owner, so that classes share their tables and whole modules compare at once."""
+    """The state of each dotted name, in a table per module or class, so that tables compare at once."""
 
     def __init__(self) -> None:
         self.tables: dict[str, Table] = {"": {}}
@@ -109,7 +109,7 @@ def _read_surface(inputs: Inputs) -> Surface:
 
 
 def changed_names(old: Surface | None, new: Surface) -> Iterator[str]:
-    """The names whose entries differ."""
+    """Yield the names whose entries differ."""
     old_tables, new_tables = old.states.tables if old else {}, new.states.tables
     for owner in old_tables | new_tables:
         before, after = old_tables.get(owner, {}), new_tables.get(owner, {})
@@ -137,7 +137,7 @@ class _Lister:
         self._allowed = 0
 
     def add_public_module(self, module: str) -> None:
-        """Its package has been added before it."""
+        """Add the module and its names. Its package must have been added already."""
         state, tables = self._recall(("listing", module), lambda: self._list(module))
         for name, table, of_module in tables:
             self.states.tables[name] = self.states.tables.get(name, {}) | table if of_module else table
@@ -224,7 +224,7 @@ class _Lister:
         return table
 
     def _layers_of(self, owner: Target, inherited: bool) -> list[Table]:
-        """The members that one class defines, by precedence."""
+        """Return the members that one class defines, in a table for each precedence."""
         return self._recall(("layers", owner, inherited), lambda: self._layers(owner, inherited))
 
     def _layers(self, owner: Target, inherited: bool) -> list[Table]:

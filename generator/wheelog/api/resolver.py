@@ -26,7 +26,7 @@ class Resolver:
         self.classes = Classes(self.spaces)
 
     def resolve(self, dotted: str) -> State | None:
-        """None if the name is surely absent. If it only may resolve, `what` is "unknown"."""
+        """Return the name's state: None if it is surely absent, and "unknown" if it only may resolve."""
         target, inherited, rest = self.walk(dotted)
         if not target:
             return None
@@ -52,7 +52,7 @@ class Resolver:
         return Place(files.file.path, target.definition.line if target.definition else 0)
 
     def abstract_members(self, dotted: str) -> frozenset[str]:
-        """What a subclass of this class must define before it can be instantiated."""
+        """Return what a subclass of this class must define before it can be instantiated."""
         target, _, rest = self.walk(dotted)
         if not target or rest or not self.classes.enforces_abstract(target):
             return frozenset()
@@ -61,7 +61,7 @@ class Resolver:
         return frozenset(name for name in names if (one := self.resolve(f"{dotted}.{name}")) and one.abstract)
 
     def walk(self, dotted: str) -> tuple[Target | None, bool, list[str]]:
-        """The last thing found along the name, whether it is inherited, and the parts that are left."""
+        """Return the last thing found along the name, whether it is inherited, and the parts left over."""
         first, *parts = dotted.split(".")
         if not self.inputs.has(first):
             return None, False, parts

@@ -13,7 +13,7 @@ _OPAQUE = ("object", "instance")
 
 
 def state_of(states: Mapping[str, State], name: str) -> State | None:
-    """None if the name is surely absent. Only the entries of the name and of its owner are read."""
+    """Return the name's state from its own entry or its owner's, or None if it is surely absent."""
     if state := states.get(name):
         return state
     owner_name, _, member = name.rpartition(".")
@@ -37,7 +37,7 @@ def unlisted_member(owner: State, member: str) -> State | None:
 
 
 def judge(name: str, before: State | None, after: State | None) -> ApiChange | None:
-    """None if there is nothing to report, or it is reported on the name's owner."""
+    """Return how the name changed, or None if it did not or the change is reported on its owner."""
     sides = [state for state in (before, after) if state]
     if before == after or not any(state.public for state in sides) or any(map(_is_hidden, sides)):
         return None
@@ -83,13 +83,13 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
 
 
 def alias_key(name: str, before: State | None, after: State | None) -> tuple[str, str]:
-    """Changes with the same key, kind and facts are one change, under several names of one definition."""
+    """Return a key that the names of one definition share, so that their equal changes count as one."""
     known = after if after and after.public else before
     return known.origin if known else name, name.rpartition(".")[2]
 
 
 def name_rank(change: ApiChange) -> tuple[bool, int, int, str]:
-    """Among the names of one definition, the least stands for them all."""
+    """Return a sort key that puts first the name under which a definition's change is listed."""
     return change.inherited, *shortness(change.symbol)
 
 
@@ -98,7 +98,7 @@ def shortness(name: str) -> tuple[int, int, str]:
 
 
 def signature_of(name: str, state: State) -> Signature | None:
-    """None where the caller's signature is not known."""
+    """Return the signature that a caller sees, or None where that is not known."""
     short = name.rpartition(".")[2]
     if state.what == "class":
         return Signature(f"class {short}", state.bases or None)

@@ -146,7 +146,7 @@ class Fact(NamedTuple):
 
 
 class Signature(NamedTuple):
-    """In parts, so that it can be cut between parameters."""
+    """A signature in parts, so that it can be cut between parameters."""
 
     head: str  # `async run`, `class Client` or `timeout`
     parts: tuple[str, ...] | None = None  # what stands in brackets

@@ -49,7 +49,7 @@ class Comparison:
 
     @property
     def counted(self) -> list[FileChange]:
-        """The changes that make up the totals."""
+        """Return the changes that make up the totals."""
         return [change for change in self.files if not (change.one_sided or change.recompressed)]
 
     @property

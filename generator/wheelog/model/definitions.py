@@ -21,7 +21,7 @@ class Location(Struct, frozen=True, array_like=True, gc=False):
 
 
 class SignatureChange(NamedTuple):
-    """Parameters by name. With neither, the change is to their order, defaults or annotations."""
+    """The parameters gained and lost. With neither, their order, defaults or annotations changed."""
 
     gained: tuple[str, ...]
     lost: tuple[str, ...]
@@ -52,7 +52,7 @@ class DefinitionChange(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def short_name(self) -> str:
-        """Without the module: Image.clone."""
+        """Return the name without its module, such as `Image.clone`."""
         return ".".join(self.name.split(".")[-self.depth - 1 :])
 
     @property
@@ -61,7 +61,7 @@ class DefinitionChange(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def old_path(self) -> str | None:
-        """As for a file: only if it is another path."""
+        """Return the path that it had before, if that was another one."""
         return self.old.path if self.old and self.old.path != self.path else None
 
 

@@ -21,6 +21,6 @@ class DamagedStore(WheelogError):
 
 
 def did_you_mean(given: str, known: Iterable[str]) -> str:
-    """A sentence to append to a message, or nothing when no known name is close."""
+    """Return a sentence that suggests the closest known name, or "" if none is close."""
     close = get_close_matches(given, sorted(known), n=1)
     return f" Did you mean {close[0]}?" if close else ""

@@ -25,7 +25,7 @@ class Member(NamedTuple):
 
     @property
     def sha256(self) -> str:
-        """The hash to show to people: that of the shipped bytes, as in RECORD."""
+        """Return the hash to show to people: that of the shipped bytes, as in RECORD."""
         return self.gzip_digest or self.digest
 
     @property
@@ -109,7 +109,7 @@ class FileChange:
 
     @property
     def inflated(self) -> bool:
-        """Its lines are those of a gzip member's content, not of the bytes as shipped."""
+        """Return whether its lines are those of a gzip member's content, not of the bytes as shipped."""
         return any(side and side.gzip_digest for side in (self.old, self.new))
 
     @property
@@ -129,11 +129,11 @@ class Contents(Protocol):
     """The stored text of members, and what has been computed from it."""
 
     def read(self, member: Member | None) -> bytes:
-        """A file that is absent, binary or too large has no text."""
+        """Return the member's text, which is empty if it is absent, binary or too large."""
 
     def read_blob(self, digest: str) -> bytes: ...
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]: ...
 
     def analyse(self, analysis: Callable[[bytes], T], member: Member) -> T:
-        """`analysis` of the member's text, computed once per distinct content. Do not change the result."""
+        """Return `analysis` of the member's text, computed once per content. Do not change the result."""

@@ -4,7 +4,7 @@ import hashlib
 
 
 def key_of(*inputs: object) -> str:
-    """A digest of values whose `repr` is complete and the same in every run."""
+    """Return a digest of the values. Their `repr` must be complete, and the same in every run."""
     return digest_of(ascii(inputs).encode())
 
 

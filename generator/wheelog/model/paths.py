@@ -8,12 +8,12 @@ _BUNDLED = re.compile(r"((?:^|/)[^/]*\.libs/(?=[^/]*$)[^/]+?)(?:-r\d+)?-[0-9a-f]
 
 
 def installed_path(path: str) -> str:
-    """Where the file lands, whichever way it was packed."""
+    """Return the path at which the file is installed, whichever way it was packed."""
     return re.sub(r"^(?:src/|lib/|[^/]+\.data/(?:purelib|platlib)/)", "", path)
 
 
 def role_of(path: str) -> str:
-    """Equal for two names of one file: with another ABI tag, or in an sdist and in a wheel."""
+    """Return a key that one file keeps under another ABI tag, and between an sdist and a wheel."""
     path = _BUNDLED.sub(r"\1", _ABI_TAG.sub("", installed_path(path)))
     if re.fullmatch(r"PKG-INFO|[^/]+\.dist-info/METADATA", path):
         return "/metadata"

@@ -10,6 +10,7 @@ ANY_PYTHON: Pythons = frozenset(range(6, 25))
 
 
 def pythons_of_range(text: str) -> Pythons | None:
+    """Return the Pythons in a range such as `>=3.9`, or None if it is empty, invalid or allows none."""
     try:
         allowed = SpecifierSet(re.sub(r"^(\^|~(?!=))", ">=", text))  # Poetry writes ^3.11
     except ValueError:

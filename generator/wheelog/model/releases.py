@@ -21,7 +21,7 @@ class Artifact:
 
     @property
     def identity(self) -> str:
-        """Equal for equal bytes, as far as the index lets us know."""
+        """Return a text that is equal for equal bytes, as far as the index lets us know."""
         return self.checksum or f"{self.location.partition('?')[0]} {self.size}"
 
 
@@ -35,7 +35,7 @@ class Release:
 
     @property
     def label(self) -> str:
-        """The version with what the file name says after it: `1.0__py3-none-any.whl`."""
+        """Return the version with what the file name says after it: `1.0__py3-none-any.whl`."""
         name = self.artifact.filename
         if self.artifact.kind == "wheel":
             return f"{self.version}__{name.split('-', 2)[-1]}"

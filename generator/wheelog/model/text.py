@@ -14,7 +14,7 @@ _NAMED = {"\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
 def decode(data: bytes) -> str:
-    """Lossless: a byte that is not UTF-8 survives, and `visible` later spells it out."""
+    """Decode UTF-8 without loss: any other byte survives, and `visible` later spells it out."""
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -23,7 +23,7 @@ def encode(text: str) -> bytes:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines without their ends. Only a line feed ends a line, as in git."""
+    """Return the lines without their ends. Only a line feed ends a line, as in git."""
     lines = text.split("\n")
     return lines if lines[-1] else lines[:-1]
 
@@ -38,12 +38,12 @@ def spell(character: str) -> str:
 
 
 def visible(text: str) -> str:
-    """One line of text, with every character that cannot be seen spelled out."""
+    """Return the text as one line, with every character that cannot be seen spelled out."""
     return _UNSEEN_OR_BREAK.sub(lambda match: spell(match[0]), text)
 
 
 def visible_block(text: str) -> str:
-    """Like `visible`, but tabs and line feeds keep their meaning."""
+    """Spell out what cannot be seen, as `visible` does, but keep tabs and line feeds."""
     return UNSEEN.sub(lambda match: spell(match[0]), text)
 
 
