@@ -33,6 +33,8 @@ LONG_HISTORY = 50
 
 
 class Changelog:
+    """One package's releases: where they come from, their cache, and the workers that compare them."""
+
     def __init__(self, package: str, settings: Settings, store: Path, temporary: bool = False) -> None:
         self.package = package
         self.settings = settings
@@ -60,21 +62,21 @@ class Changelog:
         return filter_releases(self.package, self.published, self.settings)
 
     def find(self, version: str) -> Release:
-        """Any published release by its version; `latest` is the newest selected one."""
+        """Return the published release with this version. `latest` is the newest selected one."""
         if version.strip().lower() == "latest":
             return self.selected()[-1]
         by_version = {release.version: release for release in self.published}
         return by_version[find_version(self.package, version, list(by_version))]
 
     def local(self, path: Path) -> Release:
-        """An archive on this machine, published or not."""
+        """Return the release in an archive on this machine, published or not."""
         package, artifact = _local_artifact(path)
         if package != self.package:
             raise WheelogError(f"{path.name} is an archive of {package}, not of {self.package}.")
         return _lone_release(artifact, self.settings)
 
     def fetch(self, artifacts: Sequence[Artifact]) -> list[Path | UnreadableArchive]:
-        """Each archive on this machine, or its refusal for being too large."""
+        """Download what is remote. Return each archive's path, or its refusal for being too large."""
         remote = [artifact for artifact in artifacts if "://" in artifact.location]
         downloaded = dict(zip(remote, self._index.download(remote), strict=True)) if remote else {}
         return [downloaded.get(artifact) or Path(artifact.location) for artifact in artifacts]
@@ -95,7 +97,7 @@ class Changelog:
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
 
     def history(self) -> list[Release]:
-        """The selected releases, stored, with their gaps announced."""
+        """Store and return the selected releases, and warn of each that cannot be read."""
         releases = self.sync(self.selected())
         if all(release.gap for release in releases):
             newest = releases[-1]
@@ -125,7 +127,7 @@ class Changelog:
         return list(dict.fromkeys(pairs))
 
     def compare_all(self, releases: Sequence[Release]) -> list[Comparison]:
-        """The first readable release, then each readable release against the one before it."""
+        """Compare each readable release with the one before it, and the first with nothing."""
         readable = [release for release in releases if not release.gap]
         pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
@@ -137,7 +139,7 @@ class Changelog:
         return self.cache.comparisons(pairs)
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
-        """Any two releases; without an old one, all of the new one is added."""
+        """Compare any two releases. Without an old one, all of the new one is added."""
         stored = self.sync([old, new] if old else [new])
         for release in stored:
             if release.gap:
@@ -159,14 +161,14 @@ class Changelog:
         return Index(self.package, self.settings)
 
     def _identified(self, release: Release) -> Release:
-        """A local file has no listed hash. It is hashed once for as long as it stays untouched."""
+        """Return the release with the hash of its local file, which no index lists."""
         artifact = release.artifact
         if release.gap or "://" in artifact.location or (artifact.size or 0) > self.settings.max_archive_size:
             return release
-        path = Path(artifact.location)
-        stat = path.stat()
-        stamp = (artifact.location, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-        checksum = self.cache.derive(file_checksum, stamp, lambda: (path,))
+        stat = Path(artifact.location).stat()
+        checksum = self.cache.derive(
+            _checksum, artifact.location, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        )
         return replace(release, artifact=replace(artifact, checksum=checksum))
 
 
@@ -217,6 +219,11 @@ def _local_artifact(path: Path) -> tuple[str, Artifact]:
 def _lone_release(artifact: Artifact, settings: Settings) -> Release:
     [version] = order_versions([artifact.version])
     return Release(version.name, artifact, version.prerelease, flavor_of(artifact, settings.platform))
+
+
+def _checksum(path: str, stamp: tuple[int, ...]) -> str:
+    """Hash the file. `stamp` changes whenever the file does, which renews the stored result."""
+    return file_checksum(Path(path))
 
 
 def _store_comparison(cache: PackageCache, pair: Pair) -> None:

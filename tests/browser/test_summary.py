@@ -15,7 +15,7 @@ from wheelog.config.project import Project
 from wheelog.config.settings import Settings
 from wheelog.site import pipeline
 from wheelog.site.build.layouts import choose_layout
-from wheelog.site.data import summary_parts
+from wheelog.site.data import summaries
 from wheelog.site.data.ranges.tracks import REACH
 
 IGNORED = ("demo.quiet*", "demo.core.named", "new-script")
@@ -51,7 +51,7 @@ def without_dates(lines):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit, monkeypatch):
-    monkeypatch.setattr(summary_parts, "RELEASES_IN_VOLUME", seed * 3)
+    monkeypatch.setattr(summaries, "RELEASES_IN_SEGMENT", seed * 3)
     site = tmp_path / "site"
     with Index(dist) as index:
         index.details = write_history(dist, seed)

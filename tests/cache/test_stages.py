@@ -1,5 +1,6 @@
 """Each stage is renewed by a change to its own code, and by no other."""
 
+import ast
 import pickle
 import shutil
 import sqlite3
@@ -11,6 +12,7 @@ import zstandard
 
 from tests.support.archives import small_history, wheel
 from tests.support.running import REPOSITORY, tree
+from wheelog.cache.stages import imported_names, is_own_module
 
 
 def stored(wheelog):
@@ -18,8 +20,22 @@ def stored(wheelog):
     with closing(sqlite3.connect(wheelog.cache / "stores/demo.1.sqlite")) as store:
         found = {}
         for (key,) in store.execute("SELECT key FROM results WHERE key NOT LIKE 'wheelog.site.%'"):
-            found.setdefault(key.split()[0].rpartition(".")[2], set()).add(key)
+            found.setdefault(key.split()[0].rpartition(":")[2], set()).add(key)
         return found
+
+
+def test_every_import_counts_towards_a_version():
+    for path in (REPOSITORY / "generator/wheelog").rglob("*.py"):
+        source, named = path.read_text("utf-8"), set()
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                named |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, path
+                named |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        found = imported_names(source)
+        assert named <= found, path
+        assert set(filter(is_own_module, found)) <= named, path
 
 
 def test_a_change_renews_the_stages_that_it_can_reach(dist, wheelog, tmp_path):

@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import sqlite3
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -43,6 +45,19 @@ def test_its_cache_gives_its_answers_without_a_download(released):
         now = released.json(*query.split(), "--offline")
         for key, value in before.items():
             assert holds(now[key], value), (query, key, now[key], value)
+
+
+@only_0_1
+def test_its_stored_results_are_dropped(released):
+    def keys():
+        with closing(sqlite3.connect(released.cache / "stores/demo.1.sqlite")) as store:
+            return set(store.execute("SELECT key FROM results"))
+
+    before = keys()
+    released("diff", "demo", "1.1", "2.0", "--offline")
+    assert before
+    assert keys()
+    assert not keys() & before
 
 
 def test_its_flags_stay(released):

@@ -13,7 +13,7 @@ from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.history.symbols import match_symbols
 from wheelog.site.data import definitions as symbol_data
-from wheelog.site.data.symbol_parts import symbol_documents
+from wheelog.site.data.definition_data import symbol_documents
 
 CASES = json.loads(Path(__file__).with_name("symbol_cases.json").read_text())
 ONE, TWO = function("one", "first"), function("two", "second")

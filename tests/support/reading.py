@@ -7,10 +7,7 @@ from wheelog.sources.snapshot import read_snapshot
 
 
 def read(path, known=None, **settings):
-    def compute(function, _, arguments):
-        return function(*arguments())
-
     name = parse_filename(path.name, "demo")
     artifact = Artifact(path.name, name.version, name.kind, str(path))
     known = {} if known is None else known
-    return read_snapshot(path, "demo", artifact, Settings(**settings), lambda *_: None, known, compute)
+    return read_snapshot(path, "demo", artifact, Settings(**settings), lambda *_: None, known)

@@ -1,26 +1,29 @@
 """One package's stored releases, and every result derived from them, each computed once."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from wheelog.api.public import SurfaceReader
-from wheelog.cache.stages import Stage, stage_of
+from wheelog.cache.stages import stage_of
 from wheelog.cache.store import Store
 from wheelog.compare.deltas import Delta, release_delta
 from wheelog.compare.deprecations import with_deprecation_dates
 from wheelog.compare.facts import Facts
 from wheelog.compare.hunks import diff_body, parse_hunks
-from wheelog.compare.releases import Stored, as_of_today, compare_releases
+from wheelog.compare.releases import as_of_today, compare_releases
 from wheelog.config.settings import Settings
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UnreadableArchive
 from wheelog.model.files import Hunk, Member, Snapshot
-from wheelog.model.keys import key_of
+from wheelog.model.keys import digest_of, key_of
 from wheelog.model.releases import Pair, Release
+from wheelog.sources.members import Inflated, Keep, gzip_body, inflate_member
 from wheelog.sources.snapshot import read_snapshot
 
+P = ParamSpec("P")
 T = TypeVar("T")
 # Neighbouring releases share most of their files, so recent analyses stay in memory.
 ANALYSES_IN_MEMORY = 4096
@@ -28,62 +31,88 @@ ANALYSES_IN_MEMORY = 4096
 SMALL_FILE = 100_000
 
 
+@dataclass(frozen=True)
+class StoredRelease:
+    """A release as an argument of `derive`. Nothing is loaded before it is asked for."""
+
+    release: Release
+    contents: "PackageCache"
+    cache_key: str
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.contents.snapshot(self.release)
+
+    @property
+    def facts(self) -> Facts:
+        return self.contents.facts(self.release)
+
+
 class PackageCache:
-    """Each worker process opens its own."""
+    """Reads and fills one package's store. Each worker process opens its own."""
 
     def __init__(self, package: str, settings: Settings, path: Path, temporary: bool = False) -> None:
         self.package = package
         self.settings = settings
         self.store = Store(path, temporary)
-        self._reading = "" if temporary else stage_of(read_snapshot).version
         self._entries: dict[bytes, Member] = {}
         self._surfaces = SurfaceReader(self)
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
         self._small_blob = lru_cache(maxsize=128)(self.store.read_blob)
         self._small_diff = lru_cache(maxsize=128)(self._diff)
-        self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._analyse)
+        self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._derive_from_texts)
 
     def commit(self) -> None:
         self.store.commit()
 
-    def derive(
-        self, function: Callable[..., T], identity: object, arguments: Callable[[], tuple[Any, ...]]
-    ) -> T:
-        """`function(*arguments())`, computed once. `identity` stands for the arguments in the store."""
-        stage: Stage[T] = stage_of(function)
-        return self.store.recall(stage, key_of(identity), lambda: function(*arguments()))
+    def derive(self, function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+        """Return `function(*arguments)`, from the store if it has been computed before.
 
-    def has_derived(self, function: Callable[..., object], identity: object) -> bool:
-        return self.store.has(stage_of(function), key_of(identity))
+        The key is made from the arguments. A plain value counts by its `repr`, a comparison by the
+        releases that it compares, and any other object must have a `cache_key` that stands for it.
+        """
+        key = self._key_of([*arguments, *sorted(named), *(named[name] for name in sorted(named))])
+        result: T = self.store.recall(stage_of(function), key, lambda: function(*arguments, **named))
+        return result
+
+    @cached_property
+    def cache_key(self) -> str:
+        """Stand for all that this cache adds to an answer: its package, its settings and its code."""
+        shaping = self.settings.values("page", "summary", "limit") | {"pairs": None, "notes_dir": None}
+        return key_of(self.package, shaping, self.store.version_of(__name__))
+
+    def history_keys(self, comparisons: Sequence[Comparison]) -> list[str]:
+        """Return for each comparison a key that stands for the whole history up to it."""
+        keys = [self.cache_key]
+        for comparison in comparisons:
+            keys.append(key_of(keys[-1], self.stored(comparison.new.release).cache_key))
+        return keys[1:]
 
     def holds(self, release: Release) -> bool:
-        return self.store.has(stage_of(read_snapshot), self.release_key(release))
+        return self.store.has(stage_of(read_snapshot), self.stored(release).cache_key)
 
     def ingest(self, download: tuple[Release, Path]) -> str | None:
-        """Read the archive into the store; if it cannot be read, say why."""
+        """Read the archive into the store. Return why it cannot be read, or None."""
         release, path = download
         try:
             keep = self.store.keep_blob
             snapshot = read_snapshot(
-                path, self.package, release.artifact, self.settings, keep, self._entries, self.derive
+                path, self.package, release.artifact, self.settings, keep, self._entries, self._inflate
             )
         except UnreadableArchive as refusal:
             return str(refusal)
-        self.store.keep(stage_of(read_snapshot), self.release_key(release), snapshot)
+        self.store.keep(stage_of(read_snapshot), self.stored(release).cache_key, snapshot)
         return None
 
-    def release_key(self, release: Release) -> str:
-        """Stands for the release's snapshot in the identity of whatever is derived from it."""
-        # The limits are part of the key, so that a warm cache refuses what a cold one would.
-        limits = self.settings.values("limit")
-        del limits["max_rename_candidates"]
-        return key_of(
-            release.artifact.identity, release.artifact.filename, release.version, limits, self._reading
-        )
+    def stored(self, release: Release) -> StoredRelease:
+        """Return the release with its contents. Its key covers its bytes, and nothing that is only listed."""
+        artifact = release.artifact
+        key = key_of(artifact.identity, artifact.filename, release.version, self._reading)
+        return StoredRelease(release, self, key)
 
     def read(self, member: Member | None) -> bytes:
-        """A file that is absent, binary or too large has no text."""
+        """Return the member's text, which is empty if it is absent, binary or too large."""
         if not (member and member.readable):
             return b""
         return self._small_blob(member.digest) if member.size < SMALL_FILE else self.read_blob(member.digest)
@@ -99,51 +128,69 @@ class PackageCache:
         digests = [side.digest if side and side.readable else None for side in (old, new)]
         if digests[0] == digests[1]:
             return b""
-        return self.derive(diff_body, digests, lambda: (self.read(old), self.read(new)))
+        return self._derive_from_texts(diff_body, *digests)
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
         small = all(side.size < SMALL_FILE for side in (old, new) if side)
         return self._small_diff(old, new) if small else self._diff(old, new)
 
-    def pair_key(self, pair: Pair) -> str:
-        """Stands for the pair's comparison in the identity of whatever is derived from it."""
-        sides = [release and self.release_key(release) for release in pair]
-        comparing = self._reading and stage_of(compare_releases).version
-        return key_of(sides, self.settings.max_rename_candidates, comparing)
-
     def has_compared(self, pair: Pair) -> bool:
-        return self.has_derived(compare_releases, self.pair_key(pair))
+        return self.store.has(stage_of(compare_releases), self._key_of(self._compared(pair)))
 
     def compare(self, pair: Pair) -> Comparison:
-        def arguments() -> tuple[Any, ...]:
-            return self.package, *self._stored(pair), self, self.settings.max_rename_candidates
-
-        return as_of_today(self.derive(compare_releases, self.pair_key(pair), arguments), pair, self.settings)
+        return as_of_today(self.derive(compare_releases, *self._compared(pair)), pair, self.settings)
 
     def comparisons(self, pairs: Sequence[Pair]) -> list[Comparison]:
-        """Of a whole history, oldest first."""
+        """Return the comparisons of a whole history, oldest first, with the dates of deprecations."""
         return with_deprecation_dates([self.compare(pair) for pair in pairs])
 
     def delta(self, pair: Pair) -> Delta:
-        return self.derive(release_delta, self.pair_key(pair), lambda: self._stored(pair))
-
-    def _stored(self, pair: Pair) -> tuple[Stored | None, Stored]:
-        def stored(release: Release) -> Stored:
-            return Stored(release, self.snapshot(release), self.facts(release))
-
         old, new = pair
-        return stored(old) if old else None, stored(new)
+        return self.derive(release_delta, self.stored(old) if old else None, self.stored(new))
+
+    def _compared(self, pair: Pair) -> tuple[str, StoredRelease | None, StoredRelease, int]:
+        old, new = pair
+        limit = self.settings.max_rename_candidates
+        return self.package, self.stored(old) if old else None, self.stored(new), limit
+
+    def _key_of(self, arguments: Iterable[Any]) -> str:
+        def stand_in(argument: Any) -> object:
+            if isinstance(argument, Comparison):
+                return self.cache_key, argument.pair, argument.summary.deprecation_dates
+            if hasattr(argument, "cache_key"):
+                return argument.cache_key
+            if callable(argument) or argument.__class__.__repr__ is object.__repr__:
+                raise TypeError(f"{argument!r} is no plain value, and has no cache_key")
+            return argument
+
+        return key_of(*map(stand_in, arguments))
+
+    @cached_property
+    def _reading(self) -> str:
+        # The limits are part of a release's key, so that a warm cache refuses what a cold one would.
+        limits = self.settings.values("limit") | {"max_rename_candidates": None}
+        return key_of(limits, self.store.version_of(read_snapshot.__module__))
+
+    def _derive_from_texts(self, function: Callable[..., T], *digests: str | None) -> T:
+        """Return `function` of the texts with these digests, which are read only if it has to run."""
+        texts = (self.read_blob(digest) if digest else b"" for digest in digests)
+        result: T = self.store.recall(stage_of(function), key_of(digests), lambda: function(*texts))
+        return result
+
+    def _inflate(self, data: bytes, settings: Settings, keep: Keep, inflated_before: int) -> Inflated:
+        # Many builds stamp the time into each header. What follows it need not be inflated again.
+        key = key_of(digest_of(gzip_body(data)), settings.max_text_size, settings.max_text_lines)
+        inflate = partial(inflate_member, data, settings, keep, inflated_before)
+        inflated: Inflated = self.store.recall(stage_of(inflate_member), key, inflate)
+        return inflated
 
     def _diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
         return parse_hunks(self.diff_body(old, new))
 
     def _snapshot(self, release: Release) -> Snapshot:
-        snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.release_key(release))
+        snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.stored(release).cache_key)
         return snapshot
 
     def _facts(self, release: Release) -> Facts:
         # Not stored: with each file's analyses at hand, putting them together is as quick as reading them.
         return Facts(self.snapshot(release), release.version, self, self._surfaces)
-
-    def _analyse(self, analysis: Callable[[bytes], Any], digest: str | None) -> Any:
-        return self.derive(analysis, digest, lambda: (self.read_blob(digest) if digest else b"",))

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,24 +13,21 @@ from wheelog.model.keys import digest_of, key_of
 
 T = TypeVar("T")
 _SOURCES = Path(__file__).parents[2]
+# `ast` would take many times as long at each start. A test holds both to the same answer.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 # The libraries whose upgrade can change a result.
-_LIBRARIES = {"packaging", "pygit2", "pygments", "stdlibs"}
+_LIBRARIES = {"libcst", "packaging", "pygit2", "pygments", "stdlibs"}
 # Marks JSON with the surrogates that stand for bytes that are not UTF-8. msgspec's own codec refuses them.
 _SLOW = b" "
 
 
 class Stage(Generic[T]):
-    """Results are stored as plain data, and checked against the function's return type when read."""
+    """Encodes a function's results as plain data, and checks them against its return type when read."""
 
     def __init__(self, function: Callable[..., T]) -> None:
-        self.name = f"{function.__module__}.{function.__qualname__}"
-        self._module = function.__module__
+        self.module = function.__module__
+        self.name = f"{self.module}:{function.__qualname__}"
         self._type = get_type_hints(function)["return"]
-
-    @property
-    def version(self) -> str:
-        return code_version(self._module)
 
     def encode(self, result: T) -> bytes:
         if isinstance(result, bytes):
@@ -60,25 +56,37 @@ def stage_of(function: Callable[..., Any]) -> Stage[Any]:
 
 @cache
 def code_version(module: str) -> str:
-    """Changes with the module, with all of wheelog that it imports, and with the libraries that matter."""
+    """Return a digest of the module, of all of wheelog that it imports, and of the libraries that matter."""
     reached, digests = [module], {}
     for name in reached:
         digests[name], imports = _read_module(name)
         reached += imports - set(reached)
-    return key_of(sorted(digests.items()), sys.version_info[:2])
+    return key_of(sorted(digests.items()))
+
+
+@cache
+def is_own_module(name: str) -> bool:
+    return name.startswith("wheelog.") and _source_of(name).is_file()
+
+
+def imported_names(source: str) -> set[str]:
+    """Return each dotted name that the source imports, and each module that it imports from."""
+    named = set()
+    for package, members, module in _IMPORT.findall(source):
+        named |= {package or module, *(f"{package}.{member}" for member in re.findall(r"\w+", members))}
+    return named
 
 
 @cache
 def _read_module(name: str) -> tuple[str, set[str]]:
+    """Return the module's digest, and those of its imports that a version covers."""
     if name in _LIBRARIES:
         from importlib.metadata import version  # slow to import, and a temporary store needs no versions
 
         return version(name), set()
     source = _source_of(name).read_bytes()
-    named = set()
-    for package, members, module in _IMPORT.findall(source.decode()):
-        named |= {package or module, *(f"{package}.{member}" for member in re.findall(r"\w+", members))}
-    own = {name for name in named if name.startswith("wheelog.") and _source_of(name).is_file()}
+    named = imported_names(source.decode())
+    own = set(filter(is_own_module, named))
     table = _source_of(name).with_suffix(".txt")  # the facts that the module reads, if it has any
     digest = digest_of(source + (table.read_bytes() if table.is_file() else b""))
     return digest, own | ({name.partition(".")[0] for name in named} & _LIBRARIES)

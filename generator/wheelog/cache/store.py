@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError
 from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 
-from wheelog.cache.stages import Stage
+from wheelog.cache.stages import Stage, code_version, is_own_module
 from wheelog.model.errors import DamagedStore, WheelogError
 
 T = TypeVar("T")
@@ -20,18 +20,17 @@ _FORMER_TABLES = ("snapshots", "derived")
 
 
 class Store:
-    """Writes wait in memory and land in order, so a snapshot never lands before its contents.
+    """One SQLite file of compressed values.
 
+    Writes wait in memory and land in order, so a snapshot never lands before its contents.
     Every value is compressed with a checksum, so damage cannot pass for content.
     """
 
     def __init__(self, path: Path, temporary: bool = False) -> None:
-        """A temporary store ends with the run, so its results need no versions."""
         self._path = path
         self._temporary = temporary
         self._pending: dict[tuple[str, str], bytes] = {}
         self._pending_bytes = 0
-        self._prefixes: dict[Stage[Any], str] = {}
         self._compress = ZstdCompressor(level=1, write_checksum=True).compress
         self._decompress = ZstdDecompressor().decompress
 
@@ -46,16 +45,21 @@ class Store:
         return db
 
     def prepare(self) -> None:
-        """Call once per run, before any worker opens the store."""
+        """Create the tables and drop outdated results. Call it once, before any worker opens the store."""
         with self._explained(), self._db:
             self._db.execute("PRAGMA journal_mode = WAL")
             for table in ("blobs", "results", "outputs"):
                 self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
             for table in _FORMER_TABLES:
                 self._db.execute(f"DROP TABLE IF EXISTS {table}")
+            self._drop_outdated_results()
+
+    def version_of(self, module: str) -> str:
+        """Return the version of the module's stages. A temporary store ends with the run, and needs none."""
+        return "" if self._temporary else code_version(module)[:12]
 
     def close(self) -> None:
-        """The next use opens it again."""
+        """Close the connection. The next use opens it again."""
         if db := vars(self).pop("_db", None):
             db.close()
 
@@ -78,7 +82,7 @@ class Store:
             return stage.decode(data)
 
     def recall(self, stage: Stage[T], key: str, compute: Callable[[], T]) -> T:
-        """The stored result; or else that of `compute`, which is then stored."""
+        """Return the stored result, or else that of `compute`, which is then stored."""
         if (data := self._get("results", self._prefix(stage) + key)) is None:
             self.keep(stage, key, result := compute())
             return result
@@ -109,17 +113,16 @@ class Store:
         self._pending_bytes = 0
 
     def _prefix(self, stage: Stage[Any]) -> str:
-        """What the stage's keys start with. Its first use drops the results of its other versions."""
-        if stage not in self._prefixes:
-            name, version = stage.name, "" if self._temporary else stage.version[:12]
-            # "!" sorts right after the space, so these ranges hold every other version.
-            others = (f"{name} ", f"{name} {version} ", f"{name} {version}!", f"{name}!")
-            outdated = "FROM results WHERE key > ? AND key < ? OR key > ? AND key < ?"
-            with self._explained(), self._db:
-                if self._db.execute(f"SELECT 1 {outdated}", others).fetchall():
-                    self._db.execute(f"DELETE {outdated}", others)
-            self._prefixes[stage] = f"{name} {version} "
-        return self._prefixes[stage]
+        return f"{stage.name} {self.version_of(stage.module)} "
+
+    def _drop_outdated_results(self) -> None:
+        """Drop the results of each stage whose code has changed, moved or gone."""
+        prefixes = self._db.execute("SELECT DISTINCT rtrim(key, '0123456789abcdef') FROM results").fetchall()
+        for (prefix,) in prefixes:
+            name, version, _ = str(prefix).split(" ")
+            module = name.partition(":")[0]
+            if not is_own_module(module) or version != self.version_of(module):
+                self._db.execute("DELETE FROM results WHERE key BETWEEN ? AND ?", (prefix, f"{prefix}g"))
 
     def _put(self, table: str, key: str, value: bytes) -> None:
         self._pending[table, key] = packed = self._compress(value)

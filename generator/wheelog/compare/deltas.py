@@ -33,7 +33,9 @@ class Delta(NamedTuple):
 def release_delta(old: Stored | None, new: Stored) -> Delta:
     """Return what `new` changes since `old`, or all of its facts if it is the first release."""
     metadata, api, marks = new.facts.metadata, new.facts.api, new.facts.marks
-    states = {name: api.states.get(name) for name in sorted(changed_names(old and old.facts.api, api))}
+    states = {
+        name: api.states.get(name) for name in sorted(changed_names(old.facts.api if old else None, api))
+    }
     places = {}
     for name, state in states.items():
         span = (api if state or not old else old.facts.api).span(name)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Protocol
 
 from wheelog.compare.definitions.changes import compare_definitions
 from wheelog.compare.definitions.moves import find_moves
@@ -18,18 +18,22 @@ from wheelog.model.releases import Pair, Release
 from wheelog.model.summary import Summary
 
 
-class Stored(NamedTuple):
-    """A release, with all that has been read from it."""
+class Stored(Protocol):
+    """A release, with all that can be read from it."""
 
-    release: Release
-    snapshot: Snapshot
-    facts: Facts
+    @property
+    def release(self) -> Release: ...
+    @property
+    def snapshot(self) -> Snapshot: ...
+    @property
+    def facts(self) -> Facts: ...
+    @property
+    def contents(self) -> Contents: ...
 
 
-def compare_releases(
-    package: str, old: Stored | None, new: Stored, contents: Contents, rename_limit: int
-) -> Comparison:
+def compare_releases(package: str, old: Stored | None, new: Stored, rename_limit: int) -> Comparison:
     """Compare the files, definitions and meaning of two releases. Without `old`, every file is added."""
+    contents = new.contents
     if not old:
         added = first_files(new.snapshot)
         listed, implied, unread = compare_definitions(added, contents, first=True)
@@ -76,7 +80,7 @@ def is_ignored(symbol: str, aliases: Sequence[str], patterns: Sequence[str]) -> 
 
 
 def _side(stored: Stored) -> Side:
-    release, snapshot, _ = stored
+    release, snapshot = stored.release, stored.snapshot
     # An address may hold a token, and a comparison is kept.
     release = replace(release, artifact=replace(release.artifact, location=""))
     return Side(release, len(snapshot.members), snapshot.folders, snapshot.built)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wheelog.model.comparison import Comparison, Event
 from wheelog.model.errors import WheelogError, did_you_mean
@@ -18,7 +18,8 @@ class FileGroup:
 
     paths: tuple[str, ...]  # in order of first appearance
     tracks: tuple[FileTrack, ...]
-    histories: dict[str, tuple[Event, ...]]  # per path, the events of every file that had it
+    # Per path, the events of every file that had it. The tracks imply them, so keys leave them out.
+    histories: dict[str, tuple[Event, ...]] = field(repr=False)
 
 
 def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:

@@ -33,6 +33,13 @@ class Release:
     flavor: str = ""  # equal for artifacts that are alike, such as "pure wheel"
     gap: str | None = None  # why the release cannot be compared
 
+    def __repr__(self) -> str:
+        """Show all that output may depend on, so that it can be a key. Where the file lies is left out."""
+        file = self.artifact
+        listed = file.uploaded, file.yanked, file.yank_reason, file.provenance
+        content = self.gap or file.identity
+        return f"Release{self.version, self.prerelease, self.flavor, file.filename, content, listed}"
+
     @property
     def label(self) -> str:
         """Return the version with what the file name says after it: `1.0__py3-none-any.whl`."""

@@ -22,11 +22,11 @@ from wheelog.site.build.budget import Budget, read_weights, write_weights
 from wheelog.site.build.layouts import SiteLayout, standalone
 from wheelog.site.build.root import Root, build_date
 from wheelog.site.build.writer import PRIVATE, Folder
-from wheelog.site.data.parts import writing_data
+from wheelog.site.data.write_data import writing_data
+from wheelog.site.outputs import History, OutputWriter
 from wheelog.site.pages.owner_notes import notes_digest
 from wheelog.site.pages.package import home_files
-from wheelog.site.pages.parts import write_pages
-from wheelog.site.parts import History, PartWriter, describe
+from wheelog.site.pages.write_pages import write_pages
 
 
 def build(project: Project, layout: SiteLayout, merge: bool) -> tuple[int, list[str]]:
@@ -45,7 +45,7 @@ def generate(project: Project, root: Root, merge: bool) -> list[str]:
 
 
 def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[str], None]) -> list[str]:
-    """With `merge`, nothing is fetched: the folders were generated elsewhere and copied in."""
+    """Write each package's folder and the home page. With `merge`, the folders were copied in ready-made."""
     root.claim(project.packages)
     built_on = build_date()
     failed = []
@@ -81,7 +81,7 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
 
 
 def generate_package(root: Root, changelog: Changelog, releases: Sequence[Release] = ()) -> None:
-    """One package's folder, which stands alone. It shows these stored releases, else the selected."""
+    """Bring one package's folder up to date with these stored releases, or else with the selected ones."""
     package, settings = changelog.package, changelog.settings
     folder = root.folder(package)
     releases = releases or changelog.history()
@@ -89,17 +89,17 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
     left_out = len(changelog.published) - len(releases)
     url = root.url and f"{root.url}{package}/"
 
-    shaping = settings.values("page", "summary", "limit") | {"pairs": None, "notes_dir": None}
-    style = key_of(code_version(__name__), Templates(settings.templates_dir).version, package, shaping)
-    shown = [list(map(describe, some)) for some in (releases, *pinned)]
-    key = key_of(style, shown, left_out, url, notes_digest(settings, package))
+    style = key_of(
+        code_version(__name__), Templates(settings.templates_dir).cache_key, changelog.cache.cache_key
+    )
+    key = key_of(style, list(releases), pinned, left_out, url, notes_digest(settings, package))
     if folder.is_current(key):
         return
 
     comparisons = changelog.compare_all(releases)
     history = History(releases, comparisons, trace_files(comparisons), pinned, left_out, url)
-    with folder.replacing(key) as units:
-        writer = PartWriter(folder, units, changelog, style)
+    with folder.replacing(key) as manifest:
+        writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.
         with writing_data(history, writer):
             write_pages(history, writer)
@@ -109,7 +109,7 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
 
 @contextmanager
 def standalone_site(out: Path, settings: Settings, name: str) -> Iterator[Root]:
-    """Fill the empty root with a home page and package folders. Leaving the block builds it into `out`."""
+    """Yield an empty root for a home page and package folders, and then build it into `out`."""
     layout = standalone(settings, out, settings.site_url or "", name)
     with _only_writer(out), _only_writer(layout.root.path):
         site = _site_folder(layout, settings)
@@ -132,7 +132,8 @@ def _site_folder(layout: SiteLayout, settings: Settings) -> Folder:
 
 @contextmanager
 def _only_writer(folder: Path) -> Iterator[None]:
-    """The lock is neither in the folder, which is published, nor in a cache, which runs may not share."""
+    """Keep other runs from writing the folder."""
+    # The lock is neither in the folder, which is published, nor in a cache, which runs may not share.
     name = f"wheelog-{key_of(folder.resolve(), Path.home())}.lock"
     with exclusive(Path(tempfile.gettempdir(), name), str(folder)):
         yield

@@ -33,10 +33,11 @@ def build_review_site(examined: Examined, out: Path) -> None:
 def _write_package(
     root: Root, package: str, swaps: Sequence[Swap], jobs: int | None, ignore: tuple[str, ...]
 ) -> Pages:
-    """A release's page compares it with the one before it. Any other swap, such as a downgrade, is pinned."""
+    """Generate the package's folder, and return the address of each swap's page."""
     archives = sorted(
         {one for swap in swaps for one in swap.archives}, key=lambda one: comparable(one.version)
     )
+    # A release's page compares it with the one before it. Any other swap, such as a downgrade, is pinned.
     neighbours = set(pairwise(archives))
     pages: Pages = {}
     pinned = []

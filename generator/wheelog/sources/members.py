@@ -6,17 +6,13 @@ import io
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from wheelog.config.settings import Settings
 from wheelog.model.files import Content, Member, Trait
-from wheelog.model.keys import digest_of
 from wheelog.sources.archive import Entry, check_totals, chunks_of
 
-T = TypeVar("T")
 Keep = Callable[[str, bytes], None]
-# derive(function, identity, arguments) is `function(*arguments())`, perhaps from an earlier run.
-Derive = Callable[[Callable[..., T], object, Callable[[], tuple[Any, ...]]], T]
 
 _GZIP_SUFFIXES = (".gz", ".tgz", ".svgz")
 _GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -33,13 +29,16 @@ class Inflated(NamedTuple):
     size: int
 
 
+Inflate = Callable[[bytes, Settings, Keep, int], Inflated]  # `inflate_member`, or its stored result
+
+
 class MemberReader:
     """Reads the entries of one archive, and hands each text to `keep`."""
 
-    def __init__(self, settings: Settings, keep: Keep, derive: Derive[Inflated]) -> None:
+    def __init__(self, settings: Settings, keep: Keep, inflate: Inflate) -> None:
         self._settings = settings
         self._keep = keep
-        self._derive = derive
+        self._inflate = inflate
         self._inflated = 0  # by all entries so far, inside gzip members too
 
     def read(self, entry: Entry) -> tuple[Member, bytes]:
@@ -47,11 +46,8 @@ class MemberReader:
         maybe_gzip = may_be_gzip(entry)
         member, data = _classify(entry.name, entry.chunks, self._settings, entry.is_link, whole=maybe_gzip)
         self.count(member.size)
-        if maybe_gzip and len(data) == member.size and (body := _gzip_body(data)):
-            # Many builds stamp the time into each header. What follows it need not be inflated again.
-            identity = digest_of(body), self._settings.max_text_size, self._settings.max_text_lines
-            arguments = data, self._settings, self._keep, self._inflated
-            content, size = self._derive(inflate_member, identity, lambda: arguments)
+        if maybe_gzip and len(data) == member.size and gzip_body(data):
+            content, size = self._inflate(data, self._settings, self._keep, self._inflated)
             self.count(size)
             if content:
                 return content._replace(path=entry.name, size=member.size, gzip_digest=member.digest), data
@@ -94,7 +90,7 @@ def inflate_member(data: bytes, settings: Settings, keep: Keep, inflated_before:
     return Inflated(member, size)
 
 
-def _gzip_body(data: bytes) -> bytes:
+def gzip_body(data: bytes) -> bytes:
     """Return what follows the gzip header (RFC 1952), or nothing if the data is not gzip."""
     if len(data) < 10 or not data.startswith(_GZIP_MAGIC):
         return b""

@@ -12,7 +12,7 @@ from wheelog.model.releases import Artifact
 from wheelog.model.text import decode
 from wheelog.sources.archive import Entry, read_entries
 from wheelog.sources.layout import Layout
-from wheelog.sources.members import Derive, Inflated, Keep, MemberReader, may_be_gzip
+from wheelog.sources.members import Inflate, Keep, MemberReader, inflate_member, may_be_gzip
 from wheelog.sources.record import find_mismatches
 
 
@@ -23,14 +23,14 @@ def read_snapshot(
     settings: Settings,
     keep: Keep,
     known: dict[bytes, Member],
-    derive: Derive[Inflated],
+    inflate: Inflate = inflate_member,
 ) -> Snapshot:
     """Read an archive into a snapshot, and hand each text to `keep`.
 
     `known` holds the entries of the archive read before, most of which recur and need no inflating. It is
     refilled with this archive's entries.
     """
-    reader = MemberReader(settings, keep, derive)
+    reader = MemberReader(settings, keep, inflate)
     shipped: dict[str, Member] = {}
     executable: dict[str, bool] = {}
     records: dict[str, bytes] = {}

@@ -17,7 +17,7 @@ import { byText, thousands, visible } from "../lib/text.js";
 /** @typedef {[name: string, Step[], Record<string, Verdict>]} Track */
 /** @typedef {{group: number, shown: number}} Limits */
 /** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[],
- *   symbols: Track[], volumes: string[]}} Data */
+ *   symbols: Track[], segments: string[]}} Data */
 /** @typedef {import("../lib/site.js").Site} Site */
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
@@ -73,9 +73,9 @@ export async function rangeSummary(site, older, newer) {
   const data = await site.data("summary");
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
   /** @type {Track[][]} */
-  const volumes = await Promise.all(data.volumes.map((name) => site.data(name)));
+  const segments = await Promise.all(data.segments.map((name) => site.data(name)));
   /** @type {Track[]} */
-  const symbols = grouped([...volumes, data.symbols].flat(), ([name]) => name).map((parts) => [
+  const symbols = grouped([...segments, data.symbols].flat(), ([name]) => name).map((parts) => [
     parts[0][0],
     parts.flatMap(([, steps]) => steps),
     Object.assign({}, ...parts.map(([, , verdicts]) => verdicts)),

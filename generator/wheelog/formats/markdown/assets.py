@@ -50,7 +50,7 @@ class Templates:
         return {name: found[name].read_bytes() for name in sorted(found)}
 
     @cached_property
-    def version(self) -> str:
+    def cache_key(self) -> str:
         return key_of(self.below("."))
 
     @cached_property

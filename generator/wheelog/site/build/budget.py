@@ -14,7 +14,7 @@ from wheelog.model.text import byte_size, count
 from wheelog.site.build.root import Root
 from wheelog.site.build.staging import list_files
 from wheelog.site.build.writer import PRIVATE
-from wheelog.site.parts import History, PartWriter
+from wheelog.site.outputs import History, OutputWriter
 
 PATCH = "changes.diff"
 WEIGHTS = f"{PRIVATE}/weights"
@@ -32,7 +32,8 @@ class Weight(NamedTuple):
     lines: int
 
 
-def write_weights(history: History, writer: PartWriter) -> None:
+def write_weights(history: History, writer: OutputWriter) -> None:
+    """Record each release's weight in the folder, for advice on a site that is too large."""
     shipped: dict[str, int] = {}  # path → lines
     rows = []
     total = 0
@@ -67,11 +68,13 @@ def read_weights(root: Root, package: str) -> list[Weight]:
 
 
 def total_size(sizes: Sizes) -> int:
-    """With each file's entry in the site's manifest."""
+    """Return the bytes that these files take, with their entries in the site's manifest."""
     return sum(size + len(name) + 8 for name, size in sizes.items())
 
 
 class Budget:
+    """Holds a site to `max_site_size`, while its packages are generated and once it is built."""
+
     def __init__(self, settings: Settings, root: Root, packages: Sequence[str]) -> None:
         self.settings = settings
         self.limit = settings.max_site_size
@@ -93,7 +96,7 @@ class Budget:
                 self._refuse(themed | {"theme": USUAL_THEME}, "", "at least " if self._waiting else "about ")
 
     def check(self, sizes: Sizes, prefix: str) -> int:
-        """For a built site, whose changelog lies below the prefix. Return its size."""
+        """Return the size of a built site, or refuse it. Its changelog lies below the prefix."""
         self._waiting = []
         if total_size(sizes) > self.limit:
             self._refuse(sizes, prefix, "")
@@ -145,7 +148,7 @@ class Budget:
 
 
 def _fair_share(sizes: list[int], room: float) -> float:
-    """The most that each package may take, where the small ones leave their rest to the others."""
+    """Return the most that each package may take, if the small ones leave their rest to the others."""
     for done, size in enumerate(sorted(sizes)):
         if size > room / (len(sizes) - done):
             return room / (len(sizes) - done)
@@ -154,6 +157,7 @@ def _fair_share(sizes: list[int], room: float) -> float:
 
 
 def _advice(sizes: Sizes, weights: Sequence[Weight], room: float) -> str:
+    """Say which `last` would make a package with these files fit the room."""
     by_folder: dict[str, int] = defaultdict(int)
     for name, size in sizes.items():
         top, _, rest = name.partition("/")
@@ -164,7 +168,7 @@ def _advice(sizes: Sizes, weights: Sequence[Weight], room: float) -> str:
     steady = total_size(sizes) - sum(pages) - by_folder["files"] - by_folder["data"]
     keep = later_pages = 0
     for weight, page in reversed(list(zip(weights, pages, strict=True))):
-        # A short history repeats itself less, so its data compresses less well: hence the root.
+        # A short history compresses less well, so data shrinks only with the square root of its lines.
         data = by_folder["data"] * (weight.lines / max(weights[0].lines, 1)) ** 0.5
         files = by_folder["files"] * min(weight.paths / max(weights[0].paths, 1), 1)
         # The oldest release that is shown lists its files, in place of its diffs.

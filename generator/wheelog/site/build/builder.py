@@ -21,13 +21,13 @@ from wheelog.site.build.budget import Budget
 from wheelog.site.build.layouts import SiteLayout
 from wheelog.site.build.light_pages import lighten
 from wheelog.site.build.shortcuts import Shortcuts
-from wheelog.site.build.staging import Units, list_files
+from wheelog.site.build.staging import StoredOutputs, list_files
 from wheelog.site.build.writer import Folder
 from wheelog.site.extension import LOGGER
 
 
 def build_site(layout: SiteLayout, site: Folder, budget: Budget) -> int:
-    """Return the site's size in bytes."""
+    """Build the site, put it in place, and return its size in bytes."""
     # No package's name starts with an underscore. The site's folder is not in it: a checkout may move.
     name = f"_site-{key_of(layout.changelog_dir, layout.site_url, layout.root.packages()[:1])[:8]}"
     return with_store(budget.settings.cache, name, partial(_build, layout, site, budget))
@@ -38,25 +38,27 @@ def _build(layout: SiteLayout, site: Folder, budget: Budget, store_path: Path) -
     prefix = f"{layout.changelog_dir}/".lstrip("/")
     with closing(Store(store_path)) as store, site.replacing() as manifest:
         store.prepare()
-        units = Units(staging, store)
+        outputs = StoredOutputs(staging, store)
         packages = tuple(f"{prefix}{name}/" for name in layout.root.packages())
-        placed = _run_mkdocs(layout, staging.path, units, packages)
-        placed |= {name for unit in units.used.values() for name in unit}
+        placed = _run_mkdocs(layout, staging.path, outputs, packages)
+        placed |= {name for output in outputs.used.values() for name in output}
         sizes = {}
         for name in list(list_files(staging.path)):
             sizes[name] = staging.size(name)
             if name not in placed:
                 staging.keep_old_if_equal(name)
         if budget.settings.fit_site_size:
-            lighten(layout.root, prefix, sizes, budget, units)
+            lighten(layout.root, prefix, sizes, budget, outputs)
         size = budget.check(sizes, prefix)
-        units.forget_others()
+        outputs.forget_others()
         manifest["site"] = dict.fromkeys(sizes, "")
     return size
 
 
-def _run_mkdocs(layout: SiteLayout, site_dir: Path, units: Units, packages: tuple[str, ...]) -> set[str]:
-    """Return the files that were put in place for it."""
+def _run_mkdocs(
+    layout: SiteLayout, site_dir: Path, outputs: StoredOutputs, packages: tuple[str, ...]
+) -> set[str]:
+    """Run MkDocs into `site_dir`. Return the files that were put there without it."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     config_file = layout.config_file()
     with tempfile.TemporaryFile() as spill, _mkdocs_warnings() as warnings:
@@ -64,7 +66,7 @@ def _run_mkdocs(layout: SiteLayout, site_dir: Path, units: Units, packages: tupl
             config = load_config(str(config_file), site_dir=str(site_dir), site_url=layout.site_url or None)
             if "wheelog" not in config.markdown_extensions:
                 config.markdown_extensions.append("wheelog")
-            config.plugins["wheelog"] = shortcuts = Shortcuts(config, packages, units, spill, warnings)
+            config.plugins["wheelog"] = shortcuts = Shortcuts(config, packages, outputs, spill, warnings)
             config.plugins.on_startup(command="build", dirty=False)
             try:
                 # In a dirty build, MkDocs leaves out each page that says that it is not modified.
@@ -78,7 +80,7 @@ def _run_mkdocs(layout: SiteLayout, site_dir: Path, units: Units, packages: tupl
 
 @contextmanager
 def _mkdocs_warnings() -> Iterator[list[str]]:
-    """Passes them all on, and collects those of wheelog's extension."""
+    """Pass on MkDocs' warnings, and yield a list that collects those of wheelog's extension."""
 
     class Relay(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

@@ -29,7 +29,7 @@ def choose_layout(project: Project, out: Path | None, merge: bool) -> SiteLayout
 
 
 def generated_root(project: Project, out: Path | None) -> Root:
-    """For `generate`: the folder that the user's own site will be built from."""
+    """Return the root that `generate` writes, and that the user's own site is built from."""
     path = out or project.root
     docs = project.docs_dir.resolve()
     inside = path.resolve().is_relative_to(docs)
@@ -40,19 +40,19 @@ def generated_root(project: Project, out: Path | None) -> Root:
 
 
 def standalone(settings: Settings, out: Path, site_url: str, name: str = "") -> SiteLayout:
-    """The changelog is the whole site, and its pages stay in the cache."""
+    """Lay out a site that is only the changelog, with its Markdown in the cache."""
     root = Root(_work_folder(settings, out) / "docs", site_url, disposable=True)
     return _whole_site(settings, out, root, name)
 
 
 def _merged(project: Project, out: Path) -> SiteLayout:
-    """The changelog is the whole site, made of package folders that were copied together."""
+    """Lay out a site that is only the changelog, from package folders that were copied together."""
     _refuse_overlap(out, project.docs_dir)
     return _whole_site(project.settings, out, Root(project.root, project.site_url), "")
 
 
 def _configured(project: Project, config_file: Path, out: Path | None) -> SiteLayout:
-    """The changelog is a folder in the user's site."""
+    """Lay out the user's own site, in which the changelog is one folder."""
     out = out or config_file.parent / str(project.mkdocs.get("site_dir") or "site")
     _refuse_overlap(out, project.docs_dir)
     root = generated_root(project, None)
@@ -77,7 +77,7 @@ def _refuse_overlap(out: Path, docs: Path) -> None:
 
 
 def _refuse_page_at(root: Path) -> None:
-    """`changelog.md` and `changelog/index.md` have one address, and MkDocs silently drops one."""
+    """Refuse a `changelog.md` beside `changelog/`: both have one address, and MkDocs silently drops one."""
     for suffix in (".md", ".markdown", ".mdown", ".mkdn", ".mkd"):
         if (page := root.with_name(root.name + suffix)).is_file():
             raise WheelogError(

@@ -9,19 +9,19 @@ from wheelog.model.text import count
 from wheelog.runtime.progress import say
 from wheelog.site.build.budget import PATCH, Budget, read_weights, total_size
 from wheelog.site.build.root import Root
-from wheelog.site.build.staging import Units
+from wheelog.site.build.staging import StoredOutputs
 from wheelog.site.extension import page_html
 
 _START, _END = "<wheelog-page", "</wheelog-page>"
 
 
 def split_page(html: str) -> tuple[str, str, str]:
-    """The theme's markup before wheelog's part of a page, that part, and the rest."""
+    """Split a built page into the theme's markup before wheelog's content, that content, and the rest."""
     start, end = html.find(_START), html.rfind(_END) + len(_END)
     return (html[:start], html[start:end], html[end:]) if 0 <= start < end else (html, "", "")
 
 
-def lighten(root: Root, prefix: str, sizes: dict[str, int], budget: Budget, units: Units) -> None:
+def lighten(root: Root, prefix: str, sizes: dict[str, int], budget: Budget, outputs: StoredOutputs) -> None:
     """Change the built pages, and their `sizes`, until the site fits. The Markdown stays complete."""
     excess = total_size(sizes) - budget.limit
     # Every package keeps the same number of its newest releases whole.
@@ -36,8 +36,8 @@ def lighten(root: Root, prefix: str, sizes: dict[str, int], budget: Budget, unit
         if excess > 0 and built + PATCH in sizes:
             page, patch = built + "index.html", built + PATCH
             before = {name: sizes.pop(name) for name in (page, patch)}
-            _replace(root.path / package / folder / "index.md", page, patch, units)
-            after = {name: units.staging.size(name) for name in (page, f"{patch}.gz")}
+            _replace(root.path / package / folder / "index.md", page, patch, outputs)
+            after = {name: outputs.staging.size(name) for name in (page, f"{patch}.gz")}
             excess -= total_size(before) - total_size(after)
             sizes |= after
             lightened.setdefault(package, []).append(version)
@@ -48,10 +48,10 @@ def lighten(root: Root, prefix: str, sizes: dict[str, int], budget: Budget, unit
         )
 
 
-def _replace(source: Path, page: str, patch: str, units: Units) -> None:
-    html, diff = (units.staging.take_out(name) for name in (page, patch))
+def _replace(source: Path, page: str, patch: str, outputs: StoredOutputs) -> None:
+    html, diff = (outputs.staging.take_out(name) for name in (page, patch))
     key = key_of(code_version(__name__), page, *map(digest_of, (source.read_bytes(), html, diff)))
-    if not units.reuse(key):
+    if not outputs.reuse(key):
         before, _, after = split_page(html.decode())
         light = before + split_page(page_html(source, light=True) or "")[1] + after
-        units.write(key, {page: light.encode(), f"{patch}.gz": gzip.compress(diff, mtime=0)})
+        outputs.write(key, {page: light.encode(), f"{patch}.gz": gzip.compress(diff, mtime=0)})

@@ -12,7 +12,7 @@ from typing import Any
 
 from wheelog.model.errors import WheelogError
 from wheelog.site.build.writer import PRIVATE, Folder, is_leftover, refuse_foreign
-from wheelog.site.pages.parts import OVERVIEW
+from wheelog.site.pages.write_pages import OVERVIEW
 
 HOME_FILES = f"{PRIVATE}/home"
 
@@ -46,12 +46,12 @@ class Root:
             raise WheelogError(f"{path} is missing or damaged. Generate {package} again.") from None
 
     def write_home(self, files: Mapping[str, bytes]) -> None:
-        """One file at a time, since the packages' folders stay. Pages land after what they name."""
+        """Replace the home page's files one by one, and leave the packages' folders alone."""
         listing = self.path / HOME_FILES
         earlier = listing.read_text("utf-8").splitlines() if listing.is_file() else []
         # Listed before they exist, so that a killed run leaves none behind unknown.
         self._put(HOME_FILES, "\n".join(sorted({*earlier, *files})).encode())
-        for name in sorted(files, key=lambda name: name.endswith(".md")):
+        for name in sorted(files, key=lambda name: name.endswith(".md")):  # a page after what it names
             self._put(name, files[name])
         for name in set(earlier) - set(files):
             if (self.path / name).resolve().is_relative_to(self.path.resolve()):

@@ -51,11 +51,11 @@ class _Server(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # there, it lets two servers share a port
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser that leaves a page drops its connections; that is no news."""
+        """Stay silent: a browser drops its connections whenever it leaves a page."""
 
 
 def open_server(site: Path, port: int, base: str = "/") -> ThreadingHTTPServer:
-    """`base` is the path under which the site is published, such as `/repo/`."""
+    """Return a server that listens on loopback, with the site below `base`, such as `/repo/`."""
     try:
         return _Server(("127.0.0.1", port), partial(_Handler, directory=str(site), base=base))
     except (OSError, OverflowError) as error:

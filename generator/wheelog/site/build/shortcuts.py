@@ -17,7 +17,7 @@ from wheelog.cache.stages import code_version
 from wheelog.config.mkdocs_file import read_mkdocs_file
 from wheelog.model.keys import digest_of, key_of
 from wheelog.site.build.light_pages import split_page
-from wheelog.site.build.staging import Units
+from wheelog.site.build.staging import StoredOutputs
 
 # It reads only pages that are searchable. Any other plugin may want to see every page, every time.
 _SEARCH = "material/search"
@@ -25,13 +25,17 @@ _SEARCH = "material/search"
 
 class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def __init__(
-        self, config: MkDocsConfig, packages: tuple[str, ...], units: Units, spill: IO[bytes], warnings: Sized
+        self,
+        config: MkDocsConfig,
+        packages: tuple[str, ...],
+        outputs: StoredOutputs,
+        spill: IO[bytes],
+        warnings: Sized,
     ) -> None:
-        """`packages` are the folders of the generated pages, each with its slash."""
         self.reuses_pages = config.theme.name == "material" and set(config.plugins) <= {_SEARCH}
         self.placed: set[str] = set()
-        self._packages = packages
-        self._units = units
+        self._packages = packages  # the folders of the generated pages, each with its slash
+        self._outputs = outputs
         self._spill = spill
         self._warnings = warnings
         self._keys: dict[str, str] = {}
@@ -50,17 +54,17 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 continue
             searchable = _SEARCH in config.plugins and "/releases/" not in name
             if not file.is_documentation_page():  # a link to the old site's copy is quicker than a new copy
-                self._units.staging.place(file.dest_uri, file.content_bytes)
+                self._outputs.staging.place(file.dest_uri, file.content_bytes)
                 self.placed.add(file.dest_uri)
                 file.is_modified = lambda: False  # type: ignore[method-assign]
             elif name not in in_nav and not searchable:
                 self._keys[name] = key_of(surroundings, name, digest_of(file.content_bytes))
-                if self._units.reuse(self._keys[name]):
+                if self._outputs.reuse(self._keys[name]):
                     file.is_modified = lambda: False  # type: ignore[method-assign]
 
     @event_priority(-100)
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
-        """MkDocs holds every page until the end. Parking them on disk keeps memory flat."""
+        """Park the page's HTML on disk, since MkDocs would hold every page in memory until the end."""
         if not page.file.src_uri.startswith(self._packages):
             return html
         self._spans[page.file.src_uri] = self._spill.seek(0, os.SEEK_END), self._spill.write(html.encode())
@@ -82,20 +86,20 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         before, content, after = split_page(output)
         if content:
             output = _unindented(before) + content + _unindented(after)
-        # After the extension's warning a page may be a makeshift, which must not outlive the fault.
+        # After the extension's warning a page may be incomplete, so it is not stored.
         if name not in self._keys or self._warnings:
             return output
-        self._units.write(self._keys[name], {page.file.dest_uri: output.encode(errors="xmlcharrefreplace")})
+        self._outputs.write(self._keys[name], {page.file.dest_uri: output.encode(errors="xmlcharrefreplace")})
         return ""
 
 
 def _unindented(shell: str) -> str:
-    """Nearly half of the theme's markup is white space at the start of lines."""
+    """Drop the white space at the start of lines, which is nearly half of the theme's markup."""
     return shell if "<pre" in shell or "<textarea" in shell else re.sub(r"\n\s+", "\n", shell)
 
 
 def _surroundings(config: MkDocsConfig, nav: Navigation) -> str:
-    """Stands for all that shapes a generated page besides its own Markdown."""
+    """Return a key for all that shapes a generated page besides its own Markdown."""
     for page in nav.pages:
         page.read_source(config)  # the navigation on each page shows titles and icons from there
     overrides = sorted(Path(config.theme.custom_dir).rglob("*")) if config.theme.custom_dir else []

@@ -13,8 +13,9 @@ Digests = dict[str, str]  # path → SHA-256
 
 
 class Staging:
-    """A file whose bytes are unchanged is linked from the old folder, and so keeps its time stamp.
+    """A hidden folder beside the target, in which its next content is written.
 
+    A file whose bytes are unchanged is linked from the old folder, and so keeps its time stamp.
     Paths are plain strings here: an update handles every file, and `Path` would be most of its time.
     """
 
@@ -41,7 +42,7 @@ class Staging:
         return data
 
     def keep_old_if_equal(self, name: str) -> None:
-        """For a file that another program wrote here."""
+        """Replace a file that another program wrote here by the old folder's, if the two are equal."""
         if _read(self._old + name) == _read(self._new + name):
             os.unlink(self._new + name)
             self.take_over(name)
@@ -50,7 +51,7 @@ class Staging:
         return os.stat(self._new + name).st_size
 
     def holds(self, name: str, digest: str) -> bool:
-        """Whether the old folder has that content under that name."""
+        """Return whether the old folder has that content under that name."""
         data = _read(self._old + name)
         return data is not None and digest_of(data) == digest
 
@@ -68,8 +69,8 @@ class Staging:
         return self._new + name
 
 
-class Units:
-    """Sets of files, each made once. The cache has a copy, since a workflow starts without the old folder."""
+class StoredOutputs:
+    """Stages outputs by key, and keeps a copy in the cache: a workflow starts without the old folder."""
 
     def __init__(self, staging: Staging, store: Store) -> None:
         self.staging = staging
@@ -77,7 +78,7 @@ class Units:
         self.used: dict[str, Digests] = {}
 
     def reuse(self, key: str) -> bool:
-        """Put the unit's files in place, if it has been made before."""
+        """Stage the files that were written under this key before. Return whether there were any."""
         if not self._store.has_output(key):
             return False
         self.used[key] = digests = json.loads(self._store.read_output(key))
@@ -97,7 +98,7 @@ class Units:
 
     def forget_others(self) -> None:
         self._store.drop_outputs_but(
-            {*self.used, *(one for unit in self.used.values() for one in unit.values())}
+            {*self.used, *(digest for digests in self.used.values() for digest in digests.values())}
         )
 
 
@@ -106,7 +107,7 @@ def list_files(folder: Path) -> Iterator[str]:
 
 
 def walk(top: Path, folder: str = "") -> Iterator[tuple[str, list[str]]]:
-    """Each folder with its files and symbolic links, all as POSIX paths below the top."""
+    """Yield each folder with its files and symbolic links, all as POSIX paths below the top."""
     try:
         entries = list(os.scandir(f"{top}/{folder}"))
     except FileNotFoundError:

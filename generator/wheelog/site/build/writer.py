@@ -18,11 +18,11 @@ FORMAT = 1
 
 
 class Manifest(msgspec.Struct):
-    """Lists our files in units. A key stands for everything that the folder, or the unit, was made from."""
+    """The files that wheelog wrote in a folder. A key stands for all that the folder or an output is from."""
 
     format: int
     key: str
-    units: dict[str, Digests]
+    outputs: dict[str, Digests] = msgspec.field(name="units")  # the name in stored folders
 
 
 def is_leftover(path: Path) -> bool:
@@ -37,8 +37,9 @@ def refuse_foreign(folder: Path) -> WheelogError:
 
 
 class Folder:
+    """A folder that wheelog writes. A disposable one holds nobody else's files, so damage renews it."""
+
     def __init__(self, target: Path, kind: str, disposable: bool) -> None:
-        """A disposable folder holds nobody else's files, so a damaged one is made anew."""
         self.target = target.resolve()
         self.staging = Staging(self.target)
         self._backup = self.target.with_name(f".{self.target.name}.wheelog-old")
@@ -52,17 +53,18 @@ class Folder:
         self._previous = self._read_manifest(disposable)
 
     def is_current(self, key: str) -> bool:
-        files = (entry for digests in self._previous.units.values() for entry in digests.items())
+        """Return whether the folder was made from this key, and none of its files has changed since."""
+        files = (entry for digests in self._previous.outputs.values() for entry in digests.items())
         return key == self._previous.key and all(self.staging.holds(*entry) for entry in files)
 
     @contextmanager
     def replacing(self, key: str = "") -> Iterator[dict[str, Digests]]:
-        """Fill `staging`, and list its files in the units. It replaces the folder if the block succeeds."""
+        """Replace the folder by `staging` if the block succeeds. List the staged files in what is yielded."""
         self.staging.path.mkdir(parents=True)
         try:
-            units: dict[str, Digests] = {}
-            yield units
-            manifest = json.dumps({"format": FORMAT, "key": key, "units": units}, sort_keys=True).encode()
+            outputs: dict[str, Digests] = {}
+            yield outputs
+            manifest = json.dumps({"format": FORMAT, "key": key, "units": outputs}, sort_keys=True).encode()
             self.staging.write({self._manifest: manifest})
             self._carry_foreign_files()
             self._swap()
@@ -90,7 +92,7 @@ class Folder:
             ) from None
 
     def _carry_foreign_files(self) -> None:
-        ours = {self._manifest, *(name for digests in self._previous.units.values() for name in digests)}
+        ours = {self._manifest, *(name for digests in self._previous.outputs.values() for name in digests)}
         last_folders = {name.rpartition("/")[0] for name in ours}
         our_folders = last_folders | {str(up) for name in last_folders for up in PurePosixPath(name).parents}
         for folder, names in walk(self.target):

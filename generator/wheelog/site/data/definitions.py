@@ -11,7 +11,7 @@ from wheelog.wording.definition_history import Phrase, event_label, event_notes,
 
 
 def file_histories(symbols: Sequence[Symbol]) -> list[Any]:
-    """Of the definitions that end in one file."""
+    """Return the worded histories of the definitions that end in one file."""
     histories = []
     for symbol in symbols:
         change = symbol.last.change
@@ -25,8 +25,9 @@ def file_histories(symbols: Sequence[Symbol]) -> list[Any]:
 
 
 def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) -> dict[str, bytes]:
-    """`symbols` finds a history by the last part of any of its names, and `definitions` holds it.
+    """Return the shards of `definitions`, which hold the histories, and of `symbols`, which find them.
 
+    A history is found by the last part of any of its names.
     A history is kept with its last file. The other files that it has been in point there.
     """
     by_name = defaultdict(list)
@@ -46,7 +47,7 @@ def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) 
 
 
 def _event(symbol: Symbol, event: SymbolEvent, homes: dict[tuple[str, str], int]) -> Sequence[object]:
-    """A side is the number of its path and name in `homes`, which this fills, and then its lines."""
+    """Return the event as a row. A side is its number in `homes`, which this fills, and then its lines."""
     old, new = event.change.old, event.change.new
     row = (
         event.version,
@@ -60,7 +61,7 @@ def _event(symbol: Symbol, event: SymbolEvent, homes: dict[tuple[str, str], int]
 
 
 def _texts(phrase: Phrase) -> list[str]:
-    """Prose and code by turns, prose first."""
+    """Return the phrase as prose and code by turns, prose first."""
     texts = [""]
     for part in phrase:
         if part.is_code:

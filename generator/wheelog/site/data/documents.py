@@ -1,6 +1,6 @@
 """Data for the browser: gzipped JSON, named by its content, behind one manifest. `lib/site.js` reads it.
 
-The manifest is made from file names alone, so a part that is reused is never opened.
+The manifest is made from file names alone, so an output that is reused is never opened.
 """
 
 import gzip
@@ -24,12 +24,12 @@ compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def document(name: str, value: object) -> dict[str, bytes]:
-    """The file behind `site.data(name)`."""
+    """Return the file behind `site.data(name)`."""
     return _packed(f"data/{name}.", compact(value))
 
 
 def sharded(name: str, entries: Mapping[str, object]) -> dict[str, bytes]:
-    """The files behind `site.entry(name, key)` and `site.entries(name, prefix)`."""
+    """Return the files behind `site.entry(name, key)` and `site.entries(name, prefix)`."""
     texts = {key: f"{compact(key)}:{compact(value)}" for key, value in entries.items()}
     # Shards grow with the whole, so that the manifest which lists them stays small.
     usual_bytes = max(LEAST_SHARD_BYTES, 24 * isqrt(sum(map(len, texts.values()))))
@@ -51,9 +51,10 @@ def sharded(name: str, entries: Mapping[str, object]) -> dict[str, bytes]:
 
 
 def unlisted(identity: str, value: object) -> dict[str, bytes]:
-    """For files too many for the manifest. Another document holds `id_of` its name, for `site.unlisted(id)`.
+    """Return a file that the manifest does not list, because there are too many of its kind.
 
-    `identity` keeps apart the files of parts that happen to hold the same value.
+    Another document holds `id_of` its name, for `site.unlisted(id)`.
+    `identity` keeps apart the files of outputs that happen to hold the same value.
     """
     return _packed("data/unlisted/", compact(value), identity)
 

@@ -26,7 +26,7 @@ def releases_documents(
     segments: Iterable[Sequence[str]],
     settings: Settings,
 ) -> dict[str, bytes]:
-    """`segments` are the versions in each segment of the word index."""
+    """Return the documents that list the releases. `segments` has the versions of each word segment."""
     recompressing = {one.version for one in comparisons if any(change.recompressed for change in one.files)}
     index = {
         "package": comparisons[0].package,
@@ -51,7 +51,7 @@ def releases_documents(
 
 
 def paths_document(package: str, groups: Sequence[FileGroup]) -> dict[str, bytes]:
-    """In the order in which a comparison lists them."""
+    """Return the document of all paths, in the order in which a comparison lists them."""
     histories = {path: events for group in groups for path, events in group.histories.items()}
     stem = package.replace("-", "_")
     paths = sorted(histories, key=lambda path: reading_order(path, stem))
@@ -59,7 +59,7 @@ def paths_document(package: str, groups: Sequence[FileGroup]) -> dict[str, bytes
 
 
 def tracks_documents(tracks: Sequence[FileTrack], weaves: Iterable[Sequence[str]]) -> dict[str, bytes]:
-    """Each file's steps, with the ids of its weave's chapters. Only a comparison needs the steps' details."""
+    """Return each file's steps with the ids of its chapters, and the details that a comparison needs."""
     # Contents are numbered, because a short hash could be forged to hide a change.
     contents: dict[tuple[str, str], int] = {}
 
@@ -79,7 +79,7 @@ def tracks_documents(tracks: Sequence[FileTrack], weaves: Iterable[Sequence[str]
 
 
 def indexed_changes(changes: Iterable[FileChange]) -> list[FileChange]:
-    """A release's steps, in the order by which the word index numbers them."""
+    """Return a release's steps, in the order by which the word index numbers them."""
     steps = (change for change in changes if not change.recompressed)
     return sorted(steps, key=lambda change: urls.path_id(change.path))
 
@@ -87,7 +87,7 @@ def indexed_changes(changes: Iterable[FileChange]) -> list[FileChange]:
 def words_documents(
     first_version: str, releases: Iterable[tuple[Sequence[FileChange], Postings]]
 ) -> dict[str, bytes]:
-    """One segment of the word index and, under the same name, what it leaves out, if anything."""
+    """Return one segment of the word index and, under the same name, what it leaves out, if anything."""
     words: dict[str, str] = {}
     paths: set[str] = set()
     unindexed: dict[str, set[str]] = defaultdict(set)
@@ -107,7 +107,7 @@ def words_documents(
 
 
 def remark_on(member: Member | None) -> str | None:
-    """What its lines would not tell of this version of a file."""
+    """Return a remark on a version of a file whose lines do not tell all, such as a binary."""
     if not member or (member.content == "text" and not (member.gzip_digest and member.lines)):
         return None
     return wording.file_remark(FileChange(None, member, added=member.lines))
@@ -141,7 +141,7 @@ def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
 
 
 def _verdicts(member: Member) -> Mapping[str, object]:
-    """What holds for this version of a file, whichever other it is compared with."""
+    """Return what holds for this version of a file, whichever other it is compared with."""
     found: dict[str, object] = {"fold": fold_reason(member), "gzip": bool(member.gzip_digest)}
     if not member.readable:
         found["undiffed"] = wording.undiffed(FileChange(None, member))

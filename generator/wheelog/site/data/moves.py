@@ -7,7 +7,7 @@ from wheelog.site.data.documents import compact
 
 
 def moves_data(comparison: Comparison) -> str:
-    """Per move and side: the anchor of its first line, the number of its last, and those of its edits."""
+    """Return JSON with each side of each move: its first line's anchor, its last line, and its edits."""
     places = Places(comparison)
     moves = [
         [

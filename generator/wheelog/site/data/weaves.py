@@ -17,9 +17,6 @@ class Chapter:
 
     versions: tuple[Member | None, ...]
 
-    def inputs(self) -> object:
-        return self.versions
-
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         colourist = Colourist(cache)
 

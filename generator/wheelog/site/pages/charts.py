@@ -19,7 +19,7 @@ class Chart(NamedTuple):
 
 
 def churn_chart(churn: Sequence[tuple[int, int]], sizes: Sequence[int] = ()) -> Chart:
-    """One bar per (added, removed), on a square-root scale, so that a rewrite does not flatten the rest."""
+    """Return a bar per (added, removed). The scale is a square root, or a rewrite would flatten the rest."""
     peak = max(max(pair) for pair in churn)
     highest = [max(pair[side] for pair in churn) or 1 for side in (0, 1)]
     scale = min(BASELINE / sqrt(highest[0]), (HEIGHT - BASELINE) / sqrt(highest[1]))

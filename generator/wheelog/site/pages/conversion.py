@@ -56,7 +56,7 @@ _RULES = [
 
 
 def markdown_html(text: str) -> str:
-    """Any Markdown that follows the conventions, without a page's frame."""
+    """Convert Markdown that follows the conventions to HTML, without a page's frame."""
     html = DIALECT.html(text)
     for pattern, replacement in _RULES:
         html = pattern.sub(replacement, html)
@@ -64,13 +64,13 @@ def markdown_html(text: str) -> str:
 
 
 def read_frame(text: str) -> dict[str, str] | None:
-    """What a page's first comment says. None, if the text is not one of wheelog's pages."""
+    """Return the values in a page's first comment, or None if the text is not one of wheelog's pages."""
     comment = _FIRST_COMMENT.match(text)
     return comment and {name: unescape(value[1:-1]) for name, value in re.findall(_FRAME_VALUE, comment[1])}
 
 
 def convert_page(text: str, finished: Finished, light: bool = False) -> str:
-    """`text` starts below the front matter. A light page leaves its diffs to the browser."""
+    """Convert a page, less its front matter, to HTML. A light page leaves its diffs to the browser."""
     diffs: list[tuple[str, int]] = []
     waiting = {key: iter(htmls) for key, htmls in finished.items()}
 
@@ -107,14 +107,14 @@ def _quiet_file_names(heading: re.Match[str]) -> str:
 
 
 def _lean_table(table: re.Match[str]) -> str:
-    """Without the tags that a browser implies. A row that starts in bold is the footer."""
+    """Drop the tags that a browser implies, and make a row that starts in bold the footer."""
     html = re.sub(r'</t[dhr]>|(?<=<t[dh]) style="[^"]*"', "", table[0])
     html = re.sub(rf"<tr>(.*?) ?{_ATTRIBUTES}", r"<tr \2>\1", html) if "<!--" in html else html
     return html.replace("<tr><td><strong>", "<tfoot><tr><td><strong>").replace("</tbody>", "")
 
 
 def _with_files(html: str, diffs: list[tuple[str, int]]) -> str:
-    """Each file's heading, with what follows it, becomes a section that folds."""
+    """Turn each file's heading, with what follows it, into a section that folds."""
     line_anchors = defaultdict(set)
 
     def link_to_line(link: re.Match[str]) -> str:

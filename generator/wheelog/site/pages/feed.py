@@ -27,7 +27,7 @@ class FeedEntry(NamedTuple):
 
 
 def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> FeedEntry:
-    """`base_url` is the package folder's address; when it is empty, links are relative to the feed."""
+    """Return a release's entry. Its links start with `base_url`, or else are relative to the feed."""
     release, headline = comparison.new.release, wording.headline_parts(comparison)
     page = base_url + urls.release_url(release.version)
     content = render_text(
@@ -55,7 +55,7 @@ def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> F
 
 
 def in_feed(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    """The newest first: by upload time, so that a late backport comes to the top, if all have one."""
+    """Return the feed's releases, newest first: by upload time if all have one, so a late backport leads."""
     dated = all(comparison.new.release.artifact.uploaded for comparison in comparisons)
     return (sorted(comparisons, key=_moment) if dated else list(comparisons))[::-1][:FEED_ENTRIES]
 
@@ -97,5 +97,5 @@ def overview(
 
 
 def _moment(comparison: Comparison) -> str:
-    """Without an upload time, the archive's own: never the clock, which would change every build."""
+    """Return the upload time, or else the archive's own. The clock would change it in every build."""
     return comparison.new.release.artifact.uploaded or comparison.new.built

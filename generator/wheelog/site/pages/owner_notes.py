@@ -20,7 +20,7 @@ def notes_digest(settings: Settings, package: str) -> str:
 
 
 def read_notes(changelog: Changelog) -> dict[str, str]:
-    """Each note's Markdown, by the version as the index spells it."""
+    """Return each note's Markdown, by the version as the index spells it."""
     found: dict[str, Path] = {}
     for path in _note_files(changelog.settings, changelog.package):
         try:

@@ -102,7 +102,7 @@ def history_page(
     events: Sequence[Event],
     named: Mapping[tuple[str, str], str],
 ) -> Files:
-    """`named` has the changed definitions, by version and path."""
+    """Render the history of one path. `named` has the changed definitions, by version and path."""
     changes = [event.change for event in events]
     sizes = [change.new.size if change.new else 0 for change in changes]
     return render_page(
@@ -129,7 +129,7 @@ def overview_pages(
     pinned: Sequence[tuple[str, str]],
     left_out: int,
 ) -> Files:
-    """The timeline and the list of files. A skipped release has no entry."""
+    """Render the timeline and the list of files. A skipped release has no entry."""
     releases = [release for release, _ in rows]
     churn = [(entry.added, entry.removed) if entry else (0, 0) for _, entry in rows]
     topics = Counter(topic for _, entry in rows if entry for topic in entry.topics)
@@ -149,7 +149,7 @@ def overview_pages(
 
 
 def browser_pages(templates: Templates, package: str) -> Files:
-    """The pages that scripts fill. They say nothing that a new release would change."""
+    """Render the pages that scripts fill. They say nothing that a new release would change."""
     files: Files = {}
     for kind, title, description in (
         ("search", f"Search {package}", f"When a file or word changed in {package}."),

@@ -24,7 +24,7 @@ class Documents(NamedTuple):
 
 
 def symbol_tracks(releases: Iterable[Sequence[Judged]]) -> list[Judged]:
-    """What a run of releases adds to each name's track."""
+    """Return what a run of releases adds to each name's track."""
     stretches = defaultdict(list)
     for stretch in chain.from_iterable(releases):
         stretches[stretch.name].append(stretch)
@@ -37,7 +37,7 @@ def summary_documents(
     signatures: Sequence[Signatures],
     ignore: Sequence[str],
 ) -> Documents:
-    """`comparisons` are a whole history, oldest first. `deltas` and `signatures` are theirs."""
+    """Return the documents of a whole history. The three sequences go by release, oldest first."""
     versions = [comparison.version for comparison in comparisons]
     link = links(comparisons)
     metadata = packaging.metadata_tracks(comparisons, deltas, link)
@@ -71,7 +71,7 @@ def summary_documents(
 def _pin_histories(
     tracks: Mapping[Key, Track[Declared | None]], versions: Sequence[str]
 ) -> Iterator[tuple[Key, History]]:
-    """A dependency's main pin comes first, and those of extras last."""
+    """Yield the history of each requirement: a dependency's main one first, and those of extras last."""
     for key in sorted(tracks, key=lambda key: ("extra " in key.scope, key)):
         history: History = []
         for release, state, url, _, shown in tracks[key].steps if key.field == "Requires-Dist" else ():

@@ -33,11 +33,11 @@ class Replay:
     def __init__(
         self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str], since: int
     ) -> None:
+        self.since = since
         self.stretches: dict[int, list[Judged]] = defaultdict(list)
         self.signatures: dict[int, Signatures] = defaultdict(list)
-        published: dict[
-            str, int
-        ] = {}  # a track starts to be told with the first release that makes it public
+        # A track is told from the first release that makes its name public.
+        published: dict[str, int] = {}
         for release, delta in enumerate(deltas):
             for name, state in delta.states.items():
                 if state and state.public:
@@ -56,16 +56,23 @@ class Replay:
                 self.signatures[release].append((name, text, url))
 
 
-def stretches_of(replay: Replay, release: int) -> list[Judged]:
-    return replay.stretches[release]
+class LazyReplay:
+    """Replays a history only when asked, and from the earliest release that is asked for."""
 
+    def __init__(
+        self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str]
+    ) -> None:
+        self._replay_since = partial(Replay, comparisons, deltas, ignore)
+        self._replay: Replay | None = None
 
-def signatures_of(replay: Replay, release: int) -> Signatures:
-    return replay.signatures[release]
+    def covering(self, release: int) -> Replay:
+        if not self._replay or release < self._replay.since:
+            self._replay = self._replay_since(release)
+        return self._replay
 
 
 def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
-    """Against how many earlier states each release's changes are judged."""
+    """Yield for each release how many earlier states its changes are judged against."""
     changes: Counter[str] = Counter()
     pairs = 0  # besides those of single releases
     for delta in deltas:
@@ -143,7 +150,10 @@ def _deprecation_dates(
 def _signatures(
     name: str, tracks: Mapping[str, SymbolTrack], published: Mapping[str, int]
 ) -> Iterator[tuple[int, str | None, str | None]]:
-    """A class shows its constructor's parameters. What a class only inherits has no history of its own."""
+    """Yield the release, the new text and the link of each change to the name's signature.
+
+    A class shows its constructor's parameters. What a class only inherits has no history of its own.
+    """
     steps = [(step, False) for step in tracks[name].steps]
     if constructor := tracks.get(f"{name}.__init__"):
         steps += [(step, True) for step in constructor.steps if step.release >= published[constructor.name]]

@@ -88,7 +88,7 @@ def mark_tracks(deltas: Sequence[Delta], link: Link, ignore: Sequence[str]) -> I
 
 
 def listing_tracks(releases: Sequence[Release], ignore: Sequence[str]) -> Iterator[Judged]:
-    """One track per kind of finding. Their values are the versions."""
+    """Return a track per kind of finding in the listing. Their values are the versions."""
     track: Track[Release | None] = Track("the listing", None)
     for number, release in enumerate(releases):
         listed = release.artifact
@@ -125,7 +125,7 @@ class FileState(NamedTuple):
 
 
 def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link) -> Iterator[Judged]:
-    """Files that are at some time native code, executable, or not analysed. Their values are digests."""
+    """Return a track per file that is ever native code, executable or not analysed. Values are digests."""
     paths = {path for delta in deltas for path in (*delta.unparsed, *delta.executables)}
     paths |= {change.path for one in comparisons for change in one.files if is_native(change.member)}
     tracks: dict[str, Track[FileState | None]] = {path: Track(path, None) for path in sorted(paths)}
@@ -159,7 +159,7 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
 
 
 def note_tracks(comparisons: Sequence[Comparison], link: Link) -> Iterator[Judged]:
-    """A range quotes the notes of each release in it, since a description may hold only the latest."""
+    """Yield a track per release note. A range quotes all, since a description may hold only the latest."""
     for release, comparison in enumerate(comparisons):
         for note in comparison.summary.notes:
             track = Track(note.place.path, False)

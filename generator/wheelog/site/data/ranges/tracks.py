@@ -71,7 +71,7 @@ class Track(Generic[S]):
     def stretches(
         self, judge: Judge[S], reach: Callable[[int], int], since: int = -1
     ) -> Iterator[tuple[int, Judged]]:
-        """What each step adds, with its release. Those before release `since` come without verdicts.
+        """Yield what each step adds, with its release. Those before release `since` have no verdicts.
 
         `judge` gets steps whose values are placeholders: the same one, unless the values differ.
         """
@@ -112,7 +112,7 @@ def joined(name: str, stretches: Iterable[Judged]) -> Judged:
 
 
 def links(comparisons: Sequence[Comparison]) -> Link:
-    """From a release's number and a place to an address below the package's folder."""
+    """Return a function from a release's number and a place to an address below the package's folder."""
 
     @cache
     def page(release: int) -> tuple[urls.Places, str]:
@@ -128,7 +128,7 @@ def links(comparisons: Sequence[Comparison]) -> Link:
 def _pairs(
     earlier: Iterable[int], new: int, value: str, values: Mapping[int, set[str]]
 ) -> Iterator[tuple[int, int, bool]]:
-    """The two states of each range that changes anything, and whether its two values differ."""
+    """Yield the two states of each range that changes anything, and whether its two values differ."""
     for old in earlier:
         if value in values[old] and old != new:
             yield old, new, False
@@ -137,7 +137,7 @@ def _pairs(
 
 
 def _verdict_as_data(verdict: Verdict) -> Json:
-    """A row holds only the keys in which it differs from the row before."""
+    """Return the verdict as JSON. A row holds only the keys in which it differs from the row before."""
     rows = [] if verdict.ignored else list(map(row_as_data, verdict.rows))
     data = {
         "rows": [
@@ -172,7 +172,7 @@ def row_as_data(row: Row) -> Json:
 
 
 def _alternating(parts: Iterable[Part]) -> list[str]:
-    """Prose, code, prose and so on."""
+    """Return the parts as prose and code by turns, prose first."""
     texts: list[str] = []
     for text, is_code, _ in parts:
         if text:

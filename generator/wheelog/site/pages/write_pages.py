@@ -1,6 +1,6 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from wheelog import wording
 from wheelog.cache.package import PackageCache
@@ -12,23 +12,22 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
 from wheelog.history.events import FileGroup
-from wheelog.model.comparison import Comparison
 from wheelog.model.releases import Pair, Release
 from wheelog.model.summary import DeprecationDate
 from wheelog.site.data.documents import compact
-from wheelog.site.data.summary_parts import feed_entries
+from wheelog.site.outputs import History, OutputWriter
 from wheelog.site.pages import feed
 from wheelog.site.pages import package as pages
 from wheelog.site.pages.colours import Colourist
 from wheelog.site.pages.entries import TimelineEntry, entry_of
 from wheelog.site.pages.owner_notes import read_notes
 from wheelog.site.pages.package import Position
-from wheelog.site.parts import History, PartWriter, describe
 
 OVERVIEW = "data/overview.json"
 
 
-def write_pages(history: History, writer: PartWriter) -> None:
+def write_pages(history: History, writer: OutputWriter) -> None:
+    """Queue the pages of releases and files, and write those that every release changes."""
     changelog, releases, comparisons = writer.changelog, history.releases, history.comparisons
     versions = [(old.version, new.version) for old, new in history.pinned]
     pinned = [
@@ -39,13 +38,17 @@ def write_pages(history: History, writer: PartWriter) -> None:
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
     writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
-    entries = {comparison.version: _entry(changelog.cache, comparison) for comparison in comparisons}
+    entries = {comparison.version: changelog.cache.derive(entry_of, comparison) for comparison in comparisons}
     writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
     rows = [(release, entries.get(release.version)) for release in releases]
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
     writer.queue([FixedFiles()], "scripts")
-    latest, feed_id = feed_entries(history, changelog.cache, templates), changelog.settings.feed_id
+    latest = [
+        changelog.cache.derive(feed.feed_entry, comparison, history.base_url, templates)
+        for comparison in feed.in_feed(comparisons)
+    ]
+    feed_id = changelog.settings.feed_id
     writer.write_files(
         "overview",
         pages.overview_pages(templates, changelog.package, rows, histories, versions, history.left_out)
@@ -54,11 +57,9 @@ def write_pages(history: History, writer: PartWriter) -> None:
     )
 
 
+@dataclass(frozen=True)
 class FixedFiles:
     """What no release changes: scripts, styles, and the pages that scripts fill."""
-
-    def inputs(self) -> object:
-        return None
 
     def files(self, cache: PackageCache) -> Files:
         templates = Templates(cache.settings.templates_dir)
@@ -72,9 +73,6 @@ class HistoryPages:
 
     group: FileGroup
     named: dict[tuple[str, str], str]
-
-    def inputs(self) -> object:
-        return self.group.tracks, self.named
 
     def files(self, cache: PackageCache) -> Files:
         files: Files = {}
@@ -92,11 +90,6 @@ class ReleasePage:
     position: Position
     dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
 
-    def inputs(self) -> object:
-        position = self.position
-        releases = [release and describe(release) for release in (*self.pair, *position.skipped)]
-        return releases, replace(position, skipped=()), self.dates
-
     def files(self, cache: PackageCache) -> Files:
         old, new = self.pair
         if new.gap:
@@ -112,19 +105,13 @@ class ReleasePage:
         }
 
 
-def _entry(cache: PackageCache, comparison: Comparison) -> TimelineEntry:
-    releases = [release and describe(release) for release in comparison.pair]
-    identity = cache.pair_key(comparison.pair), releases, cache.settings.values("summary")
-    return cache.derive(entry_of, identity, lambda: (comparison,))
-
-
 def _named(group: FileGroup, entries: dict[str, TimelineEntry]) -> dict[tuple[str, str], str]:
     changes = ((event.version, event.change.path) for track in group.tracks for event in track)
     return {(version, path): entries[version].definitions.get(path, "") for version, path in changes}
 
 
 def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
-    """A gap gets a page too, and its neighbours are paired across it."""
+    """Return a page for each release. A gap gets one too, and its neighbours are paired across it."""
     releases = history.releases
     dates = {one.version: one.summary.deprecation_dates for one in history.comparisons}
     versions = [None, *(release.version for release in releases), None]

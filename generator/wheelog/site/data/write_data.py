@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, pairwise, starmap
+from itertools import chain, pairwise
 
 from wheelog.cache.package import PackageCache
 from wheelog.formats.markdown.assets import Templates
@@ -15,18 +15,18 @@ from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair
 from wheelog.site.data import indexes
+from wheelog.site.data.definition_data import Symbols
 from wheelog.site.data.documents import id_of, manifest
-from wheelog.site.data.summary_parts import Summaries
-from wheelog.site.data.symbol_parts import Symbols
+from wheelog.site.data.summaries import Summaries
 from wheelog.site.data.weaves import Chapter
-from wheelog.site.parts import History, PartWriter
+from wheelog.site.outputs import History, OutputWriter
 
 SEGMENT_RARITIES = (8, 64, 512)
 
 
 @contextmanager
-def writing_data(history: History, writer: PartWriter) -> Iterator[None]:
-    """The workers begin on the data, and the block can queue more. Leaving it writes the manifest."""
+def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
+    """Start writing the data, let the block queue more work, and then write the data's manifest."""
     changelog, comparisons = writer.changelog, history.comparisons
     tracks = [track for group in history.groups for track in group.tracks]
     weaves = [list(map(Chapter, chapters([event.change.new for event in track]))) for track in tracks]
@@ -39,39 +39,36 @@ def writing_data(history: History, writer: PartWriter) -> Iterator[None]:
     yield
 
     ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, writer.names(woven), strict=True)}
-    spans = [[new.version for (_, new), _ in segment.releases] for segment in segments]
+    spans = [[new.version for _, new in segment.pairs] for segment in segments]
     files = (
         indexes.releases_documents(history.releases, comparisons, spans, changelog.settings)
         | indexes.paths_document(changelog.package, history.groups)
-        | indexes.tracks_documents(tracks, ([ids[part] for part in weave] for weave in weaves))
+        | indexes.tracks_documents(tracks, ([ids[chapter] for chapter in weave] for weave in weaves))
     )
     assets = Templates(changelog.settings.templates_dir).assets_folder
     writer.write_files("data", files | manifest([*chain(*writer.names(listed)), *files], assets))
 
 
 @dataclass(frozen=True)
-class Segment:
+class WordSegment:
     """The word index of a run of releases."""
 
-    releases: tuple[tuple[Pair, Sequence[FileChange]], ...]
-
-    def inputs(self) -> object:
-        sides = [self.releases[0][0][0], *(new for (_, new), _ in self.releases)]
-        return [side and (side.version, side.artifact.filename, side.artifact.identity) for side in sides]
+    pairs: tuple[Pair, ...]
 
     def files(self, cache: PackageCache) -> Files:
-        def indexed(pair: Pair, files: Sequence[FileChange]) -> tuple[Sequence[FileChange], Postings]:
-            changes = indexes.indexed_changes(files)
-            identity = cache.pair_key(pair), [change.path for change in changes]
-            return changes, cache.derive(postings, identity, lambda: (changes, cache.diff))
-
-        (_, first), _ = self.releases[0]
-        return indexes.words_documents(first.version, starmap(indexed, self.releases))
+        steps = (indexes.indexed_changes(cache.compare(pair).files) for pair in self.pairs)
+        indexed = ((changes, cache.derive(_postings, cache, changes)) for changes in steps)
+        return indexes.words_documents(self.pairs[0][1].version, indexed)
 
 
-def _segments(comparisons: Sequence[Comparison], sliding: bool) -> list[Segment]:
-    """A search asks every segment, so there are few: short where the history changes, and long elsewhere.
+def _postings(cache: PackageCache, changes: Sequence[FileChange]) -> Postings:
+    return postings(changes, cache.diff)
 
+
+def _segments(comparisons: Sequence[Comparison], sliding: bool) -> list[WordSegment]:
+    """Cut the history into segments: short ones where it changes, and long ones elsewhere.
+
+    A search asks every segment, so there are few.
     A segment ends at the last version of each rarity, which the version's own hash decides, and in a
     sliding window at the first too. So a new or a dropped release seldom changes more than a short one.
     """
@@ -81,6 +78,6 @@ def _segments(comparisons: Sequence[Comparison], sliding: bool) -> list[Segment]
         rare = [position + 1 for position, value in enumerate(hashes) if value % rarity == 0]
         ends.update(rare[:1] if sliding else (), rare[-1:])
     return [
-        Segment(tuple((comparison.pair, comparison.files) for comparison in comparisons[start:end]))
+        WordSegment(tuple(comparison.pair for comparison in comparisons[start:end]))
         for start, end in pairwise(sorted(ends))
     ]

@@ -10,7 +10,7 @@ from tests.support.archives import wheel
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.site.data.ranges import names as symbols
-from wheelog.site.data.summary_parts import Summaries
+from wheelog.site.data.summaries import Summaries
 
 
 def written(dist, cache, versions=None):

@@ -2,32 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
-from itertools import accumulate
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
 from wheelog.cache.package import PackageCache
+from wheelog.history.symbols import Symbol
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
+from wheelog.model.releases import Pair
 from wheelog.site.data.definitions import file_histories, symbol_files
-from wheelog.site.parts import OfWholeHistory
 
 
-class Symbols(OfWholeHistory):
+class FileSymbols(NamedTuple):
+    """The definitions that end in one file, as an argument of `derive`."""
+
+    cache_key: str
+    symbols: list[Symbol]
+
+
+@dataclass(frozen=True)
+class Symbols:
+    """The definitions' histories over a whole history of releases."""
+
+    pairs: tuple[Pair, ...]
+
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         return symbol_documents(cache, cache.comparisons(self.pairs))
 
 
 def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> dict[str, bytes]:
-    """An update words again only the histories of the files that it touches."""
+    """Return the data of every definition. An update words again only the files that it touches."""
     symbols = load_symbols(cache, comparisons)
+    histories = {
+        path: cache.derive(_file_histories, file)
+        for path, file in _by_file(cache, comparisons, symbols).items()
+    }
+    return symbol_files(symbols, histories)
+
+
+def _by_file(
+    cache: PackageCache, comparisons: Sequence[Comparison], symbols: Sequence[Symbol]
+) -> dict[str, FileSymbols]:
     position = {comparison.version: at for at, comparison in enumerate(comparisons)}
-    pairs = (cache.pair_key(comparison.pair) for comparison in comparisons)
-    _, *history_until = accumulate(pairs, key_of, initial=key_of(cache.settings.ignore))
+    history_keys = cache.history_keys(comparisons)
     by_path = defaultdict(list)
     for symbol in symbols:
         by_path[symbol.last.change.path].append(symbol)
-    histories = {}
+    files = {}
     for path, some in by_path.items():
         newest = max(position[version] for one in some for version in (one.events[-1].version, *one.api))
         # What later releases can change without an event.
@@ -35,5 +57,9 @@ def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> 
             (one.name, sorted(one.aliases), sorted(one.deprecations.items()), one.predecessors, one.unread)
             for one in some
         ]
-        histories[path] = cache.derive(file_histories, (history_until[newest], rest), partial(tuple, [some]))
-    return symbol_files(symbols, histories)
+        files[path] = FileSymbols(key_of(history_keys[newest], rest), some)
+    return files
+
+
+def _file_histories(file: FileSymbols) -> list[Any]:
+    return file_histories(file.symbols)
