@@ -1,1 +1,1 @@
-"""Folders on disk: the generated changelog, the built site and the publishing scaffold."""
+"""The generated changelog, the built site and the publishing scaffold. Start with `pipeline.py`."""
