@@ -27,7 +27,7 @@ def test_a_module_that_does_not_parse_is_not_analysed(dist, exporter):
     def package(source):
         return {"__init__": exporter, "_a": source, "b": source}
 
-    summary = summary_of(dist, package("class C:\n def m(self): ..."), package("print 'two'"))
+    summary = summary_of(dist, package("class C:\n def m(self): ..."), package("{{ template }}:"))
     assert (summary.api, summary.unanalysed) == ((), ("demo/_a.py", "demo/b.py"))
 
 
@@ -42,7 +42,7 @@ def test_a_module_that_does_not_parse_is_not_analysed(dist, exporter):
         "x = 1\0",
         b"# coding: nonsense\n",
         b"# coding: rot13\n",
-        b"x = '\xff'",
+        b"x\xff = 1",
     ],
     ids=range(9),
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.api import changes
 from wheelog.api.parameters import compare_parameters, written
-from wheelog.python.outline import read_outline
+from wheelog.python.reader import read_module
 
 CASES = [
     ("a", "a, b=1", "added f: gains b"),
@@ -51,7 +51,7 @@ def test_changes(dist, old, new, expected):
 
 
 def parameters_of(text):
-    return read_outline(f"def f({text}): ...".encode()).names["f"].parameters
+    return read_module(f"def f({text}): ...".encode()).outline.names["f"].parameters
 
 
 def test_signatures_read_as_written():

@@ -1,8 +1,6 @@
 """What two releases must hold for a finding, and what must not be one."""
 
-import ast
 import cProfile
-import random
 import struct
 import zipfile
 import zlib
@@ -11,7 +9,6 @@ import pytest
 
 from tests.support.archives import sdist, wheel
 from tests.support.running import compare
-from wheelog.findings.imports import read_imports
 
 INIT = "demo/__init__.py"
 GATHERING = {INIT: "from . import core\n", "demo/core.py": ""}
@@ -61,6 +58,8 @@ def test_an_sdist_may_still_generate_a_module(dist):
         ("from other import A", [], [], True),
         ("import os, other.sub as sub", ["unused"], ["unused"], True),
         ("if sys.version_info < (3,):\n    raise ImportError\nimport other", [], [], True),
+        ("lazy import other", [], [], True),
+        ("from os.path \\\n  import other", [], [], False),
         ("import other", [], ["Other>=1"], False),
         ("import other", [], ["other; extra == 'more'"], False),
         ("import other", [], ["named-quite-differently"], False),
@@ -174,32 +173,15 @@ def test_changed_native_code_is_named_as_not_read(dist):
     assert ("demo/fast.so" in remark, "same.so" in remark, record["findings"]) == (True, False, [])
 
 
-def test_imports_are_those_that_the_parser_finds_at_the_top_level():
-    pieces = [
-        *(
-            "import a",
-            "import a.b as c, d",
-            "from . import e",
-            "from ..f.g import *",
-            "from h import i as j, k",
-        ),
-        *(
-            "from l import (  # (m)\n    n,\n    o as p,\n)",
-            "import q, \\\n    r",
-            "import s; import t",
-            "u = 1",
-        ),
-        *('"""\nimport no\n"""', "# import no", "x = '''\nfrom no import (\n'''", "def f():\n    import no"),
-        *("if x:\n    import no\nelse:\n    import no", "important = [\n1]", "", "from .import v"),
-    ]
-    for seed in range(300):
-        chance = random.Random(seed)
-        source = "\n".join(chance.choices(pieces, k=6)).replace("\n", chance.choice(["\n", "\r\n"])).encode()
-        expected = []
-        for node in ast.parse(source).body:
-            names = tuple(alias.name for alias in getattr(node, "names", ()))
-            if isinstance(node, ast.ImportFrom):
-                expected.append((node.lineno, node.level, node.module or "", names))
-            else:
-                expected += [(node.lineno, 0, name, ()) for name in names]
-        assert [one[:4] for one in read_imports(source)] == expected, source
+@pytest.mark.parametrize(
+    ("module", "python", "fires"),
+    [
+        *(("cgi", ">=3.13", True), ("cgi", ">=3.12", False), ("annotationlib", ">=3.9", False)),
+        *(("tomllib", ">=3.8,<3.11", True), ("urllib2", ">=3.8", True), ("urllib2", ">=2.7", False)),
+    ],
+)
+def test_the_standard_library_is_that_of_the_releases_pythons(dist, module, python, fires):
+    headers = f"Requires-Python: {python}"
+    old = wheel(dist, "1.0", {INIT: ""}, headers=headers)
+    new = wheel(dist, "2.0", {INIT: f"import {module}\n"}, headers=headers)
+    assert [found["kind"] for found in compare(old, new)["findings"]] == ["undeclared-import"] * fires

@@ -17,10 +17,13 @@ from hypothesis import strategies as st
 
 from wheelog.cache.stages import stage_of
 from wheelog.python.expressions import unparse
-from wheelog.python.outline import read_outline
-from wheelog.python.skeleton import Skeleton
+from wheelog.python.reader import read_module
 
 MODULES = [textwrap, inspect, json.decoder, tomllib._parser]
+
+
+def read_outline(source):
+    return read_module(source).outline
 
 
 def outline_data(source):
@@ -48,10 +51,10 @@ def test_any_source_gives_an_outline_or_none(lines):
 def test_parameters_agree_with_griffe(module):
     path = Path(module.__file__)
     ours = read_outline(path.read_bytes()).names
-    functions = griffe.visit(module.__name__, path, path.read_text()).members.values()
+    members = griffe.visit(module.__name__, path, path.read_text()).members.values()
     expected = {
         function.name: [(parameter.name, parameter.required) for parameter in function.parameters]
-        for function in functions
+        for function in members
         if not function.is_alias and function.is_function
     }
     assert expected
@@ -61,29 +64,16 @@ def test_parameters_agree_with_griffe(module):
         ] == parameters
 
 
-@pytest.mark.parametrize("module", MODULES)
-def test_cutting_out_functions_changes_no_outline(module, monkeypatch):
-    source = Path(module.__file__).read_bytes()
-    assert len(Skeleton(source)._cut_functions()) < len(source) / 2
-    quick = outline_data(source)
-    monkeypatch.setattr(Skeleton, "_cut_functions", lambda skeleton: skeleton.text)
-    assert quick == outline_data(source)
-
-
 def test_other_spellings_give_the_same_outline():
     source = Path(textwrap.__file__).read_bytes().replace(b"\r\n", b"\n")
     assert outline_data(b"\xef\xbb\xbf" + source.replace(b"\n", b"\r\n")) == outline_data(source)
 
 
 def test_an_outline_comes_back_from_the_store_as_it_went_in():
-    stage, source = stage_of(read_outline), Path(inspect.__file__).read_bytes()
-    assert msgspec.to_builtins(stage.decode(stage.encode(read_outline(source)))) == outline_data(source)
-
-
-def test_syntax_of_another_python_inside_a_body_does_not_hide_the_header():
-    [parameter] = read_outline(b"def f(a):\n    print 'two'\n").names["f"].parameters
-    assert parameter.name == "a"
-    assert read_outline(b"def f(a, (b, c)):\n    pass\n") is None
+    stage, source = stage_of(read_module), Path(inspect.__file__).read_bytes()
+    assert msgspec.to_builtins(
+        stage.decode(stage.encode(reading := read_module(source)))
+    ) == msgspec.to_builtins(reading)
 
 
 ANNOTATIONS = st.recursive(
@@ -107,10 +97,10 @@ def test_annotations_are_spelled_as_python_spells_them(text):
 def test_running_out_of_memory_is_no_verdict_on_a_module():
     program = f"""
 import resource
-from {read_outline.__module__} import read_outline
+from {read_module.__module__} import read_module
 resource.setrlimit(resource.RLIMIT_AS, (150 * 2**20,) * 2)
-assert read_outline(b"x = " + b"-" * 10_000 + b"1") is None
-read_outline(b"x = [" + b"1," * 600_000 + b"]")
+assert read_module(b"x = " + b"-" * 10_000 + b"1").outline is None
+read_module(b"x = [" + b"1," * 600_000 + b"]")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stderr.endswith("MemoryError\n"), done.stderr

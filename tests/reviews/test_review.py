@@ -116,7 +116,7 @@ def test_any_encoding_is_read_and_what_does_not_parse_is_named(tmp_path, dist):
         "bom.py": b"\xef\xbb\xbf" + USE.encode(),
         "crlf.py": b"\r\n\x0c\r\nfrom lib import goes\r\n",
         "latin.py": b"# coding: latin-1\nfrom lib import goes  # caf\xe9\n",
-        "broken.py": USE + "print 1\n",
+        "broken.py": USE + "def (\n",
         "deep.py": USE + "x = " + "1 + " * 5000 + "1\n",
     }
     result = review(tmp_path, "lib==1.0", "lib==2.0", files)
@@ -155,9 +155,7 @@ def test_a_broken_archive_or_a_bug_stops_only_its_package(tmp_path, dist, monkey
 
 
 def test_only_files_that_can_reach_the_package_are_parsed(monkeypatch):
-    sources = {
-        f"app/other{n}.py": f"from app.b import util\nutil.goes  # lib {n}".encode() for n in range(50)
-    }
+    sources = {f"app/other{n}.py": f"from app.b import util\nutil.stays({n})".encode() for n in range(50)}
     sources |= {
         "app/a/util.py": USE.encode(),
         "app/b/util.py": b"",
@@ -170,7 +168,7 @@ def test_only_files_that_can_reach_the_package_are_parsed(monkeypatch):
     usage = find_uses(sources, ["lib"], "linux_x86_64", installed=True)
     monkeypatch.undo()
     assert [use.path for use in usage.uses] == ["app/a/util.py", "app/heir.py"]
-    assert len(parsed) == 2
+    assert {text.encode() for text in parsed} == {sources[use.path] for use in usage.uses}
 
 
 SHAPES = {

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 from wheelog.api.results import THIS_RELEASE, Results
 from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.model.pythons import ANY_PYTHON, Pythons
-from wheelog.python.modules import find_modules, is_native, module_names, native_stems
-from wheelog.python.outline import read_outline
+from wheelog.python.modules import find_modules, is_extension, module_names, native_stems
+from wheelog.python.reader import reading_of
 from wheelog.python.shapes import Outline
 
 T = TypeVar("T")
@@ -76,9 +76,9 @@ class Inputs:
 
     def read(self, file: Member) -> Outline | None:
         """Return the file's outline, or None if it is native code or does not parse."""
-        if is_native(file.path):
+        if is_extension(file.path):
             return None
-        outline = self._contents.analyse(read_outline, file) if file.readable else None
+        outline = reading_of(file, self._contents).outline
         if not outline:
             self.unread.add(file.path)
             self.results.note_read(THIS_RELEASE)  # so that each release names it

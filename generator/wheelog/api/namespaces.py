@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from wheelog.api.inputs import Inputs
 from wheelog.model.api import Deprecation, Doubt
 from wheelog.python import stdlib
-from wheelog.python.modules import is_native
+from wheelog.python.modules import absolute_name, is_extension, is_package
 from wheelog.python.shapes import Binding, Definition, Import, Outline, Served
 
 T = TypeVar("T")
@@ -161,21 +161,16 @@ class Namespaces:
         return self._child(here) or here
 
     def _absolute(self, module: str, written: str) -> str:
-        relative = written.lstrip(".")
-        if relative == written:
-            return written
-        parts = module.split(".")
-        kept = len(parts) - (len(written) - len(relative)) + self._is_package(module)
-        return ".".join(filter(None, [*parts[: max(kept, 0)], relative]))
+        return absolute_name(written, module, self._is_package(module)) if written[:1] == "." else written
 
     def _is_package(self, module: str) -> bool:
         files = self.inputs.files(module)
-        return not files or files.file.path.rpartition("/")[2].startswith("__init__.")
+        return not files or is_package(files.file.path)
 
     def _fill(self, module: str, space: Namespace) -> bool:
         outline, files = self.outline(module), self.inputs.files(module)
         if not outline:
-            space.doubt = Doubt("native" if files and is_native(files.file.path) else "unparsed", module)
+            space.doubt = Doubt("native" if files and is_extension(files.file.path) else "unparsed", module)
         if not (outline and files):
             return True
         space.doubt = outline.doubt and Doubt(outline.doubt, module)

@@ -48,7 +48,7 @@ def release_delta(old: Stored | None, new: Stored) -> Delta:
         list(declared.items()),
         _changed(old.facts.marks if old else {}, marks, {"line": 0}),
         metadata.unstated,
-        sorted(api.unparsed),
+        sorted(new.facts.unread),
         new.snapshot.executables,
     )
 

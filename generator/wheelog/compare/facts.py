@@ -7,6 +7,7 @@ from wheelog.api.public import Surface, SurfaceReader
 from wheelog.findings.marks import find_marks
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
+from wheelog.python.reader import is_python, reading_of
 from wheelog.sources.metadata import Metadata, read_metadata
 
 
@@ -30,3 +31,11 @@ class Facts:
     @cached_property
     def marks(self) -> Marks:
         return find_marks(self.snapshot, self.version, self.metadata, self.contents)
+
+    @cached_property
+    def unread(self) -> frozenset[str]:
+        """The paths of the Python files that could not be read, or not all of them."""
+        sources = filter(is_python, self.snapshot.members.values())
+        return self.api.unparsed | {
+            one.path for one in sources if reading_of(one, self.contents).blocks is None
+        }

@@ -20,10 +20,8 @@ _BUILD_STAMP = re.compile(
 )
 
 
-def summarize(
-    old: Facts, new: Facts, files: FileChanges, unread_modules: Sequence[str], contents: Contents
-) -> Summary:
-    """Return what the changed files mean. `unread_modules` are those whose definitions are unknown."""
+def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) -> Summary:
+    """Return what the changed files mean."""
     metadata = tuple(compare_metadata(old.metadata, new.metadata))
     changes = [change for change in files.changes if not change.recompressed]
     modes = [ModeChange(path, True) for path in files.became_executable]
@@ -33,13 +31,12 @@ def summarize(
         remarks.append(Remark("unstated dependencies"))
     if files.renames_past_limit:
         remarks.append(Remark("rename limit"))
-    unparsed = old.api.unparsed | new.api.unparsed
+    unparsed = old.unread | new.unread
     unanalysed = tuple(
         change.path
         for change in changes
         if any(side and side.path in unparsed for side in (change.old, change.new))
     )
-    remarks += [Remark("unread definitions", path) for path in unread_modules if path not in unanalysed]
     versions = old.version, new.version
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(

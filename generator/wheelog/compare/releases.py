@@ -36,18 +36,18 @@ def compare_releases(package: str, old: Stored | None, new: Stored, rename_limit
     contents = new.contents
     if not old:
         added = first_files(new.snapshot)
-        listed, implied, unread = compare_definitions(added, contents, first=True)
+        listed, implied, unread = compare_definitions(added, contents, None, new.snapshot)
         summary = Summary(findings=first_findings(new.facts.marks))
         return Comparison(package, None, _side(new), added, 0, summary, listed, (), implied, unread)
     files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
-    listed, implied, unread = compare_definitions(files.changes, contents, first=False)
+    listed, implied, unread = compare_definitions(files.changes, contents, old.snapshot, new.snapshot)
     return Comparison(
         package,
         _side(old),
         _side(new),
         files.changes,
         files.unchanged,
-        summarize(old.facts, new.facts, files, unread, contents),
+        summarize(old.facts, new.facts, files, contents),
         definitions=listed,
         moves=find_moves(files.changes, contents.diff),
         implied_definitions=implied,

@@ -23,7 +23,7 @@ def missing_modules(graph: ImportGraph, metadata: Metadata) -> Iterator[tuple[st
 def undeclared_imports(
     graph: ImportGraph, metadata: Metadata, mentioned: Set[str]
 ) -> Iterator[tuple[str, Mark]]:
-    """`mentioned` has the top-level name of every import, guarded or not, but for the standard library."""
+    """Mark imports that no requirement provides. `mentioned` has all non-standard import names."""
     providers, unexplained = _requirements(metadata, mentioned)
     # A requirement that fits no import may provide any name. If the older release had the same such
     # requirements, and did without the name, they do not.
@@ -60,7 +60,7 @@ def _self_sufficient(module: str, alike: str) -> str:
 
 
 def _requirements(metadata: Metadata, mentioned: Set[str]) -> tuple[Callable[[str], Set[str]], list[str]]:
-    """Who may provide a name, and the requirements that may bring an import of unknown name."""
+    """Return who may provide a name, and the requirements that may bring an import of unknown name."""
     # Extras are often named after what they bring, as in `httpx[brotli]`.
     requirements = {
         key: [key.name, *re.findall(r"[\w.-]+", "".join(re.findall(r"\[[^][]*\]", declared.shown)))]

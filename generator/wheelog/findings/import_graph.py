@@ -1,74 +1,52 @@
 """Which of a release's modules import which, and which of those are not there."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from wheelog.findings.imports import Import
-from wheelog.model.files import Contents, Member, Snapshot
-from wheelog.model.paths import installed_path
+from wheelog.model.files import Member, Snapshot
+from wheelog.python.modules import absolute_name, is_package, module_name, prefixes
+from wheelog.python.shapes import Import, Reading, TopImport
 
-DEEPEST_MODULE = 40
 _NOT_FOR_USERS = re.compile(
     r"(^|\.)(_?test\w*|\w+_tests?|conftest|examples?|docs?|benchmarks?|setup|__main__)(\.|$)"
 )
-_EXPORTS = re.compile(rb"^__all__\b[^])]*", re.MULTILINE)
-_SERVES_MODULES = re.compile(rb"sys\.modules|__path__|meta_path|declare_namespace")
-_SERVES_NAMES = re.compile(rb"import \*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(")
 
 
 class Module(NamedTuple):
+    """A file's imports, placed in its package."""
+
     member: Member
-    is_package: bool
-    imports: tuple[Import, ...]  # with absolute names
+    reading: Reading
+    imports: tuple[TopImport, ...]  # with absolute names
     runs: frozenset[str]  # all that those may run: each module, its packages, and `module.name`
     asks: frozenset[tuple[str, str]]  # each module that it cannot do without, alone and with each name
     tops: frozenset[str]  # the top-level names of those
 
 
-def place_module(name: str, member: Member, imports: tuple[Import, ...]) -> Module:
-    is_package = member.path.endswith("/__init__.py")
-    folders = name.split(".")[: None if is_package else -1]
-    placed = tuple(
-        one._replace(module=".".join([*folders[: len(folders) - one.level + 1], one.module]).rstrip("."))
-        if one.level
-        else one
-        for one in imports
-        if one.level <= len(folders)
+@lru_cache(maxsize=2**11)
+def place_module(name: str, member: Member, reading: Reading) -> Module:
+    named = (
+        one._replace(module=absolute_name(one.module, name, is_package(member.path)))
+        for one in reading.top_imports
     )
-    runs = {package for one in placed for package in lineage(one.module)}
+    placed = tuple(one for one in named if one.module)
+    runs = {package for one in placed for package in prefixes(one.module)}
     runs |= {f"{one.module}.{part}" for one in placed for part in one.names}
     asks = {(one.module, part) for one in placed if not one.optional for part in ("", *one.names)}
     tops = {module.partition(".")[0] for module, _ in asks}
-    return Module(member, is_package, placed, frozenset(runs), frozenset(asks), frozenset(tops))
-
-
-class Offer(NamedTuple):
-    """What a package's `__init__.py` may hold besides the modules in its folder."""
-
-    any_module: bool
-    any_name: bool
-    words: dict[str, int]  # how often each occurs outside `__all__`
-
-
-def read_offer(source: bytes) -> Offer:
-    words = Counter(re.findall(r"\w+", _EXPORTS.sub(b"", source).decode(errors="replace")))
-    return Offer(bool(_SERVES_MODULES.search(source)), bool(_SERVES_NAMES.search(source)), dict(words))
+    return Module(member, reading, placed, frozenset(runs), frozenset(asks), frozenset(tops))
 
 
 class ImportGraph:
-    def __init__(self, snapshot: Snapshot, modules: Mapping[str, Module], contents: Contents) -> None:
+    def __init__(self, snapshot: Snapshot, modules: Mapping[str, Module]) -> None:
         self.modules = modules
-        self._contents = contents
-        self._packages = {name for name, module in modules.items() if module.is_package}
+        self._packages = {name for name, module in modules.items() if is_package(module.member.path)}
         # Generous: any folder can be imported, and any file may be a module in some form.
         self.importable: set[str] = set()
         for path in snapshot.members:
-            landed = path if snapshot.is_wheel and ".data/" not in path else installed_path(path)
-            folder, slash, file = landed.rpartition("/")
-            name = (folder + slash + file.partition(".")[0]).replace("/", ".")
+            name = module_name(path, snapshot.is_wheel)
             while name and name not in self.importable:
                 self.importable.add(name)
                 name = name.rpartition(".")[0]
@@ -76,7 +54,7 @@ class ImportGraph:
     @cached_property
     def roots(self) -> list[str]:
         """The top-level packages and modules; in a namespace, those below it."""
-        tops = (name for name in self.modules if self.modules.keys().isdisjoint(lineage(name)[:-1]))
+        tops = (name for name in self.modules if self.modules.keys().isdisjoint(prefixes(name)[:-1]))
         return [name for name in tops if not _NOT_FOR_USERS.search(name)]
 
     @cached_property
@@ -111,11 +89,11 @@ class ImportGraph:
         return run
 
     def is_for_users(self, module: str) -> bool:
-        """Tests and examples are not, unless the package itself imports them."""
+        """Tell whether users load it. Tests and examples they do not, unless the package imports them."""
         return not _NOT_FOR_USERS.search(module) or module in self.loaded
 
-    def missing(self) -> Iterator[tuple[str, Module, Import]]:
-        """Each name that a module imports from the release's own packages, and that is surely not there."""
+    def missing(self) -> Iterator[tuple[str, Module, TopImport]]:
+        """Yield each name that is imported from the release's own packages, and is surely not there."""
         asked = frozenset[tuple[str, str]]().union(*(module.asks for module in self.modules.values()))
         absent = dict(self._absent(asked))
         for name, module in self.modules.items() if absent else ():
@@ -135,35 +113,31 @@ class ImportGraph:
                 ):
                     yield (target, name), whole
             elif not name and target not in self.importable and target.partition(".")[0] in self.importable:
-                first = next((one for one in lineage(target) if one not in self.importable), "")
+                first = next((one for one in prefixes(target) if one not in self.importable), "")
                 if self._is_closed(first.rpartition(".")[0]):
                     yield (target, name), first
 
     def _is_closed(self, package: str) -> bool:
-        """Its modules are those in its folder: it is no namespace, and nothing above it serves others."""
-        above = [name for name in lineage(package) if name in self.modules]
+        """Tell whether its modules are those in its folder: no namespace, and none served from above."""
+        above = [name for name in prefixes(package) if name in self.modules]
         return package in above and all(
-            name in self._packages and not self._offer(name).any_module for name in above
+            name in self._packages and not self.modules[name].reading.may_serve_modules for name in above
         )
 
     def _may_hold(self, package: str, name: str) -> bool:
-        offer = self._offer(package)
-        if offer.any_name or name == "*" or name.startswith("__"):
+        """Tell whether the package's `__init__.py` may have a name that is no file in its folder."""
+        module = self.modules[package]
+        outline = module.reading.outline
+        if not outline or module.reading.may_serve_names or outline.doubt or outline.stars:
             return True
-        # `from . import name` in the package itself names it without defining it.
-        return offer.words.get(name, 0) > self._asked_of_themselves[package, name]
-
-    @cached_property
-    def _asked_of_themselves(self) -> Counter[tuple[str, str]]:
-        own = (one for name in self._packages for one in self.modules[name].imports if one.module == name)
-        return Counter((one.module, part) for one in own for part in one.names)
-
-    def _offer(self, package: str) -> Offer:
-        return self._contents.analyse(read_offer, self.modules[package].member)
-
-
-@lru_cache(maxsize=2**13)
-def lineage(module: str) -> list[str]:
-    """`a`, `a.b`, `a.b.c`."""
-    parts = module.split(".")[:DEEPEST_MODULE]
-    return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+        if name == "*" or name.startswith("__") or name in outline.served:
+            return True
+        # `from . import name` in the package itself binds it without defining it.
+        bindings = (
+            names[name] for names in (outline.names, outline.fallbacks, outline.declared) if name in names
+        )
+        return not all(
+            isinstance(one, Import)
+            and (absolute_name(one.module, package, in_package=True), one.name) == (package, name)
+            for one in bindings
+        )

@@ -3,21 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
 
 from wheelog.findings.broken_imports import missing_modules, undeclared_imports
-from wheelog.findings.distributions import STANDARD
-from wheelog.findings.effects import find_effects, find_install_effects, find_startup_effects
-from wheelog.findings.hidden import Sighting, find_hidden_lines, find_padded_lines
-from wheelog.findings.import_graph import ImportGraph, Module, lineage, place_module
-from wheelog.findings.imports import Import, mentioned_names, read_imports
+from wheelog.findings.hidden import find_hidden_lines
+from wheelog.findings.import_graph import ImportGraph, place_module
 from wheelog.findings.native import is_native
 from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.model.findings import Mark, Marks
 from wheelog.model.paths import installed_path, role_of
-from wheelog.python.modules import find_modules
-from wheelog.sources.metadata import Metadata
+from wheelog.model.pythons import Pythons, allows, pythons_of_range
+from wheelog.python.effects import find_install_effects, find_startup_effects
+from wheelog.python.modules import find_modules, prefixes
+from wheelog.python.padding import find_padded_lines
+from wheelog.python.reader import is_python, reading_of
+from wheelog.python.shapes import Sighting
+from wheelog.python.standard_modules import standard_modules
+from wheelog.sources.metadata import Key, Metadata
 
 # Each with what makes it the same mark, among those of its kind, in another release.
 Found = Iterator[tuple[object, Mark]]
@@ -26,27 +27,8 @@ _STARTUP_FILE = re.compile(r"(?:[^/]+\.data/(?:purelib|platlib|data|data/.*-pack
 _ENTRY_POINTS_UNSTATED = "entry points unstated"
 
 
-@dataclass(frozen=True, slots=True, eq=False)  # hashed by identity, which is quick
-class Scan:
-    """All that is read from one Python file."""
-
-    imports: tuple[Import, ...]
-    mentioned: tuple[str, ...]
-    effects: list[Sighting]
-    padded: list[Sighting]
-
-
-def scan_module(source: bytes) -> Scan:
-    mentioned = mentioned_names(source)
-    return Scan(
-        read_imports(source),
-        tuple(sorted(mentioned - STANDARD)),
-        find_effects(source, mentioned),
-        find_padded_lines(source),
-    )
-
-
 def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: Contents) -> Marks:
+    """Return every fact of the release that can become a finding, by its key."""
     modules = find_modules(snapshot)
     marks: dict[str, Mark] = {}
     for found in (
@@ -62,7 +44,7 @@ def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: C
 
 
 def _archive_faults(snapshot: Snapshot, version: str) -> Found:
-    """These are reported for each release that has them, not only the first."""
+    """Mark what is wrong with the archive. Each release that has a fault reports it, not only the first."""
     for path, problem in snapshot.mismatches:
         yield (version, path), Mark("record-mismatch", path, problem)
     for path in snapshot.conflicts:
@@ -129,7 +111,7 @@ def _packages(snapshot: Snapshot, modules: Mapping[str, Member]) -> Found:
         if name == top or (
             top not in modules and name.rpartition(".")[0] not in modules and "/__init__." in member.path
         ):
-            if not typed.isdisjoint(lineage(name)):
+            if not typed.isdisjoint(prefixes(name)):
                 yield f"typed {name}", Mark()
             else:
                 path = f"{name.replace('.', '/')}/py.typed"
@@ -139,26 +121,23 @@ def _packages(snapshot: Snapshot, modules: Mapping[str, Member]) -> Found:
 
 def _code(snapshot: Snapshot, modules: Mapping[str, Member], metadata: Metadata, contents: Contents) -> Found:
     members = snapshot.members
-    scans = {
-        path: contents.analyse(scan_module, member)
-        for path, member in members.items()
-        if path.endswith(".py")
-    }
-    sources = {name: member for name, member in sorted(modules.items()) if member.path in scans}
-    placed = {name: _placed(name, member, scans[member.path]) for name, member in sources.items()}
-    graph = ImportGraph(snapshot, placed, contents)
+    readings = {path: reading_of(member, contents) for path, member in members.items() if is_python(member)}
+    sources = {name: member for name, member in sorted(modules.items()) if member.path in readings}
+    placed = {name: place_module(name, member, readings[member.path]) for name, member in sources.items()}
+    graph = ImportGraph(snapshot, placed)
     if snapshot.is_wheel:  # an sdist's build may still generate modules
         yield from missing_modules(graph, metadata)
     if "Requires-Dist" not in metadata.unstated:
-        mentioned = {name for member in sources.values() for name in scans[member.path].mentioned}
+        mentioned = {name for module in placed.values() for name in module.reading.import_names}
+        mentioned -= standard_modules(_python_3_only(metadata))
         yield from undeclared_imports(graph, metadata, mentioned)
 
     effects = [
-        (member.path, "on import", scans[member.path].effects)
+        (member.path, "on import", readings[member.path].effects)
         for name, member in sources.items()
-        if scans[member.path].effects and graph.is_for_users(name)
+        if readings[member.path].effects and graph.is_for_users(name)
     ]
-    padded = [(path, scan.padded) for path, scan in scans.items()]
+    padded = [(path, reading.padded) for path, reading in readings.items()]
     if not snapshot.is_wheel and "setup.py" in members:
         effects.append(
             ("setup.py", "on install", contents.analyse(find_install_effects, members["setup.py"]))
@@ -179,13 +158,14 @@ def _code(snapshot: Snapshot, modules: Mapping[str, Member], metadata: Metadata,
     )
 
 
-@lru_cache(maxsize=2**11)
-def _placed(name: str, member: Member, scan: Scan) -> Module:
-    return place_module(name, member, scan.imports)
+def _python_3_only(metadata: Metadata) -> Pythons | None:
+    """Return the Pythons that the release is for; None if it does not say, or allows Python 2 too."""
+    stated = metadata.values.get(Key("Requires-Python"))
+    return pythons_of_range(stated.value) if stated and not allows(stated.value, "2.7") else None
 
 
 def _copies(found: Iterator[tuple[Sighting, Mark]]) -> Found:
-    """Code that moves to another file is not new; a further copy of it is."""
+    """Key the marks so that code which moves to another file is not new, and a further copy of it is."""
     everywhere, here = Counter[int](), Counter[tuple[str, int]]()
     sightings = list(found)
     total = Counter(sighting.checksum for sighting, _ in sightings)

@@ -13,7 +13,7 @@ def is_native(member: Member) -> bool:
 
 
 def unread_native_code(changes: Iterable[FileChange]) -> list[str]:
-    """Native files that both releases have, with other bytes. A new one is a finding instead."""
+    """List native files that both releases have, with other bytes. A new one is a finding instead."""
     return [
         change.path
         for change in changes

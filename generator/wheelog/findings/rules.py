@@ -23,7 +23,7 @@ def judge_mark(key: str, mark: Mark, old_keys: Container[str]) -> Finding | None
 
 
 def group_of(key: str, mark: Mark) -> str:
-    """Marks of one group make one finding."""
+    """Return a key that is equal for the marks that make one finding together."""
     return f"{mark.kind} {mark.path}" if mark.kind in ONE_PER_FILE else key
 
 
@@ -40,18 +40,18 @@ def new_findings(old: Marks, new: Marks) -> tuple[Finding, ...]:
 
 
 def first_findings(marks: Marks) -> tuple[Finding, ...]:
-    """Of a history's first release, where nothing is known to be new: the faults of its archive."""
+    """Return the findings of a first release, where nothing is known to be new: its archive's faults."""
     faults = ("record-mismatch", "duplicate-member")
     return tuple(finding for finding in new_findings({}, marks) if finding.kind in faults)
 
 
 def added_findings(marks: Marks) -> tuple[Finding, ...]:
-    """Of a package that is new to a project. That it has an import name is no news."""
+    """Return the findings of a package that is new to a project. That it has an import name is no news."""
     return tuple(finding for finding in new_findings({}, marks) if finding.kind != "new-top-level")
 
 
 def listing_findings(old: Release | None, new: Release) -> Iterator[Finding]:
-    """What the index says today. It can change, so it is never cached with a comparison."""
+    """Yield what the index says today. That can change, so it is never cached with a comparison."""
     if new.artifact.yanked:
         reason = new.artifact.yank_reason
         yield Finding("yanked", None, f"{new.version} is yanked" + (f": {reason}" if reason else ""))

@@ -21,7 +21,7 @@ class Location(Struct, frozen=True, array_like=True, gc=False):
 
 
 class SignatureChange(NamedTuple):
-    """The parameters gained and lost. With neither, their order, defaults or annotations changed."""
+    """The parameters gained and lost. With neither, their order, kinds or defaults changed."""
 
     gained: tuple[str, ...]
     lost: tuple[str, ...]

@@ -35,7 +35,7 @@ class DeprecationDate(NamedTuple):
 class Remark(NamedTuple):
     """Something that could not be compared."""
 
-    kind: Literal["unstated dependencies", "rename limit", "native code", "unread definitions"]
+    kind: Literal["unstated dependencies", "rename limit", "native code"]
     path: str = ""
 
 
@@ -54,7 +54,7 @@ class Summary:
     api: tuple[ApiChange, ...] = ()
     findings: tuple[Finding, ...] = ()
     notes: tuple[AuthorNote, ...] = ()
-    unanalysed: tuple[str, ...] = ()  # changed modules that do not parse
+    unanalysed: tuple[str, ...] = ()  # changed Python files that could not be read
     remarks: tuple[Remark, ...] = ()
     modes: tuple[ModeChange, ...] = ()
     bump_only: bool = False

@@ -1,8 +1,7 @@
 """Names that a module makes as it runs, by writing to its own namespace."""
 
 import ast
-import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from wheelog.model.api import Deprecation
 from wheelog.python.deprecations import names_deprecation
@@ -10,13 +9,9 @@ from wheelog.python.expressions import callee, dotted_name, keywords, string
 from wheelog.python.hooks import Hook, table_keys
 from wheelog.python.scopes import Scope
 from wheelog.python.shapes import Definition, Served
-from wheelog.python.skeleton import Skeleton
 
 _NAMESPACES = ("globals", "locals", "vars")
-_MAY_COMPUTE = ("globals()", "locals()", "vars()", "modules[", "exec(", "global_enum")
-_WRITES_GLOBALS = re.compile(
-    r"globals\(\)(\[[^\n]{1,200}\] *=[^=]|\.update|\.setdefault)|= globals\(\)\n|modules\[__name__\]"
-)
+_MAY_COMPUTE = frozenset({*_NAMESPACES, "modules", "exec", "global_enum"})
 _ONLY_READ = (
     "items",
     "keys",
@@ -33,9 +28,9 @@ _ONLY_READ = (
 )
 
 
-def read_computed(skeleton: Skeleton, scope: Scope) -> Hook:
-    """Those that can be told, as in `for name in ("a", "b"): globals()[name] = ...`."""
-    if not any(word in skeleton.text for word in _MAY_COMPUTE):
+def read_computed(scope: Scope, identifiers: Collection[str]) -> Hook:
+    """Find the names that can be told, as in `for name in ("a", "b"): globals()[name] = ...`."""
+    if _MAY_COMPUTE.isdisjoint(identifiers):
         return Hook({}, False)
     served: dict[str, Served] = {}
     loops: dict[str, ast.expr] = {}  # what each loop variable runs over
@@ -57,15 +52,13 @@ def read_computed(skeleton: Skeleton, scope: Scope) -> Hook:
                 open_ended |= names is None
     # A `__getattr__` only keeps what it has served.
     functions = (node for name, node in scope.functions.items() if name not in ("__getattr__", "__dir__"))
-    for text in map(skeleton.function_text, functions):
-        open_ended |= bool(
-            _WRITES_GLOBALS.search(text) or (aliases and aliases & {*re.findall(r"\w+", text)})
-        )
+    for facts in (scope.module.syntax.facts[node] for node in functions):
+        open_ended |= facts.writes_globals or not aliases.isdisjoint(facts.identifiers)
     return Hook(served, open_ended)
 
 
 def _lazy_tables(statement: ast.Assign | ast.Expr, aliases: set[str]) -> dict[str, Served]:
-    """As in `lazy_import(globals(), aliases={"Client": ".client"}, deprecated={...})`."""
+    """Read a call such as `lazy_import(globals(), aliases={"Client": ".client"}, deprecated={...})`."""
     call, served = statement.value, {}
     if isinstance(call, ast.Call) and any(_is_namespace(argument, aliases) for argument in call.args):
         for word, table in keywords(call).items():
@@ -86,7 +79,7 @@ def _is_namespace(node: ast.AST, aliases: set[str]) -> bool:
 
 
 def _written_keys(statement: ast.stmt, scope: Scope, aliases: set[str]) -> Iterator[ast.expr | None]:
-    """For each use of the namespace that may add to it, the key; None if there is none to be seen."""
+    """Yield the key of each use of the namespace that may add to it, or None where none can be seen."""
     for node in ast.walk(statement):
         if callee(node) == "exec":
             yield None

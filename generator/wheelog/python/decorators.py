@@ -4,43 +4,36 @@ import ast
 import re
 from collections.abc import Iterator
 
-from wheelog.model.api import Parameter
-from wheelog.python.expressions import callee, dotted_name, last_name, read_annotation
-from wheelog.python.skeleton import Function
+from wheelog.python.expressions import callee, dotted_name, last_name
+from wheelog.python.imports import statements_in
+from wheelog.python.inventory import DEFINITIONS, Function
+from wheelog.python.signatures import read_annotation
 
 DEEPEST_FACTORY = 3
 # `Callable[P, int]`, or a type variable by its usual spelling.
 _PARAMETERS_OF = re.compile(r"Callable\[(\w+),")
-_DEFINED = re.compile(r"def (\w+)")
-# A name alone, or wrapped as in `update_wrapper(inner, f)` and `cast(F, inner)`.
-_RETURNED = re.compile(r"return (?:(\w++)(?![.(\[])|(?:\w++\.)?(?:cast|wraps|update_wrapper)\()")
 _TYPE_VARIABLE = re.compile(r"_?([A-Z]{1,2}|\w*[a-z]T|T[A-Z_]\w+|F\w?_\w+)")
 
 
-def may_decorate(name: str, text: str, parameters: tuple[Parameter, ...], returns: str) -> bool:
-    """A quick test that spares most functions from being parsed."""
-    if parameters and parameters[0].name in ("self", "cls"):
-        if name != "__call__":  # any other method is reached through an object that we do not follow
-            return False
-        parameters = parameters[1:]
-    if parameters and _declares(parameters[0].annotation, returns):
-        return True
-    candidates = {*_DEFINED.findall(text)[1:], *(one.name for one in parameters[:1])}
-    return any(not name or name in candidates for name in _RETURNED.findall(text))
-
-
 def is_transparent(node: Function, depth: int = 0) -> bool:
-    """It returns the function, or a wrapper that forwards all arguments, or its types promise as much.
+    """Tell whether, as a decorator, it returns the function or a wrapper that forwards all arguments.
 
-    A factory is transparent if the decorator that it returns is.
+    Types that promise as much count too. A factory is transparent if the decorator that it returns is.
     """
-    arguments = [one for one in node.args.posonlyargs + node.args.args if one.arg not in ("self", "cls")]
-    own = list(_own_nodes(node))
-    nested = {inner.name: inner for inner in own if isinstance(inner, Function)}
+    written = node.args.posonlyargs + node.args.args
+    arguments = [one for one in written if one.arg not in ("self", "cls")]
+    if len(arguments) < len(written) and node.name != "__call__":
+        return False  # it is reached through an object that we do not follow
+    statements = list(statements_in(node.body, enter_definitions=False))
+    nested = {inner.name: inner for inner in statements if isinstance(inner, Function)}
     if any(_edits_arguments(inner) for inner in nested.values()):
         return False
     if arguments and _declares(read_annotation(arguments[0].annotation), read_annotation(node.returns)):
         return True
+    returned = {_unwrapped(one.value) for one in statements if isinstance(one, ast.Return)}
+    if not returned or not returned <= {*nested, *(one.arg for one in arguments[:1])}:
+        return False
+    own = _own_nodes(node)
     stored = {one.id for one in own if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)}
     function = arguments[0].arg if arguments and arguments[0].arg not in stored else None
 
@@ -51,8 +44,7 @@ def is_transparent(node: Function, depth: int = 0) -> bool:
             return True
         return depth < DEEPEST_FACTORY and is_transparent(nested[name], depth + 1)
 
-    returned = {_unwrapped(one.value) for one in own if isinstance(one, ast.Return)}
-    return bool(returned) and all(map(keeps, returned))
+    return all(map(keeps, returned))
 
 
 def _declares(takes: str, returns: str) -> bool:
@@ -62,11 +54,11 @@ def _declares(takes: str, returns: str) -> bool:
 
 
 def _own_nodes(node: Function) -> Iterator[ast.AST]:
-    """All but what stands inside a nested function or class."""
+    """Yield all nodes but what stands inside a nested function or class."""
     pending: list[ast.AST] = [*node.body]
     for one in pending:
         yield one
-        if not isinstance(one, Function | ast.ClassDef | ast.Lambda):
+        if not isinstance(one, (*DEFINITIONS, ast.Lambda)):
             pending += ast.iter_child_nodes(one)
 
 
@@ -78,7 +70,7 @@ def _unwrapped(node: ast.expr | None) -> str:
 
 
 def _edits_arguments(wrapper: Function) -> bool:
-    """As a decorator does that still accepts a parameter's old name."""
+    """Tell whether it changes its keywords, as a decorator does that accepts a parameter's old name."""
     rest = wrapper.args.kwarg
     for node in ast.walk(wrapper) if rest else ():
         edits = isinstance(node, ast.Attribute) and node.attr in ("pop", "update", "setdefault")

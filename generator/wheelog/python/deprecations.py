@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from inspect import cleandoc
 from itertools import takewhile
 
@@ -38,8 +39,14 @@ def is_about_parameters(decorator: str) -> bool:
     return bool(_ABOUT_PARAMETERS.search(last_name(decorator)))
 
 
+@lru_cache(maxsize=2**14)
+def may_warn(function: str) -> bool:
+    """Tell whether a call of a function with this name can be a deprecation warning."""
+    return function.lstrip("_") == "warn" or bool(_WARNS.fullmatch(function))
+
+
 def merged(*found: Iterable[Deprecation]) -> tuple[Deprecation, ...]:
-    """One for the symbol and one for each parameter. The first message wins."""
+    """Keep one for the symbol and one for each parameter. The first message wins."""
     kept: dict[str, Deprecation] = {}
     for one in (one for source in found for one in source):
         first = kept.get(one.parameter, one)
@@ -50,13 +57,13 @@ def merged(*found: Iterable[Deprecation]) -> tuple[Deprecation, ...]:
 
 
 def from_warning(statement: ast.stmt, variables: Variables) -> Deprecation | None:
-    """`warnings.warn` with a deprecation, or a helper that is named for it."""
+    """Read a call of `warnings.warn` with a deprecation, or of a helper that is named for one."""
     call = statement.value if isinstance(statement, ast.Expr) else None
     if not isinstance(call, ast.Call):
         return None
     name = last_name(callee(call))
     if name.lstrip("_") != "warn":
-        return _from_arguments(call, variables) if _WARNS.fullmatch(name) else None
+        return _from_arguments(call, variables) if may_warn(name) else None
     arguments = [*call.args, *keywords(call).values()]
     message = read_message(keywords(call).get("message") or next(iter(call.args), None), variables)
     by_category = any(_CATEGORY.search(dotted_name(one) or callee(one)) for one in arguments)
@@ -83,7 +90,7 @@ def from_decorator(mark: ast.expr, parameters: Collection[str] = ()) -> Iterator
 
 
 def _from_arguments(call: ast.Call, variables: Variables) -> Deprecation:
-    """Helpers differ in their parameters: the message is the first text with a space in it."""
+    """Read a helper's arguments. Helpers differ, so the message is the first text with a space in it."""
     named = keywords(call)
     texts = [read_message(argument, variables) for argument in (*call.args, *named.values())]
     # A version that is passed by position, or as `version`, may be the one that removes it.
@@ -125,13 +132,13 @@ def from_docstring(body: list[ast.stmt], parameters: Collection[str] = ()) -> It
 
 
 def _parameters_named(message: str, parameters: Collection[str]) -> list[str]:
-    """Those that the first sentence quotes, before any advice on what to use instead."""
+    """List those that the first sentence quotes, before any advice on what to use instead."""
     subject = re.split(r"(?i)\. |\b(?:use|instead|in favou?r|replaced)\b", message)[0]
     return [name for name in re.findall(r"[`*'\"](\w+)[`*'\"]", subject) if name in parameters]
 
 
 def from_body(body: list[ast.stmt], parameters: tuple[Parameter, ...] = ()) -> Iterator[Deprecation]:
-    """A warning that every call reaches, or one that depends on a parameter alone."""
+    """Yield each warning that every call reaches, or that depends on a parameter alone."""
     variables: dict[str, ast.expr] = {}
     by_name = {parameter.name: parameter for parameter in parameters if parameter.name not in ("self", "cls")}
     always = True
@@ -153,7 +160,7 @@ def from_body(body: list[ast.stmt], parameters: tuple[Parameter, ...] = ()) -> I
 def _unconditional(
     statement: ast.stmt, warning: Deprecation, parameters: Collection[str]
 ) -> Iterator[Deprecation]:
-    """A helper that is handed a parameter decides for itself whether to warn."""
+    """Yield what an unguarded warning deprecates. A helper that is handed a parameter speaks of that."""
     call = vars(statement)["value"]
     handed = [name for name in map(dotted_name, (*call.args, *keywords(call).values())) if name in parameters]
     helper = last_name(callee(call))

@@ -1,8 +1,7 @@
 """Names, literals and messages, read from expressions without evaluating them."""
 
 import ast
-import re
-import warnings
+import copy
 from collections.abc import Mapping
 from zlib import crc32
 
@@ -10,33 +9,12 @@ from wheelog.model.api import Value
 
 LONGEST_VALUE = 200
 LONGEST_MESSAGE = 400
-_TREE_BYTES_PER_CHARACTER = 1500  # at most
-_PAGE = 2**24
-# The parser's time grows with the square of the parts in an imported name.
-_MOST_DOTS = 2000
-_ENDLESS_NAME = re.compile(
-    rf"(?:(?<![\w.])(?:import|from)\b|,)[\s\\.]*+(?:\w++[\s\\]*+\.[\s\\]*+){{{_MOST_DOTS}}}"
-)
+_SPELLED_DIFFERENTLY = (ast.JoinedStr, ast.DictComp)
 Variables = Mapping[str, ast.expr]
 
 
-def parse(source: str | bytes) -> ast.Module:
-    """Source that is too deep for the parser raises SyntaxError. MemoryError is no verdict on the source."""
-    text = source if isinstance(source, str) else source.decode(errors="replace")
-    if text.count(".") >= _MOST_DOTS and _ENDLESS_NAME.search(text):
-        raise SyntaxError("too long a name")
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a release's bad escapes are not the user's business
-            return ast.parse(source)
-    except MemoryError:
-        # The parser raises it when its stack is full, too. That was the cause if the tree would have fitted.
-        room = [bytes(_PAGE) for _ in range(1 + len(source) * _TREE_BYTES_PER_CHARACTER // _PAGE)]
-        del room  # it was only reserved, never touched
-        raise SyntaxError("too deeply nested") from None
-
-
 def dotted_name(node: ast.AST | None) -> str:
-    """`a.b.c` as written, or nothing for any other expression."""
+    """Return `a.b.c` as written, or nothing for any other expression."""
     if isinstance(node, ast.Name):
         return node.id
     if isinstance(node, ast.Attribute) and (owner := dotted_name(node.value)):
@@ -49,7 +27,7 @@ def last_name(dotted: str) -> str:
 
 
 def callee(node: ast.AST | None) -> str:
-    """`f` in `f(x)` and in `f(x)(y)`."""
+    """Return `f` in `f(x)` and in `f(x)(y)`."""
     return dotted_name(node.func) or callee(node.func) if isinstance(node, ast.Call) else ""
 
 
@@ -62,11 +40,31 @@ def string(node: ast.AST | None) -> str | None:
 
 
 def unparse(node: ast.expr | None) -> str:
-    return (dotted_name(node) or _plain_type(node) or ast.unparse(node)) if node else ""
+    """Spell an expression in one way, whichever Python runs wheelog."""
+    if not node:
+        return ""
+    if plain := _plain_type(node):
+        return plain
+    if any(isinstance(part, _SPELLED_DIFFERENTLY) for part in ast.walk(node)):
+        node = _Respeller().visit(copy.deepcopy(node))
+    return ast.unparse(node)
+
+
+class _Respeller(ast.NodeTransformer):
+    """Replaces what versions of `ast.unparse` disagree on by a name that holds our spelling of it."""
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        return ast.Name(f"f{_text(node, {})!r}")
+
+    def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
+        if node.value:
+            return self.generic_visit(node)
+        starred = ast.SetComp(ast.Name(f"**{unparse(node.key)}"), node.generators)
+        return self.generic_visit(starred)
 
 
 def _plain_type(node: ast.expr) -> str:
-    """What `ast.unparse` gives for the usual annotations, several times sooner. Nothing for any other."""
+    """Spell the usual annotations as `ast.unparse` does, several times sooner. Any other gives nothing."""
     if isinstance(node, ast.Subscript):
         inner = node.slice.elts if isinstance(node.slice, ast.Tuple) and node.slice.elts[1:] else [node.slice]
         owner, parts = dotted_name(node.value), [_plain_type(part) for part in inner]
@@ -83,11 +81,6 @@ def _plain_type(node: ast.expr) -> str:
     return dotted_name(node)
 
 
-def read_annotation(node: ast.expr | None) -> str:
-    """Putting an annotation in quotes does not change it."""
-    return string(node) or unparse(node)
-
-
 def read_value(node: ast.expr | None) -> Value | None:
     text = literal(node)
     if len(text) > LONGEST_VALUE:
@@ -96,7 +89,7 @@ def read_value(node: ast.expr | None) -> Value | None:
 
 
 def literal(node: ast.expr | None) -> str:
-    """Nothing, unless it is a literal. Sets and dictionaries are sorted, as their order is not compared."""
+    """Spell a literal, with sets and dictionaries sorted. Any other expression gives nothing."""
     match node:
         case ast.Constant(value=int() as number) if number.bit_length() > 256:
             return hex(number)  # Python refuses to print very long decimals
@@ -119,7 +112,7 @@ def literal(node: ast.expr | None) -> str:
 
 
 def read_message(node: ast.expr | None, variables: Variables) -> str:
-    """The text of a message, on one line. What is filled in at run time stays in braces."""
+    """Return the text of a message, on one line. What is filled in at run time stays in braces."""
     return one_line(_text(node, variables))
 
 

@@ -9,14 +9,13 @@ from wheelog.python.expressions import (
     dotted_name,
     keywords,
     last_name,
-    read_annotation,
     unparse,
 )
-from wheelog.python.functions import read_parameter
+from wheelog.python.signatures import read_annotation, read_parameter
 
 
 def read_fields(node: ast.ClassDef) -> tuple[Parameter, ...] | None:
-    """None for any other class."""
+    """Return the parameters of a dataclass or named tuple, and None for any other class."""
     marks = (
         mark for mark in node.decorator_list if last_name(dotted_name(mark) or callee(mark)) == "dataclass"
     )

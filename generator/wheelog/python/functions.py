@@ -1,139 +1,150 @@
-"""One function, read from its text. Most functions are the same in every version of their file."""
+"""All that is read from one function."""
 
 import ast
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from wheelog.model.api import Deprecation, Parameter, ParameterKind
+from wheelog.model.api import Deprecation, Parameter
 from wheelog.python import deprecations
-from wheelog.python.decorators import is_transparent, may_decorate
-from wheelog.python.expressions import literal, parse, read_annotation, unparse
-from wheelog.python.shapes import Trait
-from wheelog.python.skeleton import Function
-
-_HEADER = re.compile(r"\s*(async +)?def +(\w+)((?:[^:]*+:)+?)[ \t]*+(?:\.\.\.|pass)?[ \t]*+(?:#[^\n]*+)?\n")
-# `self.a = ` and `self.a, self.b = `.
-_ASSIGNED = r"\.(?P<name>\w++)(?: *+=|(?:, *+[\w.]++){1,9}\)? ++=)(?!=)"
-_ON_CLASS = re.compile(rf"cls(?<![\w.]cls){_ASSIGNED}")
-_ON_SELF = re.compile(
-    rf"""self(?<![\w.]self) (?: {_ASSIGNED.replace(" ", "[ ]")}
-    | (?<=\s\sself|\n\tself) \.(?P<annotated>\w++) :[ ]*
-        (?P<annotation> [^=\n]{{1,300}}+ (?: (?<=[\[(,]) [^=]{{1,600}}+ )? ) =
-    | (?:(?<=setattr\(self) | (?<=setattr__\(self)) ,[ ]['"] (?P<quoted>\w++) ['"], )""",
-    re.VERBOSE,
-)
-_LINE_BREAKS = re.compile(r"(?<=[\[(])\s++|,?\n\s*+(?=[\])])")
-_SETS_ATTRIBUTES = re.compile(
-    r"setattr(?:__)?\((?!\s*[^,\n]{1,80},\s*['\"]\w+['\"],)|__dict__(?:\.update| = |\[\w)"
-)
+from wheelog.python.decorators import is_transparent
+from wheelog.python.expressions import callee, dotted_name, string
+from wheelog.python.imports import imports_in
+from wheelog.python.inventory import Function, Inventory, digest, is_docstring
+from wheelog.python.shapes import Fingerprint, Trait
+from wheelog.python.signatures import last_header_line, read_annotation, read_parameters
 
 
-class Header(NamedTuple):
+class SelfAttribute(NamedTuple):
+    name: str
+    annotation: str
+    below: int  # lines below the `def`
+
+
+class FunctionFacts(NamedTuple):
+    """What a function's own text says. It holds no line numbers, so it is true wherever that stands."""
+
     parameters: tuple[Parameter, ...]
     returns: str
-
-
-class ReadFunction(NamedTuple):
-    name: str
-    is_async: bool
-    header: Header
-    height: int  # lines of the header after its first
+    header_height: int  # lines of the header after its first
+    fingerprint: Fingerprint
+    signature: int  # a hash of the parameters' names, kinds and defaults
+    has_body: bool
+    calls_in_defaults: bool
     deprecations: tuple[Deprecation, ...]
     traits: tuple[Trait, ...]
-    attributes: tuple[tuple[str, str, int], ...]  # set on `self`: name, annotation, lines below the `def`
-    class_attributes: tuple[str, ...]  # set on `cls`
+    set_on_self: tuple[SelfAttribute, ...]
+    set_on_class: tuple[str, ...]
+    identifiers: frozenset[str]
+    imports: frozenset[str]  # modules
+    declared_global: tuple[str, ...]
+    writes_globals: bool
+    edits_exports: bool
 
 
-@lru_cache(maxsize=2**13)
-def read_function(text: str) -> ReadFunction:
-    """The body is parsed only where it may matter, so a mistake in it is not noticed."""
-    match = _HEADER.match(text)
-    if match and (header := _read_header(match[3])):
-        name, is_async, height = match[2], bool(match[1]), match[3].count("\n")
-    else:
-        whole = parse_function(text)
-        name, is_async, header = whole.name, isinstance(whole, ast.AsyncFunctionDef), _header(whole)
-        height = max(0, whole.body[0].lineno - whole.lineno - 1)
-    traits: list[Trait] = []
-    found: tuple[Deprecation, ...] = ()
-    if _mentions_deprecation(text) and (node := try_function(text)):
-        names = {parameter.name for parameter in header.parameters}
-        in_body = deprecations.from_body(node.body, header.parameters)
-        found = deprecations.merged(in_body, deprecations.from_docstring(node.body, names))
-    if may_decorate(name, text, header.parameters, header.returns) and (node := try_function(text)):
-        traits += ["transparent"] * is_transparent(node)
-    if ("setattr" in text or "__dict__" in text) and _SETS_ATTRIBUTES.search(text):
-        traits.append("sets-attributes")
-    if text[0] not in " \t" and ("] = " in text or ".update(" in text):
-        traits.append("fills-mapping")
-    on_class = tuple(_ON_CLASS.findall(text))
-    return ReadFunction(
-        name, is_async, header, height, found, tuple(traits), tuple(_attributes(text)), on_class
+def first_line(definition: Function | ast.ClassDef) -> int:
+    return (definition.decorator_list[0] if definition.decorator_list else definition).lineno
+
+
+def has_body(definition: Function | ast.ClassDef) -> bool:
+    """Tell whether it does more than a stub, which only passes, raises or returns a plain value."""
+    match [statement for statement in definition.body if not is_docstring(statement)]:
+        case [] | [ast.Pass() | ast.Expr(ast.Constant())]:
+            return False
+        case [ast.Raise(value) | ast.Return(value)]:
+            is_bare_call = isinstance(value, ast.Call) and all(
+                isinstance(one, ast.Constant) for one in value.args
+            )
+            name = callee(value) if is_bare_call else dotted_name(value)
+            return not (value is None or isinstance(value, ast.Constant) or name.isidentifier())
+    return True
+
+
+def read_function(node: Function) -> FunctionFacts:
+    inventory, parameters = Inventory(node), read_parameters(node)
+    identifiers = inventory.identifiers()
+    may_warn = any(map(deprecations.may_warn, identifiers))
+    stated = deprecations.merged(
+        deprecations.from_body(node.body, parameters) if may_warn else (),
+        deprecations.from_docstring(node.body, {parameter.name for parameter in parameters}),
+    )
+    traits: dict[Trait, bool] = {
+        "transparent": is_transparent(node),
+        "sets-attributes": _sets_computed_attributes(inventory),
+        "fills-mapping": "update" in identifiers or any(map(_is_stored, inventory.of(ast.Subscript))),
+    }
+    return FunctionFacts(
+        parameters,
+        read_annotation(node.returns),
+        last_header_line(node) - node.lineno,
+        inventory.fingerprint(),
+        digest(one[:3] for one in parameters),
+        has_body(node),
+        any("(" in one.default for one in parameters if not one.value),
+        stated,
+        tuple(trait for trait, holds in traits.items() if holds),
+        tuple(sorted(_set_on("self", node, inventory), key=lambda one: one.below)),
+        tuple(one.name for one in _set_on("cls", node, inventory)),
+        identifiers,
+        frozenset(one.module for one in imports_in(inventory)),
+        tuple(name for statement in inventory.of(ast.Global) for name in statement.names),
+        not identifiers.isdisjoint(("globals", "modules")) and _writes_globals(inventory),
+        "__all__" in identifiers and _edits_exports(inventory),
     )
 
 
-def _mentions_deprecation(text: str) -> bool:
-    return "warn(" in text or "eprecat" in text or "EPRECAT" in text
+def _is_stored(node: ast.Attribute | ast.Subscript) -> bool:
+    return isinstance(node.ctx, ast.Store)
 
 
-def parse_function(text: str) -> Function:
-    indented = text[0] in " \t"
-    node = parse("if 1:\n" * indented + text).body[0]
-    node = node.body[0] if isinstance(node, ast.If) else node
-    if not isinstance(node, Function):
-        raise SyntaxError("not a function")
-    return node
+def _set_on(owner: str, function: Function, inventory: Inventory) -> Iterator[SelfAttribute]:
+    """Yield the attributes that the function gives to the variable `owner`."""
+    if not any(name.id == owner for name in inventory.of(ast.Name)):
+        return
+    annotated = {statement.target: statement for statement in inventory.of(ast.AnnAssign)}
+    not_new: set[ast.AST] = {statement.target for statement in inventory.of(ast.AugAssign)}
+    not_new |= {target for target, statement in annotated.items() if not statement.value}
+    not_new |= {node for local in inventory.of(ast.ClassDef) for node in ast.walk(local)}
+    for node in inventory.of(ast.Attribute):
+        if _is_stored(node) and dotted_name(node.value) == owner and node not in not_new:
+            annotation = read_annotation(annotated[node].annotation) if node in annotated else ""
+            yield SelfAttribute(node.attr, annotation, node.lineno - function.lineno)
+    for call in filter(_is_setattr, inventory.of(ast.Call)):
+        name = string(call.args[1]) if call.args[2:] and dotted_name(call.args[0]) == owner else None
+        if name and call not in not_new:
+            yield SelfAttribute(name, "", call.lineno - function.lineno)
 
 
-def try_function(text: str) -> Function | None:
-    try:
-        return parse_function(text)
-    except SyntaxError:
-        return None
+def _is_setattr(call: ast.Call) -> bool:
+    name = call.func.attr if isinstance(call.func, ast.Attribute) else dotted_name(call.func)
+    return name.endswith(("setattr", "__setattr__"))
 
 
-@lru_cache(maxsize=2**12)
-def _read_header(after_name: str) -> Header | None:
-    node = try_function(f"def _{after_name} pass")
-    return _header(node) if node else None
+def _sets_computed_attributes(inventory: Inventory) -> bool:
+    def is_dict(node: ast.expr) -> bool:
+        return callee(node) == "vars" or (isinstance(node, ast.Attribute) and node.attr == "__dict__")
+
+    return (
+        any(_is_setattr(call) and not any(map(string, call.args[:2])) for call in inventory.of(ast.Call))
+        or any(
+            (node.attr == "update" and is_dict(node.value)) or (node.attr == "__dict__" and _is_stored(node))
+            for node in inventory.of(ast.Attribute)
+        )
+        or any(_is_stored(node) and is_dict(node.value) for node in inventory.of(ast.Subscript))
+    )
 
 
-def _header(node: Function) -> Header:
-    def parameter(argument: ast.arg, kind: ParameterKind, default: ast.expr | None = None) -> Parameter:
-        return read_parameter(argument.arg, kind, default, argument.annotation)
-
-    arguments = node.args
-    ordered = arguments.posonlyargs + arguments.args
-    # Before `/`, two leading underscores were the way to say that a parameter goes by position.
-    marked = (index + 1 for index, one in enumerate(ordered) if one.arg[:2] == "__" != one.arg[-2:])
-    by_position = max([len(arguments.posonlyargs), *marked])
-    defaults = [*[None] * (len(ordered) - len(arguments.defaults)), *arguments.defaults]
-    parameters = [
-        parameter(argument, "positional" if index < by_position else "either", defaults[index])
-        for index, argument in enumerate(ordered)
-    ]
-    if arguments.vararg:
-        parameters.append(parameter(arguments.vararg, "*"))
-    for argument, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
-        parameters.append(parameter(argument, "keyword", default))
-    if arguments.kwarg:
-        parameters.append(parameter(arguments.kwarg, "**"))
-    return Header(tuple(parameters), read_annotation(node.returns))
+def _writes_globals(inventory: Inventory) -> bool:
+    """Tell whether it adds to the module's namespace, or takes hold of that so that it could."""
+    written: list[ast.expr] = [node.value for node in inventory.of(ast.Subscript) if _is_stored(node)]
+    written += [node.value for node in inventory.of(ast.Attribute) if node.attr in ("update", "setdefault")]
+    written += [statement.value for statement in inventory.of(ast.Assign)]
+    return "globals" in map(callee, written) or any(
+        dotted_name(node.value).endswith("modules") and dotted_name(node.slice) == "__name__"
+        for node in inventory.of(ast.Subscript)
+    )
 
 
-def read_parameter(
-    name: str, kind: ParameterKind, default: ast.expr | None, annotation: ast.expr | None
-) -> Parameter:
-    value = literal(default)
-    return Parameter(name, kind, value or unparse(default), read_annotation(annotation), value)
-
-
-def _attributes(text: str) -> Iterator[tuple[str, str, int]]:
-    line, position = 0, 0
-    while match := _ON_SELF.search(text, position):
-        line += text.count("\n", position, match.start())
-        position = match.start() + 1
-        written = " ".join(_LINE_BREAKS.sub("", match["annotation"]).split()) if match["annotation"] else ""
-        yield match["name"] or match["annotated"] or match["quoted"], written.strip("'\""), line
+def _edits_exports(inventory: Inventory) -> bool:
+    edited = [node.value for node in inventory.of(ast.Attribute) if node.attr in ("append", "extend")]
+    edited += [statement.target for statement in inventory.of(ast.AugAssign)]
+    return any(dotted_name(node).endswith("__all__") for node in edited)

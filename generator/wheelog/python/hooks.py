@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wheelog.python.deprecations import from_warning, note_variable
 from wheelog.python.expressions import callee, dotted_name, keywords, read_message, string
+from wheelog.python.imports import names_imported
+from wheelog.python.inventory import Function
 from wheelog.python.shapes import Binding, Definition, Served
-from wheelog.python.skeleton import Function
-from wheelog.python.statements import read_imports
 
 MOST_STEPS = 500_000
 # The names that can reach a statement, each with its entry in a table. None stands for any name.
@@ -20,19 +20,19 @@ class Hook(NamedTuple):
     open_ended: bool  # it may answer for other names too
 
 
-def read_hook(node: Function | None, line: int, tables: Mapping[str, ast.expr]) -> Hook:
-    """`tables` are the module's variables that never change."""
-    parameters = node.args.posonlyargs + node.args.args if node else []
-    if not node or not parameters:
+def read_hook(node: Function, tables: Mapping[str, ast.expr]) -> Hook:
+    """Read a `__getattr__`. `tables` are the module's variables that never change."""
+    parameters = node.args.posonlyargs + node.args.args
+    if not parameters:
         return Hook({}, True)
-    reader = _Reader(parameters[-1].arg, line - node.lineno, tables)
+    reader = _HookReader(parameters[-1].arg, tables)
     # Running off the end returns None, which is an answer too.
     reader.serve(reader.walk(node.body, None, None, certain=True), node, None)
     return Hook(reader.served, reader.open_ended)
 
 
 def read_lazy_loader(call: ast.expr) -> Hook:
-    """`attach(__name__, submodules, attributes)`, the scientific Python convention for lazy imports."""
+    """Read `attach(__name__, submodules, attributes)`, the scientific Python convention for lazy imports."""
     if not (isinstance(call, ast.Call) and callee(call).endswith("attach")):
         return Hook({}, True)
     given = dict(zip(("package", "submodules", "submod_attrs"), call.args, strict=False)) | keywords(call)
@@ -44,19 +44,18 @@ def read_lazy_loader(call: ast.expr) -> Hook:
     return Hook(served, modules is None or None in groups.values())
 
 
-class _Reader:
-    def __init__(self, parameter: str, line_offset: int, tables: Mapping[str, ast.expr]) -> None:
+class _HookReader:
+    def __init__(self, parameter: str, tables: Mapping[str, ast.expr]) -> None:
         self.served: dict[str, Served] = {}
         self.open_ended = False
         self._parameter = parameter
-        self._line_offset = line_offset
         self._variables = dict(tables)
         self._imports: dict[str, Binding] = {}
         self._warnings: dict[str, ast.stmt] = {}
         self._steps = 0
 
     def walk(self, body: list[ast.stmt], names: Names, warning: ast.stmt | None, certain: bool) -> Names:
-        """The names that get past these statements. `certain` says that all of `names` come here."""
+        """Return the names that get past these statements. `certain` says that all of `names` come here."""
         for node in body:
             self._steps += 1 + len(names or ())
             if self._steps > MOST_STEPS:
@@ -85,7 +84,7 @@ class _Reader:
                     self.serve(names, node, warning)
                     return {}
                 note_variable(node, self._variables)
-                self._imports.update(read_imports(node, self._line_offset))
+                self._imports |= {one.bound: one.as_binding() for one in names_imported(node)}
                 if certain and from_warning(node, self._variables):
                     warning = node
                     self._warnings.update(dict.fromkeys(names or (), node))
@@ -93,7 +92,7 @@ class _Reader:
 
     def serve(self, names: Names, node: ast.stmt, warning: ast.stmt | None) -> None:
         self.open_ended |= names is None
-        line = node.lineno + self._line_offset
+        line = node.lineno
         for name, entry in (names or {}).items():
             self._variables[self._parameter] = ast.Constant(name)
             warns = self._warnings.get(name, warning)
@@ -118,7 +117,7 @@ class _Reader:
         return None
 
     def _split(self, test: ast.expr, names: Names) -> tuple[Names, Names]:
-        """The names that may pass the test, and those that may fail it."""
+        """Return the names that may pass the test, and those that may fail it."""
         keys: Names = None
         match test:
             case ast.UnaryOp(op=ast.Not()):
@@ -155,7 +154,7 @@ class _Reader:
         return _swapped((_both(names, keys), others), negated)
 
     def _subscripted(self, node: ast.stmt, names: Names) -> Names:
-        """`TABLE[name]` raises for any other name."""
+        """Narrow the names to the keys of a `TABLE[name]` in the statement, which raises for any other."""
         for part in ast.walk(node):
             match part:
                 case ast.IfExp() | ast.BoolOp():
@@ -166,7 +165,7 @@ class _Reader:
 
 
 def table_keys(node: ast.expr, variables: Mapping[str, ast.expr]) -> Names:
-    """None unless it is a literal collection of strings, or names one."""
+    """Return the strings of a literal collection, or of a variable that holds one; else None."""
     match node:
         case ast.Name(id=name) if name in variables:
             return table_keys(variables[name], {})

@@ -1,37 +1,26 @@
-"""What one module defines, imports, exports and serves, from its text alone."""
+"""What one module defines, imports, exports and serves."""
 
 import ast
-import re
+from collections.abc import Collection
 
 from wheelog.python import deprecations
 from wheelog.python.computed import read_computed
 from wheelog.python.expressions import callee, dotted_name, last_name, string
 from wheelog.python.hooks import read_lazy_loader
-from wheelog.python.scopes import Scope
+from wheelog.python.scopes import Scope, Surroundings
 from wheelog.python.shapes import Definition, Outline
-from wheelog.python.skeleton import Skeleton
 from wheelog.python.statements import targets
 
-_GLOBAL = re.compile(r"global(?<=\sglobal) +(\w+(?:, *\w+)*)(?= *[\n#;])")
-_EDITS_EXPORTS = re.compile(r"__all__(\.(append|extend)| \+=)")
 
-
-def read_outline(source: bytes) -> Outline | None:
-    """None if the module does not parse."""
-    try:
-        return _read(Skeleton(source))
-    except (SyntaxError, ValueError, LookupError, RecursionError):
-        return None
-
-
-def _read(skeleton: Skeleton) -> Outline:
-    scope = Scope(skeleton, skeleton.body)
+def read_outline(module: Surroundings, identifiers: Collection[str]) -> Outline:
+    """Read the module's names. `identifiers` are all the variables and attributes that it mentions."""
+    tree, functions = module.syntax.tree, module.syntax.facts
+    scope = Scope(module, tree.body)
     outline = Outline(scope.names, scope.fallbacks, scope.declared, stars=scope.stars)
-    for match in _GLOBAL.finditer(skeleton.text):
-        for name in re.findall(r"\w+", match[1]):
-            outline.names.setdefault(
-                name, Definition("attribute", 0, 0, binding="object", traits=("incidental",))
-            )
+    for name in (name for facts in functions.values() for name in facts.declared_global):
+        outline.names.setdefault(
+            name, Definition("attribute", 0, 0, binding="object", traits=("incidental",))
+        )
     outline.served, open_ended = scope.hook()
     for node, _ in scope.statements:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr) and node.value:
@@ -41,14 +30,13 @@ def _read(skeleton: Skeleton) -> Outline:
             if "__getattr__" in assigned:
                 outline.serves_stub = callee(node.value).endswith("attach_stub")
                 outline.served, open_ended = read_lazy_loader(node.value)
-    computed = read_computed(skeleton, scope)
+    computed = read_computed(scope, identifiers)
     outline.served = computed.served | outline.served
     outline.doubt = "getattr" if open_ended else "computed" if computed.open_ended else None
     if outline.exports is not None:
-        texts = map(skeleton.function_text, scope.functions.values())
-        outline.computed_exports |= any(map(_EDITS_EXPORTS.search, texts))
-    calls: list[ast.stmt] = [node for node in skeleton.body if isinstance(node, ast.Assign | ast.Expr)]
-    stated = deprecations.merged(deprecations.from_body(calls), deprecations.from_docstring(skeleton.body))
+        outline.computed_exports |= any(functions[one].edits_exports for one in scope.functions.values())
+    calls: list[ast.stmt] = [node for node in tree.body if isinstance(node, ast.Assign | ast.Expr)]
+    stated = deprecations.merged(deprecations.from_body(calls), deprecations.from_docstring(tree.body))
     outline.deprecation = next(iter(stated), None)
     return outline
 

@@ -1,6 +1,7 @@
 """The names that the body of a module or class defines."""
 
 import ast
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,30 +12,40 @@ from wheelog.python.expressions import (
     dotted_name,
     keywords,
     last_name,
-    read_annotation,
     read_value,
     string,
     unparse,
 )
 from wheelog.python.fields import read_fields
-from wheelog.python.functions import read_function, try_function
+from wheelog.python.guards import TYPE_CHECKER_FLAG, NameOf
 from wheelog.python.hooks import Hook, read_hook
+from wheelog.python.imports import names_imported
+from wheelog.python.inventory import Function
 from wheelog.python.shapes import Binding, Definition, Import, Trait
-from wheelog.python.skeleton import Skeleton, StandIn
+from wheelog.python.signatures import read_annotation
 from wheelog.python.statements import (
     Branch,
     changed_variable,
     flattened,
-    read_imports,
     targets,
 )
+from wheelog.python.syntax import Syntax
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 
 
+class Surroundings(NamedTuple):
+    """What every scope needs to know of its module."""
+
+    syntax: Syntax
+    name_of: NameOf
+
+
 class Scope:
-    def __init__(self, skeleton: Skeleton, body: list[ast.stmt], outer: "Scope | None" = None) -> None:
+    """The body of a module or class, read from top to bottom."""
+
+    def __init__(self, module: Surroundings, body: list[ast.stmt], outer: "Scope | None" = None) -> None:
         self.names: dict[str, Binding] = {}
         self.fallbacks: dict[str, Binding] = {}
         self.declared: dict[str, Binding] = {}
@@ -42,9 +53,9 @@ class Scope:
         self.constants: dict[str, ast.expr] = {}  # assigned once, and not changed
         self.set_on_self: dict[str, Definition] = {}
         self.set_on_class: list[str] = []
-        self.functions: dict[str, StandIn] = {}
-        self.statements = list(flattened(body))
-        self._skeleton = skeleton
+        self.functions: dict[str, Function] = {}
+        self.statements = list(flattened(body, module.name_of))
+        self.module = module
         self._outer = outer
         for node, branch in self.statements:
             self._read(node, branch)
@@ -54,17 +65,17 @@ class Scope:
         if not node:
             return Hook({}, "__getattr__" in self.names)
         tables = (self._outer or self).constants
-        return read_hook(try_function(self._skeleton.function_text(node)), node.lineno, tables)
+        return read_hook(self.module.syntax.whole(node), tables)
 
     def _read(self, node: ast.stmt, branch: Branch) -> None:
-        if self._skeleton.is_function(node):
+        if isinstance(node, Function):
             self._read_function(node, branch)
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            for name, imported in read_imports(node):
-                if name != "*":
-                    self._bind(name, imported, branch)
+            for one in names_imported(node):
+                if one.name != "*":
+                    self._bind(one.bound, one.as_binding(), branch)
                 elif not branch.typing_only:
-                    self.stars.append(imported)
+                    self.stars.append(one.as_binding())
         elif isinstance(node, ast.ClassDef):
             self._bind(node.name, self._read_class(node), branch)
         elif name := changed_variable(node):
@@ -120,7 +131,7 @@ class Scope:
             owner, _, name = dotted_name(target).rpartition(".")
             attribute = _attribute(node, value if target in whole else None, branch)
             is_unpacked = target not in whole and name.islower()  # `major, minor = ...`
-            if (is_unpacked or name == "TYPE_CHECKING") and not self._outer:
+            if (is_unpacked or TYPE_CHECKER_FLAG.fullmatch(name)) and not self._outer:
                 attribute = replace(attribute, traits=("incidental",))
             known = self.names.get(name)
             if owner:
@@ -136,12 +147,11 @@ class Scope:
                 if value and target in whole and not (known or branch.conditional):
                     self.constants[name] = value
 
-    def _read_function(self, node: StandIn, branch: Branch) -> None:
-        name, is_async, header, height, found, traits, attributes, on_class = read_function(
-            self._skeleton.function_text(node)
-        )
-        self.set_on_class += on_class
-        for attribute, annotation, below in attributes if self._outer else ():
+    def _read_function(self, node: Function, branch: Branch) -> None:
+        name, facts = node.name, self.module.syntax.facts[node]
+        found, traits = facts.deprecations, facts.traits
+        self.set_on_class += facts.set_on_class
+        for attribute, annotation, below in facts.set_on_self if self._outer else ():
             offered = name in _CONSTRUCTORS
             if attribute not in self.set_on_self or (offered and self.set_on_self[attribute].traits):
                 line = node.lineno + below
@@ -149,8 +159,7 @@ class Scope:
                 self.set_on_self[attribute] = Definition(
                     "attribute", line, line, annotation, binding="instance", traits=marks
                 )
-        marks_written = getattr(node, "decorator_list", [])
-        decorators = _decorators(marks_written)
+        decorators = _decorators(node.decorator_list)
         known = self.names.get(name)
         if decorators:
             short_names = {last_name(mark) for mark in decorators}
@@ -158,24 +167,25 @@ class Scope:
                 if isinstance(known, Definition) and f"{name}.setter" in decorators:
                     self.names[name] = replace(known, binding="settable")
                 return
-            names = [parameter.name for parameter in header.parameters]
+            names = [parameter.name for parameter in facts.parameters]
             found = deprecations.merged(
-                *(deprecations.from_decorator(mark, names) for mark in marks_written), found
+                *(deprecations.from_decorator(mark, names) for mark in node.decorator_list), found
             )
         if isinstance(known, Definition) and "overload" in known.traits and "transparent" in known.traits:
             traits += ("transparent",)
         if branch.typing_only or "overload" in map(last_name, decorators):
             traits += ("overload",)
-        span = node.lineno, node.lineno + height
+        span = node.lineno, node.lineno + facts.header_height
+        is_async = isinstance(node, ast.AsyncFunctionDef)
         function = Definition(
-            "function", *span, header.returns, decorators, found, traits, header.parameters, is_async
+            "function", *span, facts.returns, decorators, found, traits, facts.parameters, is_async
         )
         self._bind(name, function, branch)
         if not branch.typing_only:
             self.functions[name] = node
 
     def _read_class(self, node: ast.ClassDef) -> Definition:
-        scope = Scope(self._skeleton, node.body, self._outer or self)
+        scope = Scope(self.module, node.body, self._outer or self)
         members = scope.set_on_self
         for name, binding in (scope.declared | scope.names).items():
             if isinstance(binding, Import):
@@ -231,7 +241,7 @@ class Scope:
         )
 
     def class_doubt(self) -> DoubtKind | None:
-        """Why the class with this body may have members that it does not name."""
+        """Say why the class with this body may have members that it does not name."""
         setters = {
             name
             for name in self.functions

@@ -1,10 +1,11 @@
-"""The outline of a module, as it is stored."""
+"""The record of one Python file, as it is stored."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from wheelog.model.api import Deprecation, DoubtKind, Parameter, Value
+from wheelog.model.definitions import Lines
 
 Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
@@ -16,6 +17,8 @@ Trait = Literal[
 
 
 class Import(Struct, frozen=True, omit_defaults=True, tag="import", gc=False):
+    """What a variable is bound to by an import."""
+
     module: str  # with its leading dots
     name: str | None  # None for `import module`
     line: int
@@ -23,7 +26,7 @@ class Import(Struct, frozen=True, omit_defaults=True, tag="import", gc=False):
 
 
 class Definition(Struct, frozen=True, omit_defaults=True, tag="definition", gc=False, eq=False):
-    """Hashed by identity: releases that share a file share its definitions, and what follows from them."""
+    """A class, function or attribute. It is hashed by identity, as releases share those of a shared file."""
 
     what: Literal["class", "function", "attribute"]
     line: int
@@ -61,6 +64,8 @@ class Served(Struct, frozen=True, omit_defaults=True):
 
 
 class Outline(Struct, omit_defaults=True):
+    """What a module defines, imports, exports and serves."""
+
     names: dict[str, Binding] = {}
     fallbacks: dict[str, Binding] = {}  # as after `except ImportError`
     declared: dict[str, Binding] = {}  # for type checkers alone
@@ -73,3 +78,53 @@ class Outline(Struct, omit_defaults=True):
     serves_stub: bool = False  # `__getattr__` is made from the stub beside the module
     doubt: DoubtKind | None = None
     deprecation: Deprecation | None = None
+
+
+class Fingerprint(NamedTuple):
+    """Hashes of a syntax tree, which docstrings, comments and formatting do not change."""
+
+    code: int
+    annotations: int
+
+
+class Block(Struct, frozen=True, array_like=True, gc=False):
+    """All that a module defines under one name with `def` or `class`. Inner functions are part of theirs."""
+
+    name: str  # within its module: Image.clone
+    kind: Literal["function", "method", "class"]
+    lines: tuple[Lines, ...]
+    fingerprint: Fingerprint  # without its own name
+    has_body: bool
+    without_members: Fingerprint | None = None  # of a class
+    parameters: tuple[str, ...] = ()  # the names of a function's, with their stars
+    signature: int = 0  # a hash of their names, kinds and defaults
+
+
+class TopImport(NamedTuple):
+    """An import that runs whenever its module is imported."""
+
+    module: str  # with its leading dots
+    names: tuple[str, ...]  # as in `from module import names`
+    line: int
+    optional: bool  # the module has tried it, or has checked its surroundings, before this line
+
+
+class Sighting(NamedTuple):
+    """Something on one line of a file."""
+
+    line: int
+    checksum: int  # equal for the same thing in another version of the file
+    what: str
+
+
+class Reading(Struct, omit_defaults=True, eq=False):
+    """All that is read from one Python file."""
+
+    outline: Outline | None = None  # None if the file cannot be read
+    blocks: list[Block] | None = None  # None if their lines cannot be told
+    top_imports: tuple[TopImport, ...] = ()
+    import_names: tuple[str, ...] = ()  # the top-level name of every absolute import, wherever it stands
+    effects: list[Sighting] = []  # of importing it
+    padded: list[Sighting] = []
+    may_serve_modules: bool = False  # it touches the import machinery
+    may_serve_names: bool = False  # it names a builtin that can set variables by computed names

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from wheelog.model.api import Doubt, State
 from wheelog.model.pythons import Pythons
+from wheelog.python.modules import prefixes
 from wheelog.python.standard_modules import standard_modules
 from wheelog.reviews.packages import Archive, Resolved
-from wheelog.reviews.uses.shapes import UseTarget, prefixes
+from wheelog.reviews.uses.shapes import UseTarget
 
 Answers = Mapping[Archive, Resolved]
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from wheelog.api.verdicts import judge
 from wheelog.model.api import Category, Fact, State
+from wheelog.python.modules import prefixes
 from wheelog.reviews import calls
 from wheelog.reviews.environments import Environment
 from wheelog.reviews.outcomes import Callee, Outcome, callee_of, outcome_of, runs, through_bases, worded
-from wheelog.reviews.uses.shapes import Use, UseTarget, prefixes
+from wheelog.reviews.uses.shapes import Use, UseTarget
 
 
 class Consequence(NamedTuple):

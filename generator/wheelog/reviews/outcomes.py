@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from wheelog.model.api import Fact, State
+from wheelog.python.modules import prefixes
 from wheelog.reviews import calls
 from wheelog.reviews.environments import Environment
-from wheelog.reviews.uses.shapes import Call, Guard, UseTarget, prefixes
+from wheelog.reviews.uses.shapes import Call, Guard, UseTarget
 from wheelog.wording.facts import fact_parts
 from wheelog.wording.items import plain
 

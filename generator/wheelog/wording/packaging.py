@@ -23,11 +23,9 @@ _REMARKS = {
     "unstated dependencies": "Dependencies are not compared: an archive does not state them.",
     "rename limit": "Renames with edits were not sought: too many candidates (--max-rename-candidates).",
     "native code": "is native code that changed, and is not read",
-    "unread definitions": "could not be read for changed definitions",
 }
 _GROUPED_REMARKS = {
     "native code": "files of native code changed, and are not read",
-    "unread definitions": "modules could not be read for changed definitions",
 }
 # How a headline says a finding. A new entry point is named by its line of metadata instead.
 _FINDINGS = {
@@ -49,7 +47,7 @@ _FINDINGS = {
     "artifact-changed": "comes in another kind of archive",
 }
 _LONGEST_RANGE = 24  # in a headline
-_UNPARSED = "not parse under the Python that built this"
+_UNREAD = "could not be read as Python of any version, within the limits"
 _NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
 
 
@@ -139,8 +137,8 @@ def remark_text(remark: Remark) -> str:
 
 def unanalysed_row(path: str) -> Row:
     """Word a module that could not be parsed."""
-    item = Item("not analysed", code(path), say(f"does {_UNPARSED}"), Place(path))
-    return Row(Heading.UNCOMPARED, item, f"module {path}", group=say(f"modules do {_UNPARSED}"))
+    item = Item("not analysed", code(path), say(_UNREAD), Place(path))
+    return Row(Heading.UNCOMPARED, item, f"module {path}", group=say(f"modules {_UNREAD}"))
 
 
 def ignored_row(number: str) -> Row:

@@ -119,7 +119,7 @@ def test_it_links_to_the_first_changed_line(dist, new, place):
         ("a, b=1", "a, c=(1, 2), *rest, **more", (("c", "*rest", "**more"), ("b",))),
         ("a=1", "a=2", ((), ())),
         ("a", "a, key=lambda x, y: x, z=1", (("key", "z"), ())),
-        ("a: dict[str, int]", "a: dict[str, bytes]", ((), ())),
+        ("a: dict[str, int]", "a: dict[str, bytes]", None),
         ("a='x', b=1", '\n    a="x",  # why\n    b=1,\n', None),
     ],
 )

@@ -1,9 +1,7 @@
 """Ten times the input costs about ten times as much."""
 
-import ast
 import random
 import sys
-from contextlib import suppress
 
 import pytest
 
@@ -11,11 +9,9 @@ from tests.support.archives import numbered_lines, wheel
 from tests.support.definitions import function
 from wheelog.changelog import compare_archives
 from wheelog.compare.definitions.changes import compare_definitions
-from wheelog.compare.definitions.cosmetic import difference
 from wheelog.compare.definitions.moves import find_moves
-from wheelog.compare.definitions.source import read_definitions
 from wheelog.config.settings import Settings
-from wheelog.python.logical_lines import NotPython
+from wheelog.python.reader import read_module
 
 
 def functions(count, name, seed):
@@ -56,9 +52,10 @@ def calls_to_compare(folder, sides):
         calls += 1
 
     with compare_archives(*archives, Settings()) as (comparison, contents):
+        snapshots = list(map(contents.snapshot, comparison.pair))
         sys.setprofile(tally)
         try:
-            compare_definitions(comparison.files, contents)
+            compare_definitions(comparison.files, contents, *snapshots)
             find_moves(comparison.files, contents.diff)
         finally:
             sys.setprofile(None)
@@ -92,22 +89,4 @@ def test_pairing_and_moves(dist, shape):
 )
 def test_text_that_takes_minutes_in_quadratic_time(piece):
     source = b"def f():\n    " + piece.encode() * (150_000 // len(piece))
-    with suppress(NotPython):
-        assert list(read_definitions(source)) == ["f"]
-    assert difference([source], [source.replace(b"f():", b"f(x):", 1)]) == "code"
-
-
-def test_only_what_looks_reformatted_is_parsed(dist, monkeypatch):
-    text = functions(30, "f", "s{}")
-    edited = text.replace("return s1_0", "return other").replace("return s2_0", "return s2_0  # why")
-    sides = [{"demo/a.py": side} for side in (text, edited.replace("return s3_0", "return (s3_0)"))]
-    with compare_archives(wheel(dist, "1", sides[0]), wheel(dist, "2", sides[1]), Settings()) as (
-        found,
-        contents,
-    ):
-        parsed, parse = [], ast.parse
-        with monkeypatch.context() as patched:
-            patched.setattr(ast, "parse", lambda source: parsed.append(source[:6]) or parse(source))
-            listed = compare_definitions(found.files, contents).listed
-    assert [change.cosmetic for change in listed] == [False, True, True]
-    assert parsed == [b"def f3"] * 2
+    assert [block.name for block in read_module(source).blocks or ()] in ([], ["f"])

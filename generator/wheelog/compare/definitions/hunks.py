@@ -10,7 +10,7 @@ from wheelog.model.files import Hunk, Line
 def definition_hunks(
     old: Location | None, old_file: bytes, new: Location | None, new_file: bytes
 ) -> list[Hunk]:
-    """Numbered as in the files."""
+    """Diff two versions of a definition, with the line numbers of their files."""
     (old_numbers, old_text), (new_numbers, new_text) = _cut(old, old_file), _cut(new, new_file)
     hunks = []
     for hunk in parse_hunks(diff_body(old_text, new_text)):
@@ -34,12 +34,12 @@ def _cut(location: Location | None, file: bytes) -> tuple[list[int], bytes]:
 
 
 def _number(numbers: list[int], position: int) -> int:
-    """A position past the last line stands for the line after it."""
+    """Return the line number at a position. One past the last line stands for the line after it."""
     return numbers[position - 1] if position <= len(numbers) else (numbers[-1] if numbers else 0) + 1
 
 
 def _unbroken(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """No hunk spans what lies between two parts of a definition."""
+    """Split the lines so that no hunk spans what lies between two parts of a definition."""
     run: list[Line] = []
     old = new = 0  # the last numbers in the run
     for line in lines:
@@ -52,5 +52,5 @@ def _unbroken(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 
 def _range(start: int, length: int) -> str:
-    """As git writes it: an empty range is numbered by the line before it."""
+    """Write a range as git does: an empty one is numbered by the line before it."""
     return str(start) if length == 1 else f"{start - (not length)},{length}"

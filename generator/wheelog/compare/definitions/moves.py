@@ -30,7 +30,7 @@ class _Line(Struct, gc=False):
     stretch: int
 
 
-class _Run(NamedTuple):
+class _EqualLines(NamedTuple):
     """Equal lines, as positions among all removed and all added lines."""
 
     old: int
@@ -39,7 +39,7 @@ class _Run(NamedTuple):
 
 
 def find_moves(changes: Iterable[FileChange], diff: Diff) -> tuple[Move, ...]:
-    """In the order of their removed lines. No line is in two moves."""
+    """Find the moves, in the order of their removed lines. No line is in two of them."""
     removed, added = _changed_lines(changes, diff)
     moves = []
     for runs in _chains(list(_equal_runs(removed, added)), removed, added):
@@ -88,8 +88,8 @@ def _changed_lines(changes: Iterable[FileChange], diff: Diff) -> tuple[list[_Lin
     return removed, added
 
 
-def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_Run]:
-    """Each removed line goes to the longest run that it can start, unless it stays where it was."""
+def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_EqualLines]:
+    """Match each removed line to the longest run that it can start, unless it stays where it was."""
     places = defaultdict(list)
     for at, line in enumerate(added):
         if len(line.text) >= TELLING_LINE:
@@ -97,7 +97,7 @@ def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_Run]:
     free = [True] * len(added)
 
     def reach(old: int, new: int, step: int, bound: int) -> int:
-        """How many lines next to these two are equal too."""
+        """Count the lines next to these two that are equal too."""
         start = old
         while (
             old + step != bound
@@ -117,7 +117,7 @@ def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_Run]:
         runs = []
         for new in [new for new in candidates if _in_place(removed[old], added[new])] or candidates:
             back, on = reach(old, new, -1, done - 1), reach(old, new, 1, len(removed))
-            runs.append(_Run(old - back, new - back, back + 1 + on))
+            runs.append(_EqualLines(old - back, new - back, back + 1 + on))
         if not runs:
             old += 1
             continue
@@ -127,12 +127,12 @@ def _equal_runs(removed: list[_Line], added: list[_Line]) -> Iterator[_Run]:
         yield run
 
 
-def _chains(runs: list[_Run], removed: list[_Line], added: list[_Line]) -> Iterator[list[_Run]]:
-    """Runs that follow each other on both sides, with only a short edit between them."""
+def _chains(runs: list[_EqualLines], removed: list[_Line], added: list[_Line]) -> Iterator[list[_EqualLines]]:
+    """Group runs that follow each other on both sides, with only a short edit between them."""
     runs = [run for run in runs if not _in_place(removed[run.old], added[run.new])]
     # A line or two that match elsewhere would cut a move in halves.
     starts = {run.new for run in runs if run.length >= LEAST_LINES}
-    chains: list[list[_Run]] = []
+    chains: list[list[_EqualLines]] = []
     for run in runs:
         for back in range(1, min(len(chains), LONGEST_EDIT) + 1):
             last = chains[-back][-1]
@@ -155,7 +155,7 @@ def _chains(runs: list[_Run], removed: list[_Line], added: list[_Line]) -> Itera
 
 
 def _in_place(old: _Line, new: _Line) -> bool:
-    """Such as a block that is only indented anew."""
+    """Tell whether the new line only replaces the old, as in a block that is indented anew."""
     return old.file == new.file and old.stretch == new.stretch
 
 

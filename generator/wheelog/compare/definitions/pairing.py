@@ -9,11 +9,10 @@ from heapq import nlargest
 from itertools import pairwise
 from operator import attrgetter
 
-from wheelog.compare.definitions.cosmetic import Difference
-from wheelog.compare.definitions.source import Definition
+from wheelog.compare.definitions.source import Excerpt
 from wheelog.model.files import FileChange
 from wheelog.model.text import encode
-from wheelog.python.logical_lines import without_text
+from wheelog.python.shapes import Block
 
 SIMILAR_AS_ONLY_NAMESAKE = 0.25
 SIMILAR_UNDER_ONE_NAME = 0.5
@@ -25,38 +24,40 @@ COMMON = 20  # a name or a phrase in more definitions than this suggests no part
 SHORTLIST = 5
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _WORDS_ONLY = bytes(byte if _WORD.match(bytes([byte])) else ord(" ") for byte in range(256))
-_NO_BODY = re.compile(rb":\s*(?:\(\s*\)\s*)?(?:pass|\.\.\.|(?:raise|return)\s*\w*(?:\([\s()]*\))?)?\s*$")
 
 
 @dataclass(eq=False)
 class Found:
     """A definition, on one side of one changed file."""
 
-    definition: Definition
+    excerpt: Excerpt
     path: str
     module: str
     file: FileChange
     owner: "Found | None"
     partner: "Found | None" = None
     members: dict[str, "Found"] = field(default_factory=dict)
-    difference: Difference | None = None  # from its partner, once that is known
+
+    @property
+    def block(self) -> Block:
+        return self.excerpt.block
 
     @property
     def name(self) -> str:
-        return f"{self.module}.{self.definition.name}" if self.module else self.definition.name
+        return f"{self.module}.{self.block.name}" if self.module else self.block.name
 
     @cached_property
     def own_lines(self) -> tuple[list[int], list[bytes]]:
-        return self.definition.own_lines()
+        return self.excerpt.own_lines()
 
     @cached_property
     def text(self) -> bytes:
-        return b"\n".join(self.definition.parts())
+        return b"\n".join(line for part in self.excerpt.parts() for line in part)
 
     @cached_property
     def words(self) -> tuple[bytes, ...]:
-        """Without its own name, so that a renamed definition has the same."""
-        own = encode(self.definition.bare_name)
+        """Its words without its own name, so that a renamed definition has the same."""
+        own = encode(self.excerpt.bare_name)
         return tuple(filter(own.__ne__, self.text.translate(_WORDS_ONLY).split()))
 
     @cached_property
@@ -68,7 +69,7 @@ Scored = tuple[float, Found, Found]
 
 
 def join(old: Found, new: Found) -> None:
-    """Members go with their class, however much they changed."""
+    """Make the two partners. Members go with their class, however much they changed."""
     old.partner, new.partner = new, old
     for name, member in old.members.items():
         if (other := new.members.get(name)) and not member.partner and not other.partner:
@@ -76,11 +77,11 @@ def join(old: Found, new: Found) -> None:
 
 
 def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
-    """Classes first, since they take their members along; under one name before under two."""
+    """Pair what vanished with what appeared. Classes go first, since they take their members along."""
     for classes in (True, False):
         for rule in (_same_name, _same_code, _similar_code, _only_namesake):
             old, new = (
-                [one for one in side if not one.partner and (one.definition.kind == "class") == classes]
+                [one for one in side if not one.partner and (one.block.kind == "class") == classes]
                 for side in (removed, added)
             )
             for before, after in rule(old, new) if old and new else ():
@@ -89,7 +90,7 @@ def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
 
 
 def _same_name(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
-    for key in map(attrgetter, ("name", "definition.name", "definition.bare_name")):
+    for key in map(attrgetter, ("name", "block.name", "excerpt.bare_name")):
         namesakes = _grouped(new, key)
         scored = [
             (_similarity(before, after), before, after)
@@ -102,8 +103,8 @@ def _same_name(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Foun
 
 
 def _only_namesake(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
-    """Where nothing else left or came under a name, that name makes up for much that was rewritten."""
-    left, came = (_grouped(side, attrgetter("definition.name")) for side in (old, new))
+    """Pair the only definitions that left and came under a name, even if much was rewritten."""
+    left, came = (_grouped(side, attrgetter("block.name")) for side in (old, new))
     only = [(*left[name], *came[name]) for name in left if len(left[name]) == len(came[name]) == 1]
     return _best_first(
         [(_similarity(one, other), one, other) for one, other in only], SIMILAR_AS_ONLY_NAMESAKE
@@ -111,14 +112,14 @@ def _only_namesake(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, 
 
 
 def _may_move(old: Found, new: Found) -> bool:
-    """Many classes have a short `close` or `__repr__`, and one of them is not another's."""
-    if old.definition.name == new.definition.name or _is_telling(old, new):
+    """Tell whether namesakes may be one definition. Many classes have a short `close` of their own."""
+    if old.block.name == new.block.name or _is_telling(old, new):
         return True
-    return old.words == new.words and _has_body(old) and not old.definition.bare_name.startswith("__")
+    return old.words == new.words and old.block.has_body and not old.excerpt.bare_name.startswith("__")
 
 
 def _same_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
-    """A short definition is renamed only where it stands, and only if no other has the same code."""
+    """Pair definitions of one place that have the same code, if no other has it too."""
 
     def key(one: Found) -> Hashable:
         owner = one.owner and frozenset((one.owner, one.owner.partner))
@@ -128,7 +129,7 @@ def _same_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Foun
     old, new = ([one for one in side if one.file.path in files] for side in (old, new))
     twins = _grouped(new, key)
     for code, before in _grouped(old, key).items():
-        if len(before) == len(twins[code]) == 1 and _has_body(before[0]):
+        if len(before) == len(twins[code]) == 1 and before[0].block.has_body:
             yield before[0], twins[code][0]
 
 
@@ -150,7 +151,7 @@ def _similar_code(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, F
 
 
 def _unrivalled(scored: list[Scored]) -> list[Scored]:
-    """Among definitions cut from one pattern, such as generated stubs, likeness tells nothing."""
+    """Keep the pairs with a clear lead. Among generated stubs, likeness tells nothing."""
     scores = defaultdict(list)
     for similarity, before, after in scored:
         scores[before].append(similarity)
@@ -174,10 +175,6 @@ def _similarity(old: Found, new: Found) -> float:
 
 def _is_telling(old: Found, new: Found) -> bool:
     return min(len(old.phrases), len(new.phrases)) >= TELLING_SIZE
-
-
-def _has_body(one: Found) -> bool:
-    return not _NO_BODY.search(without_text(one.text)[-200:])
 
 
 def _grouped(some: Iterable[Found], key: Callable[[Found], Hashable]) -> dict[Hashable, list[Found]]:

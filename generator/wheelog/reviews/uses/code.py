@@ -5,9 +5,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
-from wheelog.python.expressions import parse
-from wheelog.reviews.uses.shapes import Use, prefixes
-from wheelog.reviews.uses.sketch import imports_any, sketch_imports
+from wheelog.python.modules import absolute_parts, module_parts, prefixes
+from wheelog.python.parsing import NotPython, parse
+from wheelog.reviews.uses.files import SourceFile
+from wheelog.reviews.uses.shapes import Use
 from wheelog.reviews.uses.statements import ModuleReader
 from wheelog.reviews.uses.values import Foreign, Instance, OwnClass, OwnModule, OwnName, Value, each, either
 
@@ -26,7 +27,7 @@ class Usage(NamedTuple):
 def find_uses(
     sources: Mapping[str, bytes], watched: Collection[str], platform: str, installed: bool
 ) -> Usage:
-    """`sources` are Python files by their paths; if `installed`, those are also their import paths."""
+    """Find the uses of `watched` import names. If `installed`, the paths of `sources` are import paths."""
     return _Code(sources, frozenset(watched), platform, installed).read()
 
 
@@ -35,22 +36,21 @@ class _Code:
         self, sources: Mapping[str, bytes], watched: frozenset[str], platform: str, installed: bool
     ) -> None:
         self.platform = platform
-        self._sources = sources
+        self._files = {path: SourceFile(source) for path, source in sources.items()}
         self._installed = installed
-        self._paths = {path.removesuffix(".py").removesuffix("/__init__"): path for path in sorted(sources)}
+        self._paths = {"/".join(module_parts(path)): path for path in sorted(sources)}
         self._folders = {path[: slash.start()] for path in sources for slash in re.finditer("/", path)}
         self._watched = watched
-        self._relevant = [stem for stem, path in self._paths.items() if imports_any(sources[path], watched)]
+        self._relevant = [stem for stem, path in self._paths.items() if self._files[path].may_import(watched)]
         self._passed_over = set(self._paths) - set(self._relevant)
         self._names: dict[str, MutableMapping[str, Value]] = {}
         self._stars: dict[str, list[Foreign | OwnModule]] = {}
-        self._imports: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
         self._unfinished: dict[str, ModuleReader] = {}  # read only as far as their names
         self._following: list[OwnName] = []
         self._usage = Usage([], [])
 
     def read(self) -> Usage:
-        """First the files that import a watched package, then those that get at one through them."""
+        """Read the files that import a watched package, then those that get at one through them."""
         done = 0
         for _ in range(LONGEST_CHAIN):
             batch, done = self._relevant[done:], len(self._relevant)
@@ -66,14 +66,14 @@ class _Code:
     def watches(self, name: str) -> bool:
         return name.partition(".")[0] in self._watched
 
-    def find_module(self, importer: str, module: str, level: int) -> OwnModule | None:
+    def find_module(self, importer: str, module: str) -> OwnModule | None:
         folders = importer.split("/")[:-1]
-        if level:
-            stem = "/".join(filter(None, [*folders[: len(folders) - level + 1], *module.split(".")]))
+        if module.startswith("."):
+            stem = "/".join(absolute_parts(module, folders) or [])
             return OwnModule(stem if stem or "__init__" not in self._paths else "__init__")
         roots = [""]
         if not self._installed:
-            while folders and "/".join([*folders, "__init__.py"]) in self._sources:
+            while folders and "/".join([*folders, "__init__.py"]) in self._files:
                 folders.pop()
             roots += ["/".join(folders), "src"]
         for root in roots:
@@ -115,45 +115,55 @@ class _Code:
         return found
 
     def _read_module(self, stem: str) -> None:
-        """Of a module that is only asked for a name, the functions are left unread."""
+        """Read a module; if it is only asked for a name, without its functions."""
         path = self._paths[stem]
         try:
             if stem not in self._names:
-                reader = ModuleReader(self, path, self._sources[path])
+                text = self._files[path].text()
+                reader = ModuleReader(self, path, text)
                 self._names[stem], self._stars[stem] = reader.names, reader.stars
-                reader.read_top(parse(self._sources[path]))
+                reader.read_top(parse(text))
                 self._unfinished[stem] = reader
             if stem in self._unfinished and stem not in self._passed_over:
                 self._usage.uses.extend(self._unfinished.pop(stem).read_functions())
-        except (SyntaxError, ValueError, RecursionError):
+        except (NotPython, RecursionError):
             self._usage.unread.append(path)
 
     def _importers_of(self, stems: list[str]) -> Iterator[str]:
-        """The unread files that import one of these modules, and may use a name in it that leads out."""
+        """Yield the unread files that import one of these modules, and may use a name that leads out."""
         carried = {
             stem: names
             for stem in stems
-            if (names := {name for name, value in list(self._names[stem].items()) if self._leads_out(value)})
+            if (
+                names := {
+                    name for name, value in list(self._names.get(stem, {}).items()) if self._leads_out(value)
+                }
+            )
         }
-        for stem in self._passed_over if carried else ():
+        for stem in self._passed_over:
             path = self._paths[stem]
-            for module, taken in self._own_imports(path):
-                if module in carried and _takes(self._sources[path], taken, carried[module]):
-                    yield stem
-                    break
+            reachable = {one: names for one, names in carried.items() if self._may_take(path, one, names)}
+            if reachable and self._takes(path, reachable):
+                yield stem
 
-    def _own_imports(self, path: str) -> list[tuple[str, tuple[str, ...]]]:
-        """Each module of this code that the file may import, with the names that it takes from it."""
-        if path not in self._imports:
-            found = self._imports[path] = []
-            for module, level, names in sketch_imports(self._sources[path]):
-                for part in prefixes(module) if not names else [module]:
-                    if own := self.find_module(path, part, level):
-                        found += [
-                            (own.stem, names),
-                            *((posixpath.join(own.stem, name), ()) for name in names),
-                        ]
-        return self._imports[path]
+    def _may_take(self, path: str, stem: str, names: set[str]) -> bool:
+        """Tell whether the file has the words that it would need to take one of a module's names."""
+        file = self._files[path]
+        is_inside = path.startswith(f"{stem}/") or stem == "__init__"  # then `from . import` names no module
+        can_name_module = is_inside or posixpath.basename(stem) in file.words
+        return can_name_module and (file.may_import_all or not file.words.isdisjoint(names))
+
+    def _takes(self, path: str, offered: Mapping[str, set[str]]) -> bool:
+        """Tell whether the file imports one of the offered names or their module, or cannot be read."""
+        if (imports := self._files[path].imports) is None:
+            return True
+        for module, name, *_ in imports:
+            for part in [module] if name else prefixes(module):
+                if own := self.find_module(path, part):
+                    is_taken = own.stem in offered and name in ("", "*", *offered[own.stem])
+                    if is_taken or posixpath.join(own.stem, name) in offered:
+                        return True
+        return False
 
     def _leads_out(self, value: Value) -> bool:
         for one in each(value):
@@ -163,10 +173,3 @@ class _Code:
             if any(isinstance(end, Foreign) and self.watches(end.target.name) for end in reached):
                 return True
         return False
-
-
-def _takes(source: bytes, imported: tuple[str, ...], wanted: set[str]) -> bool:
-    if imported:
-        return "*" in imported or not wanted.isdisjoint(imported)
-    # The module itself is imported, so any attribute in the file may be one of its names.
-    return any(name.decode() in wanted for name in set(re.findall(rb"\.(\w+)", source)))

@@ -1,13 +1,12 @@
 """Which branch of an `if` or `try` can run, where that hangs on the environment and not on data."""
 
 import ast
-import operator
 import re
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
-from wheelog.model.pythons import ANY_PYTHON
+from wheelog.python.expressions import dotted_name
+from wheelog.python.guards import is_for_type_checkers, split_by_python
 from wheelog.reviews.uses.shapes import ALWAYS, NEVER, UNSETTLED, Guard, Handlers, Test, UseTarget
 from wheelog.reviews.uses.values import Flag, Foreign, SignatureOf, Value
 
@@ -26,17 +25,6 @@ _ASKS_THE_ENVIRONMENT = re.compile(
     r"(?i:.*version.*|.*_(available|installed))|signature|getfullargspec|find_spec|"
     r"_*((HAS|HAVE|IS)_[A-Z\d_]+|[A-Z_]+_?V?\d[A-Z\d_]*)"
 )
-_SYSTEMS = {"win": ("win32", "nt", "Windows"), "mac": ("darwin", "posix", "Darwin")}
-_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.In: lambda part, whole: part in whole,
-    ast.NotIn: lambda part, whole: part not in whole,
-}
 
 
 def negated(flag: Flag) -> Flag:
@@ -44,7 +32,7 @@ def negated(flag: Flag) -> Flag:
 
 
 def asking(*targets: UseTarget) -> Flag:
-    """True where all of them work."""
+    """Return a flag that is true where all the targets work."""
     return Flag(Guard(tests=(Test(targets),)), Guard(tests=(Test(targets, working=False),)))
 
 
@@ -62,35 +50,29 @@ def any_of(guards: list[Guard]) -> Guard:
 
 
 class Conditions:
-    """`value_of` says what a name or a chain of attributes stands for, and records nothing."""
+    """Judges tests. `value_of` says what a name or a chain of attributes stands for."""
 
     def __init__(self, value_of: Callable[[ast.expr], Value], platform: str) -> None:
         self._value_of = value_of
-        system = _SYSTEMS.get(platform[:3], ("linux", "posix", "Linux"))
-        self._system = dict(zip(("sys.platform", "os.name", "platform.system"), system, strict=True))
+        self._platform = platform
 
     def judge(self, test: ast.expr) -> Flag:
-        """For a test with no `and`, `or` or `not` at its top."""
+        """Say when a test holds and when it fails. It has no `and`, `or` or `not` at its top."""
         if isinstance(test, ast.Constant):
             return TRUE if test.value else FALSE
+        if is_for_type_checkers(test, self._name_of):
+            return FALSE
         if isinstance(value := self._value_of(test), Flag):
             return value
-        if getattr(test, "id", getattr(test, "attr", "")) in ("TYPE_CHECKING", "MYPY"):
-            return FALSE
         if flag := self._probe(test):
             return flag
-        if not isinstance(test, ast.Name | ast.Attribute):
-            try:
-                answers = [
-                    (minor, self._constant(test, minor, patch)) for minor in ANY_PYTHON for patch in (0, 99)
-                ]
-                true, false = (
-                    {minor for minor, answer in answers if bool(answer) is side} for side in (True, False)
-                )
-                return Flag(Guard(frozenset(true)), Guard(frozenset(false)))
-            except (ValueError, TypeError, LookupError):
-                pass
+        if split := split_by_python(test, self._name_of, self._platform):
+            return Flag(Guard(split.true), Guard(split.false))
         return ON_ENVIRONMENT if any(map(self._asks_the_environment, ast.walk(test))) else ON_DATA
+
+    def _name_of(self, node: ast.expr) -> str:
+        value = self._value_of(node) if dotted_name(node) else None
+        return value.target.name if isinstance(value, Foreign) else ""
 
     def _probe(self, test: ast.expr) -> Flag | None:
         match test:
@@ -117,36 +99,6 @@ class Conditions:
         word = getattr(node, "id", getattr(node, "attr", ""))
         return len(word) < 100 and bool(_ASKS_THE_ENVIRONMENT.fullmatch(word))
 
-    def _constant(self, node: ast.expr, minor: int, patch: int) -> Any:
-        """The value of a test of Python's version or system. Any other test raises ValueError."""
-
-        def part(inner: ast.expr | None) -> Any:
-            return inner and self._constant(inner, minor, patch)
-
-        match node:
-            case ast.Constant(value):
-                return value
-            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                return tuple(map(part, items))
-            case ast.Compare(left, signs, others) if all(type(sign) in _OPERATORS for sign in signs):
-                sides = [part(left), *map(part, others)]
-                return all(_OPERATORS[type(sign)](*sides[at : at + 2]) for at, sign in enumerate(signs))
-            case ast.Subscript(whole, ast.Slice(lower, upper, None)):
-                return part(whole)[part(lower) : part(upper)]
-            case ast.Subscript(whole, index):
-                return part(whole)[part(index)]
-            case ast.Call(ast.Attribute(text, "startswith"), [start]):
-                return str.startswith(part(text), part(start))
-            case ast.Call(function, []):
-                node = function
-        if not isinstance(known := self._value_of(node), Foreign):
-            raise ValueError
-        version = {"": (3, minor, patch, "final", 0), ".major": 3, ".minor": minor}
-        facts = self._system | {f"sys.version_info{field}": value for field, value in version.items()}
-        if known.target.name in facts:
-            return facts[known.target.name]
-        raise ValueError
-
 
 def exception_names(types: list[ast.expr | None]) -> list[str]:
     listed = [one for named in types for one in (named.elts if isinstance(named, ast.Tuple) else [named])]
@@ -158,7 +110,7 @@ def failures_taken(names: list[str]) -> frozenset[str]:
 
 
 def takes_only_failures(names: list[str]) -> bool:
-    """Then the handler is there for an import, a name or a call that may not work, and not for bad data."""
+    """Tell whether a handler is there for an import, name or call that may fail, and not for bad data."""
     return all(name in _FAILURES and "Exception" not in name for name in names)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+from wheelog.python.signatures import arguments_of
 from wheelog.reviews.uses.conditions import ON_DATA, Conditions, all_of, negated
 from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Use, UseTarget
 from wheelog.reviews.uses.values import (
@@ -34,13 +35,13 @@ class Code(Protocol):
 
     def watches(self, name: str) -> bool: ...
 
-    def find_module(self, importer: str, module: str, level: int) -> OwnModule | None: ...
+    def find_module(self, importer: str, module: str) -> OwnModule | None: ...
 
     def follow(self, name: OwnName, eagerly: bool) -> Value: ...
 
 
 class ExpressionReader:
-    def __init__(self, code: Code, path: str, source: bytes) -> None:
+    def __init__(self, code: Code, path: str, text: str) -> None:
         self.code = code
         self.path = path
         self.scope: ChainMap[str, Value] = ChainMap()
@@ -51,7 +52,7 @@ class ExpressionReader:
         self.attempts: list[UseTarget] | None = None  # all that the innermost `try` needs, of any package
         # Each with the class that it was inherited through, which may yet turn out to have the member.
         self.uses: list[tuple[Use, OwnClass | None]] = []
-        self._lines = source.splitlines()  # as Python counts them
+        self._lines = text.split("\n")
         self._conditions = Conditions(self.value_of, code.platform)
 
     @contextmanager
@@ -81,12 +82,12 @@ class ExpressionReader:
             if self.attempts is not None and (watched or how == "import"):
                 self.attempts.append(one.target)
             if watched:
-                text = b"".join(self._lines[line - 1 : line])[: 4 * LONGEST_LINE].decode(errors="replace")
+                text = "".join(self._lines[line - 1 : line])
                 found = self.path, line, text.strip()[:LONGEST_LINE], guard, self.handlers
                 self.uses.append((Use(one.target, how, *found, one.named_before, **details), heir))
 
     def value_of(self, node: ast.expr, eagerly: bool = False) -> Value:
-        """What it stands for; nothing is recorded. `eagerly` reads any module of the same code for that."""
+        """Return what it stands for, recording nothing. `eagerly` reads any module of the same code."""
         if isinstance(node, ast.Name):
             for names in self.scope.maps:  # many times as fast as asking the chain
                 if node.id in names:
@@ -118,7 +119,9 @@ class ExpressionReader:
                 self.read(value)
                 self.scope[target.id] = None
             case ast.Lambda(arguments, body):
-                with self.inside({one.arg: None for one in ast.walk(arguments) if isinstance(one, ast.arg)}):
+                for default in (*arguments.defaults, *arguments.kw_defaults):
+                    self.read(default)
+                with self.inside({one.arg: None for one in arguments_of(node)}):
                     self.read(body)
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 self._read_comprehension(node)
@@ -142,7 +145,7 @@ class ExpressionReader:
         return ON_DATA if all(flag == ON_DATA for flag in flags) else flip(all_of(flags))
 
     def forget(self, target: ast.AST) -> None:
-        """Its names now stand for something that is not followed."""
+        """Bind the target's names to something that is not followed."""
         match target:
             case ast.Name(name):
                 self.scope[name] = None
@@ -180,7 +183,7 @@ class ExpressionReader:
             self.read(argument)
 
     def _read_chain(self, node: ast.expr, call: Call | None) -> None:
-        """Only the whole chain is recorded: `a.b.c` needs `a.b` too."""
+        """Record a chain of attributes as one use, since `a.b.c` needs `a.b` too."""
         first = start = node
         while isinstance(start, ast.Attribute):
             first, start = start, start.value

@@ -1,6 +1,5 @@
 """A use of another package's name, with all that decides whether it runs and what catches its failure."""
 
-from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from wheelog.model.api import Parameter
@@ -9,10 +8,6 @@ from wheelog.model.pythons import ANY_PYTHON, Pythons
 # With more conditions on one line than this, whether it runs is left unsettled.
 MOST_TESTS = 50
 How = Literal["import", "reference", "assignment", "override", "subclass"]
-
-
-def prefixes(name: str) -> list[str]:
-    return list(accumulate(name.split("."), "{}.{}".format))
 
 
 class Call(NamedTuple):

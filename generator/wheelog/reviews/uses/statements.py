@@ -5,19 +5,24 @@ from collections import ChainMap, deque
 from collections.abc import Sequence
 from functools import partial
 
+from wheelog.model.pythons import ANY_PYTHON
+from wheelog.python.imports import Imported, names_imported
+from wheelog.python.inventory import Function
+from wheelog.python.signatures import arguments_of
 from wheelog.reviews.uses import conditions, functions
 from wheelog.reviews.uses.expressions import Code, ExpressionReader
-from wheelog.reviews.uses.functions import Function
 from wheelog.reviews.uses.shapes import ALWAYS, MOST_TESTS, Guard, Handlers, Use, UseTarget
 from wheelog.reviews.uses.values import Foreign, Instance, OwnClass, OwnName, Value, each, either
 
 _LEAVES = ast.Return | ast.Raise | ast.Continue | ast.Break
+# From Python 3.14 on, an annotation is evaluated only if something asks for it.
+_EAGER_ANNOTATIONS = Guard(frozenset(minor for minor in ANY_PYTHON if minor < 14))
 _CONSTRUCTORS = "__init__", "__new__", "__init_subclass__"  # they need not fit those that they replace
 
 
 class ModuleReader(ExpressionReader):
-    def __init__(self, code: Code, path: str, source: bytes) -> None:
-        super().__init__(code, path, source)
+    def __init__(self, code: Code, path: str, text: str) -> None:
+        super().__init__(code, path, text)
         self.names = self.scope.maps[0]
         self._class: OwnClass | None = None  # whose body is being read
         self._scope_guard = ALWAYS  # under which the function that is being read was defined
@@ -27,7 +32,7 @@ class ModuleReader(ExpressionReader):
         self._bodies: deque[tuple[Function, ChainMap[str, Value], Guard, OwnClass | None]] = deque()
 
     def read_top(self, tree: ast.Module) -> None:
-        """What runs on import, which settles the module's names."""
+        """Read what runs on import, which settles the module's names."""
         self._block(tree.body)
 
     def read_functions(self) -> list[Use]:
@@ -65,7 +70,8 @@ class ModuleReader(ExpressionReader):
             case ast.ClassDef():
                 self._class_definition(node)
             case ast.Import() | ast.ImportFrom():
-                self._import(node)
+                for imported in names_imported(node):
+                    self._import(imported)
             case ast.Try() | ast.TryStar():
                 self._try(node)
             case ast.With() | ast.AsyncWith():
@@ -90,7 +96,7 @@ class ModuleReader(ExpressionReader):
                         self.read(child)
 
     def _bind(self, name: str, value: Value, guard: Guard = ALWAYS) -> None:
-        """Where the environment chooses between bindings, all of them stay."""
+        """Bind a name. Where the environment chooses between bindings, all of them stay."""
         guard = self.guard.within(guard)
         value = either(
             [
@@ -136,38 +142,31 @@ class ModuleReader(ExpressionReader):
             else:
                 self.forget(target)
 
-    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
-        for alias in node.names:
-            if isinstance(node, ast.Import):
-                module, level, name = alias.name, 0, ""
+    def _import(self, imported: Imported) -> None:
+        module, name, _, line = imported
+        self._lazy_annotations |= (module, name) == ("__future__", "annotations")
+        if own := self.code.find_module(self.path, module):
+            if name == "*":
+                self.stars.append(own)
+            elif name:
+                self._bind(imported.bound, OwnName(own.stem, name))
             else:
-                module, level, name = node.module or "", node.level, alias.name
-            self._lazy_annotations |= (module, name) == ("__future__", "annotations")
-            bound = alias.asname or name or module.partition(".")[0]
-            if own := self.code.find_module(self.path, module, level):
-                if name == "*":
-                    self.stars.append(own)
-                elif name:
-                    self._bind(bound, OwnName(own.stem, name))
-                else:
-                    self._bind(bound, own if alias.asname else self.code.find_module(self.path, bound, 0))
-            elif level:
-                self._bind(bound, None)
+                self._bind(imported.bound, self.code.find_module(self.path, imported.bound_module))
+        elif module.startswith("."):
+            self._bind(imported.bound, None)
+        else:
+            whole = f"{module}.{name}" if name not in ("", "*") else module
+            self.record(Foreign(UseTarget(whole, module)), line, "import")
+            # If a handler takes over where this import fails, the name is not bound by it.
+            guarded = self.handlers.caught & {"ImportError", "ModuleNotFoundError"}
+            worked = conditions.asking(UseTarget(whole, module)).true if guarded else ALWAYS
+            if name == "*":
+                self.stars.append(Foreign(UseTarget(whole), whole, self.guard.within(worked)))
             else:
-                whole = f"{module}.{name}" if name not in ("", "*") else module
-                self.record(Foreign(UseTarget(whole, module)), alias.lineno, "import")
-                # If a handler takes over where this import fails, the name is not bound by it.
-                guarded = self.handlers.caught & {"ImportError", "ModuleNotFoundError"}
-                worked = conditions.asking(UseTarget(whole, module)).true if guarded else ALWAYS
-                if name == "*":
-                    self.stars.append(Foreign(UseTarget(whole), whole, self.guard.within(worked)))
-                else:
-                    self._bind(
-                        bound, Foreign(UseTarget(whole if name or alias.asname else bound), whole), worked
-                    )
+                self._bind(imported.bound, Foreign(UseTarget(imported.meaning), whole), worked)
 
     def _branches(self, *branches: tuple[Guard, Sequence[ast.stmt]]) -> None:
-        """What follows runs only after a branch that does not leave."""
+        """Read the branches. What follows them runs only after one that does not leave."""
         for guard, body in branches:
             self._block(body, guard)
         staying = [guard for guard, body in branches if not (body and isinstance(body[-1], _LEAVES))]
@@ -218,7 +217,8 @@ class ModuleReader(ExpressionReader):
 
     def _annotation(self, annotation: ast.expr | None) -> None:
         if not self._lazy_annotations:
-            self.read(annotation)
+            with self.under(_EAGER_ANNOTATIONS):
+                self.read(annotation)
 
     def _decorators(self, definition: Function | ast.ClassDef) -> None:
         for decorator in definition.decorator_list:
@@ -228,7 +228,7 @@ class ModuleReader(ExpressionReader):
         self._decorators(node)
         for default in (*node.args.defaults, *node.args.kw_defaults):
             self.read(default)
-        for annotation in (*(one.annotation for one in functions.arguments_of(node)), node.returns):
+        for annotation in (*(one.annotation for one in arguments_of(node)), node.returns):
             self._annotation(annotation)
         self._bind(node.name, self._class and functions.as_forwarder(node))
         if self.guard.pythons:
@@ -244,7 +244,7 @@ class ModuleReader(ExpressionReader):
         if owner and functions.is_plain(node) and node.name not in _CONSTRUCTORS:
             replaced = owner.look_up(node.name, inherited=True)
             self.record(replaced, node.lineno, "override", parameters=functions.method_parameters(node))
-        arguments = functions.arguments_of(node)
+        arguments = arguments_of(node)
         names: dict[str, Value] = {}
         for argument in arguments:
             single = argument not in (node.args.vararg, node.args.kwarg)
@@ -294,7 +294,7 @@ def _is_import_or_flag(node: ast.stmt) -> bool:
 
 
 def _as_base(value: Value) -> Value:
-    """Not what a call returns; and of several, the one that is not only for type checkers."""
+    """Return the class that a value stands for at run time, or None for what a call returns."""
     live = [one for one in each(value) if not isinstance(one, Foreign) or one.guard.pythons]
     base = live[0] if len(live) == 1 else None
     return None if isinstance(base, Foreign) and base.target.instance_of else base
@@ -308,7 +308,7 @@ def _instance_of(annotation: Value) -> Value:
 
 
 def _turns_out_own(target: UseTarget, heir: OwnClass) -> bool:
-    """A method further down may set on `self` what looked inherited."""
+    """Tell whether what looked inherited is set on `self` by a method further down."""
     member = target.name.removeprefix(f"{target.instance_of}.").partition(".")[0]
     inherited = any(
         isinstance(base, Foreign) and base.target.name == target.instance_of for base in heir.lineage()

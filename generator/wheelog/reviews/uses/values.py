@@ -65,7 +65,7 @@ class OwnClass:
         return self._bases
 
     def lineage(self) -> list["OwnClass | Foreign | None"]:
-        """Itself and its ancestors, nearest first. None is a base that is not known."""
+        """List itself and its ancestors, nearest first. None is a base that is not known."""
         order: list[OwnClass | Foreign | None] = []
         waiting: list[Value] = [self]
         while waiting and len(order) < MOST_BASES:
@@ -79,7 +79,7 @@ class OwnClass:
         return [base for at, base in enumerate(order) if base is None or base not in order[at + 1 :]]
 
     def look_up(self, name: str, inherited: bool = False, call: Call | None = None) -> "Value":
-        """The member, as an instance has it. With `call`, also the call that reaches another package."""
+        """Return a member as an instance has it; with `call`, also the call that reaches another package."""
         lineage = self.lineage()
         for at, base in list(enumerate(lineage))[inherited:]:
             if isinstance(base, Foreign):

@@ -1,9 +1,11 @@
+"""Which edits change a fingerprint."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.definitions import code_of
-from wheelog.compare.definitions.cosmetic import difference
+from wheelog.python.reader import read_module
 
 COSMETIC = [
     ('"""One."""\nreturn 1', '"""Two.\n\nMore."""\nreturn 1'),
@@ -47,15 +49,20 @@ REAL = [
 ]
 
 
+def difference(old, new):
+    before, after = (read_module(source).blocks[0].fingerprint for source in (old, new))
+    return "cosmetic" if before == after else "annotations" if before.code == after.code else "code"
+
+
 def defined(*bodies):
-    return ("def f():\n    " + "\n".join(bodies).replace("\n", "\n    ")).encode()
+    return ("def f():\n    " + "\n".join(bodies).replace("\n", "\n    ") + "\n").encode()
 
 
 @pytest.mark.parametrize(
     ("pairs", "expected"), [(COSMETIC, "cosmetic"), (ANNOTATIONS, "annotations"), (REAL, "code")]
 )
 def test_how_two_texts_differ(pairs, expected):
-    assert [(old, new) for old, new in pairs if difference([defined(old)], [defined(new)]) != expected] == []
+    assert [(old, new) for old, new in pairs if difference(defined(old), defined(new)) != expected] == []
 
 
 @settings(max_examples=150)
@@ -66,9 +73,21 @@ def test_how_two_texts_differ(pairs, expected):
 )
 def test_it_agrees_with_the_parser(edits):
     old, new = defined(*(pair[0] for pair, _ in edits)), defined(*(pair[made] for pair, made in edits))
-    assert (difference([old], [new]) == "cosmetic") == (code_of(old) == code_of(new))
+    assert (difference(old, new) == "cosmetic") == (code_of(old) == code_of(new))
 
 
-def test_what_does_not_parse_is_the_same_only_line_for_line():
-    assert difference([defined("print 'a'  # one")], [defined("print 'a'  # two")]) == "cosmetic"
-    assert difference([defined("print 'a'")], [defined('print "a"')]) == "code"
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("print 'a'  # one", 'print "a"', "cosmetic"),
+        ("def g[T, U](): ...", "def g[\n  T,  # one\n  U,\n](): ...", "cosmetic"),
+        ("def g[T](): ...", "def g[T: int](): ...", "annotations"),
+        ("a: int = 1; b = 2", "a = 1; b: int = 2", "annotations"),
+        ("""return f"{a['b']=}" """, """return f"{a["b"]=}" """, "code"),
+        ("""return f"{a['b']:{c}}" """, """return f"{a["b"]:{c}}" """, "cosmetic"),
+        ("return f'{a}'", "return t'{a}'", "code"),
+        ("return [a for a in b]", "return [*a for a in b]", "code"),
+    ],
+)
+def test_the_syntax_of_other_pythons(old, new, expected):
+    assert difference(defined(old), defined(new)) == expected

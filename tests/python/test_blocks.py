@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.definitions import parsed_definitions
-from wheelog.compare.definitions.source import read_definitions
-from wheelog.python.logical_lines import NotPython
+from wheelog.python.reader import read_module
 
 PIECES = [
     "def f(): pass",
@@ -32,7 +31,7 @@ PIECES = [
 
 
 def spans(source):
-    return {name: tuple(found.lines) for name, found in read_definitions(source).items()}
+    return {block.name: block.lines for block in read_module(source).blocks}
 
 
 def parsed_spans(source):
@@ -77,12 +76,11 @@ def test_other_pythons_and_encodings_are_read(body):
         b"x = '''\ndef f(): pass\n",
         b"x = 1)\n",
         b"def f(): pass\rdef g(): pass\r",
-        b"x = " + b"(" * 41 + b")" * 41,
-        b"".join(b" " * depth + b"class A:\n" for depth in range(12)),
+        b"x = " + b"(" * 300 + b")" * 300,
+        b"".join(b" " * depth + b"class A:\n" for depth in range(12)) + b" " * 12 + b"pass",
         b"def " + b"f" * 501 + b"(): pass",
     ],
     ids=range(7),
 )
 def test_what_cannot_be_told_apart_is_refused(source):
-    with pytest.raises(NotPython):
-        read_definitions(source)
+    assert read_module(source).blocks is None

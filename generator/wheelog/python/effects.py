@@ -4,16 +4,18 @@ import ast
 import re
 import zlib
 from collections import ChainMap, Counter, deque
-from collections.abc import Sequence, Set
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from wheelog.findings.effect_clues import find_suspects, may_call
-from wheelog.findings.hidden import Sighting
-from wheelog.findings.imports import mentioned_names
-from wheelog.findings.syntax import Function, Skeleton
 from wheelog.model.text import encode, shorten
-from wheelog.python.logical_lines import without_text
+from wheelog.python.guards import is_for_scripts, is_for_type_checkers
+from wheelog.python.imports import names_imported
+from wheelog.python.inventory import Function, Inventory
+from wheelog.python.parsing import NotPython, source_text
+from wheelog.python.shapes import Sighting
+from wheelog.python.signatures import arguments_of
+from wheelog.python.syntax import Syntax
 
 # A name with `()` stands for what that call returns.
 _EFFECTS = {
@@ -45,55 +47,61 @@ class _Scope(NamedTuple):
     through: str  # the function whose call on import leads here
 
 
-def find_effects(source: bytes, mentioned: Set[str] | None = None) -> list[Sighting]:
-    """`mentioned` has the source's `mentioned_names`, if they are at hand."""
-    mentioned = mentioned_names(source) if mentioned is None else mentioned
-    suspects = find_suspects(source, mentioned)
-    if suspects and may_call(suspects, (skeleton := Skeleton(source)).text):
-        return _Run(source, skeleton).effects
-    return []
+def find_effects(syntax: Syntax) -> list[Sighting]:
+    """Find the effects of importing a module."""
+    return _Trace(syntax).effects
 
 
 def find_install_effects(source: bytes) -> list[Sighting]:
-    """A setup.py runs as a script, and so do the build and install commands that it overrides."""
-    return _Run(source, Skeleton(source), as_setup=True).effects
+    """Find the effects of a setup.py: it runs as a script, and so do the commands that it overrides."""
+    return _effects_of(source, as_setup=True)
 
 
 def find_startup_effects(source: bytes) -> list[Sighting]:
-    """Python executes each line of a .pth file that starts with `import`."""
+    """Find the effects of a .pth file. Python executes each of its lines that starts with `import`."""
     return [
         effect._replace(line=number)
         for number, line in enumerate(source.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1)
         if line.startswith((b"import ", b"import\t"))
-        for effect in find_effects(line)
+        for effect in _effects_of(line)
     ]
 
 
-class _Run:
+def _effects_of(source: bytes, as_setup: bool = False) -> list[Sighting]:
+    try:
+        return _Trace(Syntax(source_text(source)), as_setup).effects
+    except (NotPython, RecursionError):
+        return []
+
+
+class _Trace:
     """Reads the module's top level, then each function of the module that this calls, once."""
 
-    def __init__(self, source: bytes, skeleton: Skeleton, as_setup: bool = False) -> None:
+    def __init__(self, syntax: Syntax, as_setup: bool = False) -> None:
         self.effects: list[Sighting] = []
         self._entered: set[str] = set()
-        self._source = source
+        self._syntax = syntax
         self._as_setup = as_setup
-        self._never = _never_on_install if as_setup else _never_on_import
         self._functions: dict[str, list[tuple[Function | ast.Lambda, _Scope]]] = {}
         self._waiting: deque[tuple[str, str]] = deque()
-        self._read(skeleton.statements(), _Scope(ChainMap(), _OWN, ""))
+        self._read(syntax.tree.body, _Scope(ChainMap(), _OWN, ""))
         while self._waiting:
             name, through = self._waiting.popleft()
-            for stand_in, outer in self._functions[name]:
-                function = stand_in if isinstance(stand_in, ast.Lambda) else skeleton.whole(stand_in)
-                own = {node.arg: "?" for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+            for defined, outer in self._functions[name]:
+                function = defined if isinstance(defined, ast.Lambda) else syntax.whole(defined)
+                own = {argument.arg: "?" for argument in arguments_of(function)}
                 own |= {first: outer.owner.removesuffix(".") for first in own.keys() & {"self", "cls"}}
                 body = function.body if isinstance(function.body, list) else [function.body]
                 self._read(body, _Scope(outer.names.new_child(own), f"{name}.", through))
         self.effects.sort()
 
     @cached_property
-    def _assignments(self) -> Counter[bytes]:
-        return Counter(re.findall(rb"\b(\w++)(?:: bool)? *[:|]?=(?!=)", without_text(self._source)))
+    def _assignments(self) -> Counter[str]:
+        inside = (
+            node for one in self._syntax.facts for node in Inventory(self._syntax.whole(one)).of(ast.Name)
+        )
+        variables = (*self._syntax.outside_functions.of(ast.Name), *inside)
+        return Counter(node.id for node in variables if isinstance(node.ctx, ast.Store))
 
     def _read(self, body: Sequence[ast.AST], scope: _Scope) -> None:
         stack = list(reversed(body))
@@ -104,19 +112,17 @@ class _Run:
         """Note what the node binds or calls, and give those of its parts that run with it."""
         names = scope.names
         match node:
-            case ast.Name() | ast.Constant() | ast.Lambda():
+            case ast.Name() | ast.Constant():
                 return ()
+            case ast.Lambda():
+                return _defaults(node)
             case ast.Call():
                 self._call(node, scope)
                 if isinstance(node.func, ast.Lambda):
                     return [node.func.body, *node.args]
-            case ast.Import():
-                for alias in node.names:
-                    top = alias.name.partition(".")[0]
-                    names[alias.asname or top] = alias.name if alias.asname else top
-            case ast.ImportFrom():
-                for alias in node.names:
-                    names[alias.asname or alias.name] = f"{'.' * node.level}{node.module}.{alias.name}"
+            case ast.Import() | ast.ImportFrom():
+                names |= {one.bound: one.meaning for one in names_imported(node)}
+                return ()
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return self._define(node, scope)
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
@@ -134,16 +140,24 @@ class _Run:
                 elif not isinstance(value, ast.Constant):
                     names[name] = _dotted(value, names)
                 return ()
-            case ast.If() if self._is_off(node.test, names) or self._never(node.test):
+            case ast.If() if self._never_holds(node.test, names):
                 return node.orelse
         return list(ast.iter_child_nodes(node))
 
+    def _never_holds(self, test: ast.expr, names: Names) -> bool:
+        is_other_use = _is_maintainers_command(test) if self._as_setup else is_for_scripts(test)
+        return (
+            is_other_use
+            or is_for_type_checkers(test, partial(_dotted, names=names))
+            or self._is_off(test, names)
+        )
+
     def _is_off(self, test: ast.expr, names: Names) -> bool:
-        """A switch that the module sets once, as in `released = True` and `if not released`."""
+        """Tell a switch that the module sets once, as in `released = True` and `if not released`."""
         match test:
             case ast.UnaryOp(op=ast.Not(), operand=ast.Name(id=name)) | ast.Name(id=name):
                 off = str(isinstance(test, ast.UnaryOp))
-                return names.get(name) == off and self._assignments[name.encode()] == 1
+                return names.get(name) == off and self._assignments[name] == 1
         return False
 
     def _define(self, node: Function | ast.ClassDef, scope: _Scope) -> list[ast.AST]:
@@ -152,12 +166,12 @@ class _Run:
             self._enter(_dotted(decorator, scope.names), scope)
         if not isinstance(node, ast.ClassDef):
             self._functions.setdefault(name, []).append((node, scope))
-            return [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
+            return [*node.decorator_list, *_defaults(node)]
         self._read(node.body, _Scope(scope.names.new_child(), f"{name}.", scope.through))
         commands = (_dotted(base, scope.names).partition(".command.")[2] for base in node.bases)
         if self._as_setup and any(map(_INSTALL_COMMAND.match, commands)):
             self._enter(f"{name}.run", scope)
-        return [*node.decorator_list, *node.bases]
+        return [*node.decorator_list, *node.bases, *node.keywords]
 
     def _call(self, call: ast.Call, scope: _Scope) -> None:
         name = _dotted(call.func, scope.names)
@@ -172,7 +186,7 @@ class _Run:
             if found := pattern.fullmatch(name) or pattern.fullmatch(starred):
                 text = call.args[0] if call.args else None
                 if effect == "execute computed text" and isinstance(text, ast.Constant):
-                    written = find_effects(encode(text.value)) if isinstance(text.value, str) else []
+                    written = _effects_of(encode(text.value)) if isinstance(text.value, str) else []
                     self.effects += [inner._replace(line=call.lineno) for inner in written]
                     return
                 through = scope.through and f", through {shorten(scope.through, 80)}()"
@@ -188,8 +202,12 @@ class _Run:
                     self._waiting.append((name, scope.through or called.removeprefix(_OWN)))
 
 
+def _defaults(function: Function | ast.Lambda) -> list[ast.expr]:
+    return [*function.args.defaults, *filter(None, function.args.kw_defaults)]
+
+
 def _dotted(node: ast.expr, names: Names, depth: int = 0) -> str:
-    """What the expression refers to, as in `socket.socket().connect`; "?" stands for anything else."""
+    """Name what the expression refers to, as in `socket.socket().connect`; "?" stands for anything else."""
     if depth > 12:
         return "?"
     match node:
@@ -209,20 +227,8 @@ def _dotted(node: ast.expr, names: Names, depth: int = 0) -> str:
     return "?"
 
 
-def _never_on_import(test: ast.expr) -> bool:
-    match test:
-        case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
-            sides = {getattr(side, "id", None) or getattr(side, "value", None) for side in (left, right)}
-            return sides == {"__name__", "__main__"}
-        case ast.BoolOp(op=ast.And(), values=values):
-            return any(map(_never_on_import, values))
-        case ast.Name(id="TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING") | ast.Constant(value=False):
-            return True
-    return False
-
-
-def _never_on_install(test: ast.expr) -> bool:
-    """As `if sys.argv[-1] == "publish"`: a command of the maintainer's own."""
+def _is_maintainers_command(test: ast.expr) -> bool:
+    """Tell a test for a command that no install gives, as in `if sys.argv[-1] == "publish"`."""
     match test:
         case ast.Compare(ops=[ast.Eq() | ast.In()]):
             words = {getattr(node, "attr", "") or str(getattr(node, "value", "")) for node in ast.walk(test)}
@@ -231,7 +237,7 @@ def _never_on_install(test: ast.expr) -> bool:
 
 
 def _checksum(name: str, call: ast.Call) -> int:
-    """Of the call and the names and values in it, whatever its layout."""
+    """Hash the call and the names and values in it, whatever its layout."""
     parts = (node for argument in (*call.args, *call.keywords) for node in ast.walk(argument))
     words = [value for node in parts for _, value in ast.iter_fields(node) if isinstance(value, str | bytes)]
     return zlib.crc32(ascii([name, *words]).encode())

@@ -2,12 +2,16 @@
 
 import pytest
 
-from wheelog.findings.effects import find_effects, find_install_effects, find_startup_effects
-from wheelog.findings.hidden import find_padded_lines
-from wheelog.findings.syntax import Skeleton
+from wheelog.python.effects import find_install_effects, find_startup_effects
+from wheelog.python.padding import find_padded_lines
+from wheelog.python.reader import read_module
 
 PROCESS, NETWORK, TEXT = "start a process", "open the network", "execute computed text"
 GAP = " " * 150
+
+
+def find_effects(source):
+    return read_module(source).effects
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -17,6 +21,10 @@ GAP = " " * 150
         ("import subprocess\nsubprocess.run(['true'])", 2, f"{PROCESS}: subprocess.run()"),
         ("\ufeffimport sys, os as o\nx = [o.system('true')]", 2, f"{PROCESS}: os.system()"),
         ("from os import (\n  path,\n  system as s,\n)\ns('true')", 5, f"{PROCESS}: os.system()"),
+        ("import os, \\\n  subprocess\nsubprocess.run(a)", 3, f"{PROCESS}: subprocess.run()"),
+        ('import os\ndef f():\n    os.system(f"{a["b"]}")\nf()', 3, f"{PROCESS}: os.system(), through f()"),
+        ("lazy from os import system\nsystem(a)", 2, f"{PROCESS}: os.system()"),
+        ("import os\nprint 'two'\nos.system(a)", 3, f"{PROCESS}: os.system()"),
         ("from subprocess import *\nPopen('true')", 2, f"{PROCESS}: subprocess.Popen()"),
         ("__import__('os').system('true')", 1, f"{PROCESS}: os.system()"),
         ("import os\ngetattr(os, 'system')('true')", 2, f"{PROCESS}: os.system()"),
@@ -70,6 +78,8 @@ def test_effects(source, line, what, ending):
         "import subprocess\ndef run():\n    subprocess.run(['true'])\nPIPE = subprocess.PIPE",
         "import subprocess\nclass A:\n    def run(self):\n        subprocess.run(['true'])\nA()",
         "import os\ndef main():\n    os.system('true')\nif __name__ == '__main__':\n    main()",
+        "import os\nif MYPY:\n    os.system('true')",
+        "import os\ntype X = os.system('true')",
         "import os\nif TYPE_CHECKING:\n    os.system('true')",
         "import os\nreleased = True  # or released = False\nif not released:\n    os.system('true')",
         "import os\nlater = lambda: os.system('true')",
@@ -133,7 +143,6 @@ def test_padded_lines(source, lines):
     assert [padded.line for padded in find_padded_lines(f"{source}\n".encode())] == lines
 
 
-def test_a_function_with_an_inner_one_is_set_aside_whole():
+def test_a_function_with_an_inner_one_is_followed():
     source = b"import os\ndef f():\n    x = 1\n\n    def g():\n        os.fork()\n\n    g()\nf()\n"
-    assert Skeleton(source).text.split() == b"import os def f(): 0 f()".split()
     assert [one.line for one in find_effects(source)] == [6]
