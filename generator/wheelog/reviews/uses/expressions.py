@@ -1,13 +1,14 @@
 """Follow an expression to the names of other packages, and record each that it uses."""
 
 import ast
-import builtins
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+from wheelog.model.pythons import ANY_PYTHON
 from wheelog.python.signatures import arguments_of
+from wheelog.python.stdlib import is_builtin
 from wheelog.reviews.uses.conditions import ON_DATA, Conditions, all_of, negated
 from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Use, UseTarget
 from wheelog.reviews.uses.values import (
@@ -204,7 +205,7 @@ class ExpressionReader:
                 self.record(value._replace(target=value.target._replace(call=call)), line, heir=heir)
 
     def _unbound(self, name: str) -> Value:
-        if hasattr(builtins, name):
+        if is_builtin(name, ANY_PYTHON):
             return Foreign(UseTarget(f"builtins.{name}")) if name == "object" else None
         if not self.stars:
             return None
