@@ -12,7 +12,7 @@ pytestmark = pytest.mark.live
 
 PYTHONS = ("python3.11", "python3.15")
 # The newer release of each has syntax that the oldest Python cannot parse.
-UPGRADES = ["sphinx 8.2.3 9.2.0"]
+UPGRADES = ["sphinx 8.2.3 9.2.0", "scanpy 1.11.5 1.13.1", "tdom 0.1.15 0.1.20"]
 
 
 def install_wheelog(interpreter, folder):
@@ -41,4 +41,5 @@ def test_the_answer_does_not_depend_on_the_python(programs, upgrade, tmp_path):
         for name, program in zip(PYTHONS, programs, strict=True)
     )
     assert newest["api"]
+    assert newest["not_analysed"] == []
     assert oldest == newest

@@ -84,7 +84,7 @@ def _plain_type(node: ast.expr) -> str:
 def read_value(node: ast.expr | None) -> Value | None:
     text = literal(node)
     if len(text) > LONGEST_VALUE:
-        return Value(f"{text[:LONGEST_VALUE]}…", f"{crc32(text.encode()):x}")
+        return Value(f"{text[:LONGEST_VALUE]}…", f"{crc32(text.encode("ascii", "backslashreplace")):x}")
     return Value(text) if text else None
 
 
