@@ -84,7 +84,9 @@ def _plain_type(node: ast.expr) -> str:
 def read_value(node: ast.expr | None) -> Value | None:
     text = literal(node)
     if len(text) > LONGEST_VALUE:
-        return Value(f"{text[:LONGEST_VALUE]}…", f"{crc32(text.encode("ascii", "backslashreplace")):x}")
+        # Which characters `repr` escapes depends on the Python, so the digest is of them all escaped.
+        digest = crc32(text.encode("ascii", "backslashreplace"))
+        return Value(f"{text[:LONGEST_VALUE]}…", f"{digest:x}")
     return Value(text) if text else None
 
 
