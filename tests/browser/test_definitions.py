@@ -8,8 +8,9 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.archives import wheel
 from tests.support.browser import in_modules, ready, served
-from tests.support.definitions import generate_definitions, parsed_definitions, write_story
+from tests.support.definitions import function, generate_definitions, parsed_definitions, write_story
 from tests.support.running import REPOSITORY, Wheelog
 from wheelog.formats.urls import path_id
 
@@ -228,3 +229,13 @@ def test_code_that_moves_to_another_file_with_an_edit(story, visit):
 def test_code_that_moves_within_its_file(story, visit):
     links = file_diff(visit(f"{story.url}releases/1.2/"), "demo/order.py").locator(".wl-move")
     expect(links).to_have_text(["Moved to lines 21–29", "Moved from lines 1–9"])
+
+
+def test_a_copy_and_its_original_link_to_each_other(tmp_path, visit):
+    for version, names in enumerate([["client"], ["client", "_client"], ["_client"]], 1):
+        wheel(tmp_path / "dist", str(version), {f"demo/{name}.py": function("get", "a") for name in names})
+    with built(tmp_path) as site:
+        page = visit(f"{site.url}symbols/?name=demo._client.get")
+        for name in ("demo.client.get", "demo._client.get"):
+            page.locator(".wl-about").get_by_role("link", name=name).click()
+            expect(page.locator("h1")).to_have_text(name)

@@ -225,3 +225,18 @@ def test_the_cost_grows_with_the_number_of_definitions(tmp_path):
         return len(calls), sum(map(len, files.values()))
 
     assert all(large < 12 * small for small, large in zip(work(30), work(300), strict=True))
+
+
+def test_a_file_that_is_copied_and_deleted_a_release_later(dist):
+    lone = function("main", "lone")
+    old = {"demo/client.py": ONE + TWO, "demo/tool.py": lone}
+    new = {"demo/_client.py": ONE + TWO, "demo/other.py": function("main", "unrelated")}
+    for version, files in enumerate([old, old | new, new], 1):
+        wheel(dist, str(version), {"demo/__init__.py": ""} | files)
+
+    def notes(name):
+        return json.loads(logger(dist.parent)(name, "--format", "json").out)["details"]
+
+    assert "Its file was copied in 2. For the time since, see `demo._client.one`." in notes("client.one")
+    assert notes("one") == ["Its file began as a copy in 2. For the time before, see `demo.client.one`."]
+    assert notes("tool.main") == ["Gone since 3."]

@@ -1,8 +1,10 @@
 """Definitions over time: which changes belong to one function, method or class, and what people call it."""
 
 import re
-from collections import ChainMap, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from posixpath import basename
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -12,6 +14,8 @@ from wheelog.model.api import ApiChange, Deprecation
 from wheelog.model.comparison import Comparison
 from wheelog.model.definitions import DefinitionChange, PublicNames
 from wheelog.model.errors import WheelogError, did_you_mean
+
+LEAST_COPIED = 3  # fewer definitions are alike by chance, unless their files' names agree too
 
 
 class SymbolEvent(Struct, frozen=True, gc=False):
@@ -38,6 +42,9 @@ class Symbol(Struct, eq=False):
         tuple[str, str]
     ] = ()  # aliases that were removed definitions' names, and since when
     unread: list[str] = field(default_factory=list)  # releases that changed its file, which was not read
+    # Where a file was copied in one release and deleted in the next: the other's name, and the first release.
+    original: tuple[str, str] | None = None
+    copy: tuple[str, str] | None = None
 
     @property
     def is_gone(self) -> bool:
@@ -77,6 +84,7 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
         symbol.events.sort(key=lambda event: (position[event.version], not event.namesake))
     _add_public_names(symbols, public)
     _add_unread(symbols.values(), comparisons, position)
+    _link_copies(list(symbols.values()), comparisons)
     return list(symbols.values())
 
 
@@ -166,6 +174,59 @@ def _add_unread(
         symbol.unread = sorted(
             {version for path in paths for version in unread[path]}, key=position.__getitem__
         )
+
+
+def _link_copies(symbols: Sequence[Symbol], comparisons: Sequence[Comparison]) -> None:
+    """Point the definitions of a file that was copied, and deleted a release later, at each other."""
+    copies = [
+        (first.version, added, second.version, removed)
+        for first, second in pairwise(comparisons[1:])
+        for added, removed in _copied(_of_whole_files(first, "added"), _of_whole_files(second, "removed"))
+    ]
+    owners = {
+        (event.version, event.change.name, event.change.status): symbol
+        for symbol in (symbols if copies else ())
+        for event in symbol.events
+        if not event.namesake
+    }
+    for copied_in, added, deleted_in, removed in copies:
+        copy, original = owners[copied_in, added, "added"], owners[deleted_in, removed, "removed"]
+        if copy is not original:
+            copy.original, original.copy = (original.name, copied_in), (copy.name, copied_in)
+
+
+_Files = Mapping[str, Mapping[str, DefinitionChange]]  # by path, then by the name within the file
+
+
+def _of_whole_files(comparison: Comparison, status: str) -> _Files:
+    """Return the definitions that were "added" or "removed" together with their file."""
+    paths = {change.path for change in comparison.files if not (change.old and change.new)}
+    files: dict[str, dict[str, DefinitionChange]] = defaultdict(dict)
+    for change in comparison.definitions:
+        if change.status == status and change.path in paths:
+            files[change.path][change.short_name] = change
+    return files
+
+
+def _copied(added: _Files, removed: _Files) -> Iterator[tuple[str, str]]:
+    """Yield the names of each copy and its original. Most of both files must agree in names and lengths."""
+
+    def shape(change: DefinitionChange) -> tuple[str, int]:
+        return change.short_name, sum(last - first for first, last in change.location.lines)
+
+    holders = defaultdict(list)
+    for path, definitions in added.items() if removed else ():
+        for change in definitions.values():
+            holders[shape(change)].append(path)
+    for old_path, old in removed.items():
+        alike = [
+            added[path]
+            for path, shared in Counter(path for one in old.values() for path in holders[shape(one)]).items()
+            if 2 * shared > max(len(old), len(added[path]))
+            and (shared >= LEAST_COPIED or basename(path).lstrip("_") == basename(old_path).lstrip("_"))
+        ]
+        if len(alike) == 1:
+            yield from ((alike[0][name].name, old[name].name) for name in old if name in alike[0])
 
 
 def dotted_name(typed: str) -> str:

@@ -67,6 +67,12 @@ def symbol_notes(symbol: Symbol) -> list[Phrase]:
         notes.append(_listing("Formerly ", map(code, reversed(symbol.former_names)), "."))
     for name, version in symbol.predecessors:
         notes.append(say("Before {}, {} was another definition, with its own history.", Part(version), name))
+    if symbol.original:
+        name, version = symbol.original
+        notes.append(say("Its file began as a copy in {}. For the time before, see {}.", Part(version), name))
+    if symbol.copy:
+        name, version = symbol.copy
+        notes.append(say("Its file was copied in {}. For the time since, see {}.", Part(version), name))
     if symbol.unread:
         versions = map(Part, symbol.unread)
         notes.append(_listing("Its file could not be read in ", versions, ", so changes may be missing."))

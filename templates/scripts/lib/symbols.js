@@ -9,7 +9,11 @@ import { byText, count } from "./text.js";
  * @typedef {{version: string, label: string, old: Location | null, new: Location | null, notes: string[][],
  *   namesake: boolean}} Event
  */
-/** @typedef {{name: string, kind: string, depth: number, phrases: string[][], events: Event[]}} History */
+/**
+ * `related` names the other definitions that the phrases refer to.
+ * @typedef {{name: string, kind: string, depth: number, phrases: string[][], events: Event[],
+ *   related: string[]}} History
+ */
 /** @typedef {{name: string, home: string, changes: number, last: string, gone: boolean}} Entry */
 
 /** @param {Site} site @param {string} name */
@@ -93,12 +97,12 @@ export async function historiesThrough(site, ids) {
   return (await Promise.all([...homes].map((id) => historiesEndingIn(site, id)))).flat();
 }
 
-/** @param {[[id: string, name: string][], string, number, string[][], any[][]]} row @returns {History} */
-function readHistory([homes, kind, depth, phrases, rows]) {
+/** @param {[[id: string, name: string][], string, number, string[][], any[][], ...string[]]} row @returns {History} */
+function readHistory([homes, kind, depth, phrases, rows, ...related]) {
   /** @param {[number, ...Location["spans"]]} side @returns {Location} */
   const location = ([home, ...spans]) => ({ id: homes[home][0], name: homes[home][1], spans });
   const events = rows.map(([version, label, old, now, notes = [], namesake]) => {
     return { version, label, old: old && location(old), new: now && location(now), notes, namesake };
   });
-  return { name: homes[0][1], kind, depth, phrases, events };
+  return { name: homes[0][1], kind, depth, phrases, events, related };
 }

@@ -6,7 +6,7 @@ import { preferenceButtons } from "../diff/preferences.js";
 import { countRows } from "../diff/rows.js";
 import { button, churn, el, find, html, label, showFailure, whenVisible } from "../lib/dom.js";
 import { followQuery, keepAiming } from "../lib/place.js";
-import { describeSymbol, historiesEndingIn, matchSymbols, shortName } from "../lib/symbols.js";
+import { describeSymbol, historiesEndingIn, matchSymbols, shortName, symbolUrl } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
 import { definitionList } from "../search/definitions.js";
 
@@ -35,7 +35,9 @@ export async function start(page) {
   }
 
   const histories = await historiesEndingIn(site, best[0].home);
-  const [{ name, kind, depth, phrases, events }] = histories.filter((one) => one.name === best[0].name);
+  const [{ name, kind, depth, phrases, events, related }] = histories.filter(
+    (one) => one.name === best[0].name,
+  );
   const short = shortName(name, depth);
   document.title = `${short} - ${document.title}`;
   find(element, "h1").replaceChildren(html`<span>${name.slice(0, -short.length)}</span><b>${short}</b>`);
@@ -78,10 +80,12 @@ export async function start(page) {
     toggle.ariaPressed = String(output.classList.toggle("wl-no-cosmetic"));
   });
   Object.assign(hideCosmetic, { ariaPressed: "false", title: "Only docstrings, comments or formatting" });
+  /** @param {string} text */
+  const linked = (text) => (related.includes(text) ? el("a", { href: symbolUrl(site, text) }, text) : text);
   output.replaceChildren(html`
     <p class=wl-about>A ${kind} in <a class=wl-path href=${site.historyUrl(home)}>${home.path}</a>
       : ${count(events.length, "change")}, the last in ${best[0].last}.</p>
-    ${phrases.map((phrase) => html`<p class=wl-about>${spelled(phrase)}</p>`)}
+    ${phrases.map((phrase) => html`<p class=wl-about>${spelled(phrase, linked)}</p>`)}
     ${others.length > 0 && html`<details class=wl-more><summary>Others with this name</summary>${listed(others.flat())}</details>`}
     <div class=wl-bar>${preferenceButtons(page, diffs)}${cosmetic > 0 && hideCosmetic}</div>
     ${sections.reverse()}`);
@@ -91,8 +95,9 @@ export async function start(page) {
   if (wanted) keepAiming(element, () => wanted.scrollIntoView());
 }
 
-/** @param {string[]} phrase */
-const spelled = (phrase) => phrase.map((text, at) => (at % 2 ? el("code", {}, text) : text));
+/** @param {string[]} phrase @param {(text: string) => string | HTMLElement} drawCode */
+const spelled = (phrase, drawCode = (text) => text) =>
+  phrase.map((text, at) => (at % 2 ? el("code", {}, drawCode(text)) : text));
 
 /** @param {Site} site @param {string} typed @param {number} fitting */
 function noAnswer(site, typed, fitting) {

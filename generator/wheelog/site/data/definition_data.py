@@ -57,7 +57,8 @@ def _by_file(
             (one.name, sorted(one.aliases), sorted(one.deprecations.items()), one.predecessors, one.unread)
             for one in some
         ]
-        files[path] = FileSymbols(key_of(history_keys[newest], rest), some)
+        copies = [(one.original, one.copy) for one in some]
+        files[path] = FileSymbols(key_of(history_keys[newest], rest, copies), some)
     return files
 
 

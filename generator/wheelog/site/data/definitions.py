@@ -18,9 +18,9 @@ def file_histories(symbols: Sequence[Symbol]) -> list[Any]:
         homes = {(change.path, symbol.name): 0}
         events = [_event(symbol, event, homes) for event in symbol.events]
         notes = list(map(_texts, symbol_notes(symbol)))
-        histories.append(
-            ([(path_id(path), name) for path, name in homes], change.kind, change.depth, notes, events)
-        )
+        places = [(path_id(path), name) for path, name in homes]
+        related = [name for name, _ in filter(None, (symbol.original, symbol.copy, *symbol.predecessors))]
+        histories.append((places, change.kind, change.depth, notes, events, *related))
     return histories
 
 
