@@ -1,9 +1,13 @@
 import os
 import re
+import shutil
 import time
+from contextlib import contextmanager
 
 from tests.support.archives import small_history
 from tests.support.running import tree
+from wheelog.cache.opening import lock_of, store_path
+from wheelog.runtime.locks import exclusive
 
 
 def test_info_and_prune(dist, index, wheelog):
@@ -34,3 +38,38 @@ def test_info_and_prune(dist, index, wheelog):
     wheelog("diff", "demo", "1.0", "2.0", "--offline")  # the store has what the archives held
     wheelog("cache", "prune", "--max-size", "1")
     assert {name: data for name, data in tree(wheelog.cache).items() if data} == theirs
+
+
+@contextmanager
+def build_between_two_packages(dist, wheelog):
+    """Yield a run of `build aaa bbb` on an old cache. It waits before `bbb` until the block ends."""
+    for name in ("aaa", "bbb"):
+        small_history(dist, name=name)
+    wheelog("build", "aaa", "bbb")
+    long_ago = time.time() - 31 * 24 * 3600
+    for name in tree(wheelog.cache):
+        os.utime(wheelog.cache / name, (long_ago, long_ago))
+    with exclusive(lock_of(store_path(wheelog.cache, "bbb")), "bbb"):
+        build = wheelog.start("build", "aaa", "bbb")
+        assert any(b"the cache of bbb" in line for line in build.stderr)
+        yield build
+
+
+def test_prune_waits_for_a_build(dist, index, wheelog):
+    with build_between_two_packages(dist, wheelog) as build:
+        whole = tree(wheelog.folder / "site")
+        prune = wheelog.start("cache", "prune")
+        assert b"the cache of a site" in prune.stderr.readline()
+    for run in (build, prune):
+        errors = run.communicate()[1]
+        assert run.returncode == 0, errors
+    assert tree(wheelog.folder / "site") == whole
+    wheelog("build", "aaa", "bbb", "--offline")  # what the build used is still there
+
+
+def test_a_site_does_not_lose_a_package_whose_pages_are_deleted_meanwhile(dist, index, wheelog):
+    with build_between_two_packages(dist, wheelog) as build:
+        whole = tree(wheelog.folder / "site")
+        shutil.rmtree(*wheelog.cache.glob("pages/*/docs/aaa"))
+    assert b"aaa was deleted while wheelog ran" in build.communicate()[1]
+    assert (build.returncode, tree(wheelog.folder / "site")) == (1, whole)

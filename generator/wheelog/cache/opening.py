@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from wheelog.model.errors import DamagedStore
+from wheelog.model.keys import key_of
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import warn
 
@@ -16,8 +17,14 @@ def store_path(cache: Path, name: str) -> Path:
     return cache / "stores" / f"{name}{STORE_SUFFIX}"
 
 
-def lock_of(store: Path) -> Path:
-    return store.with_suffix(".lock")
+def pages_folder(cache: Path, site: Path) -> Path:
+    """Return the folder for the Markdown of the site in `site`. A build of that site holds its lock."""
+    return cache / "pages" / key_of(site.resolve())
+
+
+def lock_of(path: Path) -> Path:
+    """Return the lock file of a store, or of a folder of pages."""
+    return path.with_suffix(".lock")
 
 
 def store_files(store: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from wheelog.cache.opening import STORE_SUFFIX, lock_of, store_files, store_path
+from wheelog.cache.opening import STORE_SUFFIX, lock_of, pages_folder, store_files, store_path
 from wheelog.runtime.locks import exclusive
 
 UNUSED_DAYS = 30
@@ -22,11 +22,15 @@ class CacheItem(NamedTuple):
     paths: list[Path]
     size: int
     used: float
-    store: Path | None  # whose lock guards it
+    guard: Path | None  # the store or the folder of pages whose lock guards it
 
 
 def prune(cache: Path, max_size: int) -> list[CacheItem]:
     """Drop what has long been unused, then what is cheapest to do without, until the rest fits."""
+    # Wait for builds before looking, so that what they use counts as used.
+    for lock in cache.glob(f"pages/{_KEY}.lock"):
+        with exclusive(lock, "the cache of a site"):
+            pass
     items = sorted(list_items(cache), key=lambda item: (KINDS.index(item.kind), item.used))
     long_ago = time.time() - UNUSED_DAYS * 24 * 3600
     dropped = [item for item in items if item.used < long_ago]
@@ -58,8 +62,10 @@ def list_items(cache: Path) -> Iterator[CacheItem]:
             kind, package, paths, sum(file.st_size for file in files), max(stamps, default=0), store
         )
 
-    for folder in (*cache.glob(f"pages/{_KEY}"), *cache.glob(f"served/{_KEY}")):
-        yield item("pages", "", [folder])
+    for folder in cache.glob(f"pages/{_KEY}"):
+        yield item("pages", "", [folder])._replace(guard=folder)
+    for folder in cache.glob(f"served/{_KEY}"):
+        yield item("pages", "", [folder])._replace(guard=pages_folder(cache, folder))
     for folder in sorted(cache.glob(f"archives/*/{_KEY}")):
         yield item("archives", folder.parent.name, [folder])
     for store in sorted(cache.glob(f"stores/*{STORE_SUFFIX}")):
@@ -70,8 +76,8 @@ def list_items(cache: Path) -> Iterator[CacheItem]:
 
 def _delete(item: CacheItem) -> None:
     with ExitStack() as held:
-        if item.store:
-            held.enter_context(exclusive(lock_of(item.store), f"the cache of {item.package or 'a site'}"))
+        if item.guard:
+            held.enter_context(exclusive(lock_of(item.guard), f"the cache of {item.package or 'a site'}"))
         for path in item.paths:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
             with suppress(OSError):

@@ -1,6 +1,7 @@
 """The commands that write folders: generate, build, serve and init."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -43,7 +44,8 @@ def serve(arguments: Namespace) -> None:
     base = urlsplit(project.site_url).path or "/"
     # Listen first: a port in use should not be news after a long build.
     with open_server(site, arguments.port, base) as server:
-        _, failed = pipeline.build(project, choose_layout(project, site, merge=False), merge=False)
+        layout = replace(choose_layout(project, site, merge=False), disposable=True)
+        _, failed = pipeline.build(project, layout, merge=False)
         if failed:
             warn(_not_updated(failed))
         tell(f"Serving on http://127.0.0.1:{server.server_port}{base} (Ctrl-C stops it)")

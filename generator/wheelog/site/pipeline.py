@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from wheelog.cache.opening import lock_of, pages_folder
 from wheelog.cache.stages import code_version
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.config.project import Project
@@ -32,8 +33,7 @@ from wheelog.site.pages.write_pages import write_pages
 def build(project: Project, layout: SiteLayout, merge: bool) -> tuple[int, list[str]]:
     """Generate the changelog and build the site. Return its size, and the packages that failed."""
     budget = Budget(project.settings, layout.root, list(project.packages))
-    with _only_writer(layout.out), _only_writer(layout.root.path):
-        site = _site_folder(layout, project.settings)  # refuses a foreign folder before any work is done
+    with _site_folder(layout, project.settings) as site:
         failed = _generate(project, layout.root, merge, after_each=budget.admit)
         return _build_site(layout, site, budget), failed
 
@@ -69,6 +69,8 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
         raise WheelogError("every package failed, so nothing was changed.")
 
     present = root.packages()
+    if lost := sorted(set(project.packages) - {*present, *failed}):
+        raise WheelogError(f"{root.path / lost[0]} was deleted while wheelog ran. Run it again.")
     if not present:
         raise WheelogError(f"{root.path} holds no package folder to merge. Copy them in, or drop --merge.")
     for package in present if merge else ():
@@ -111,8 +113,7 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
 def standalone_site(out: Path, settings: Settings, name: str) -> Iterator[Root]:
     """Yield an empty root for a home page and package folders, and then build it into `out`."""
     layout = standalone(settings, out, settings.site_url or "", name)
-    with _only_writer(out), _only_writer(layout.root.path):
-        site = _site_folder(layout, settings)
+    with _site_folder(layout, settings) as site:
         layout.root.claim([])
         layout.root.path.mkdir(parents=True, exist_ok=True)
         yield layout.root
@@ -126,8 +127,12 @@ def _build_site(layout: SiteLayout, site: Folder, budget: Budget) -> int:
     return build_site(layout, site, budget)
 
 
-def _site_folder(layout: SiteLayout, settings: Settings) -> Folder:
-    return Folder(layout.out, "site", disposable=layout.out.parent == settings.cache / "served")
+@contextmanager
+def _site_folder(layout: SiteLayout, settings: Settings) -> Iterator[Folder]:
+    """Yield the site's folder, and keep other builds and `cache prune` waiting. A foreign one is refused."""
+    pages = lock_of(pages_folder(settings.cache, layout.out))
+    with _only_writer(layout.out), _only_writer(layout.root.path), exclusive(pages, "the cache of this site"):
+        yield Folder(layout.out, "site", layout.disposable)
 
 
 @contextmanager

@@ -216,3 +216,84 @@ def test_a_run_that_is_stopped_at_random_moments(dist, index, wheelog, how):
     wheelog("build", "demo")
     assert tree(site) == whole[1]
     assert sorted(path.name for path in wheelog.folder.iterdir()) == ["clean", "clean-cache", "site"]
+
+
+def test_folders_keep_their_modes(dist, index, wheelog):
+    small_history(dist)
+    wheelog("build", "demo")
+    modes = {"site": 0o700, "site/demo": 0o750, "site/demo/releases": 0o555}
+    for name, mode in modes.items():
+        (wheelog.folder / name).chmod(mode)
+    small_history(dist, ["3.0"])
+    wheelog("build", "demo")
+    assert {name: (wheelog.folder / name).stat().st_mode & 0o777 for name in modes} == modes
+    assert [path.name for path in wheelog.folder.iterdir()] == ["site"]
+
+
+def test_a_folder_that_is_made_anew_after_a_kill_between_the_renames(dist, index, wheelog):
+    small_history(dist)
+    wheelog("build", "demo")
+    site, backup = wheelog.folder / "site", wheelog.folder / ".site.wheelog-old"
+    (site / "CNAME").write_text("example.org")
+    whole = tree(site)
+    site.rename(backup)
+    site.mkdir()
+    (site / "notes.txt").write_text("mine")
+    assert str(backup) in wheelog.error("build", "demo")
+    assert (tree(backup), tree(site)) == (whole, {"notes.txt": b"mine"})
+    (site / "notes.txt").unlink()
+    wheelog("build", "demo")
+    assert tree(site) == whole
+
+
+def test_a_killed_run_is_undone_by_a_run_for_another_package(dist, index, wheelog):
+    small_history(small_history(dist), name="other")
+    wheelog("generate", "demo", "other", "--out", "out")
+    out = wheelog.folder / "out"
+    whole = tree(out)
+    (out / "demo").rename(out / ".demo.wheelog-old")
+    wheelog("generate", "other", "--out", "out")
+    assert tree(out) == whole
+
+
+def test_a_folder_of_the_users_inside_the_cache(dist, index, wheelog):
+    small_history(dist)
+    theirs = wheelog.cache / "served/site"
+    theirs.mkdir(parents=True)
+    (theirs / "notes.txt").write_text("mine")
+    assert "did not write it" in wheelog.error("build", "demo", "--out", theirs)
+    assert tree(theirs) == {"notes.txt": b"mine"}
+
+
+def test_pages_follow_titles_and_overrides(dist, index, wheelog):
+    small_history(dist)
+    folder = wheelog.folder
+    for name in ("docs", "overrides", "linked"):
+        (folder / name).mkdir()
+    (folder / "mkdocs.yml").write_text(
+        "site_name: Mine\ntheme: {name: material, custom_dir: overrides}\nnav: [index.md, about.md]\n"
+        "not_in_nav: /changelog/**\nmarkdown_extensions: [{wheelog: {docs_dir: elsewhere}}]\n"
+        "extra: {wheelog: {packages: [demo]}}\n"
+    )
+    (folder / "docs/index.md").write_text("# Home\n")
+    (folder / "docs/about.md").write_text("First title\n===\n[A link](missing.md)\n")
+    (folder / "overrides/partials").symlink_to(folder / "linked")
+    (folder / "overrides/footer.html").write_text("Moved footer")
+    (folder / "linked/logo.html").write_text("First logo")
+
+    def built():
+        wheelog("build")
+        return (folder / "site/changelog/demo/releases/2.0/index.html").read_text()
+
+    assert wheelog("build").err.count("contains a link") == 1
+    (folder / "docs/about.md").write_text("Second title\n===\n")
+    assert "Second title" in built()
+    (folder / "linked/logo.html").write_text("Second logo")
+    assert "Second logo" in built()
+    (folder / "overrides/partials").unlink()
+    (folder / "overrides/partials").mkdir()
+    assert "Moved footer" not in built()
+    (folder / "overrides/footer.html").rename(folder / "overrides/partials/footer.html")
+    assert "Moved footer" in built()
+    wheelog("build", "--out", "cold", "--cache-dir", "cold-cache")
+    assert tree(folder / "site") == tree(folder / "cold")

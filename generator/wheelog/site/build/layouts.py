@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from wheelog.cache.opening import pages_folder
 from wheelog.config.project import Project
 from wheelog.config.settings import Settings
 from wheelog.model.errors import WheelogError
-from wheelog.model.keys import key_of
 from wheelog.site.build.root import Root
 from wheelog.site.scaffold import site_name, standalone_config
 
@@ -19,6 +19,7 @@ class SiteLayout:
     changelog_dir: str  # the root's place in the site
     site_url: str
     config_file: Callable[[], Path]  # ask once the pages are there
+    disposable: bool = False  # wheelog chose the site's folder, so nobody else keeps files in it
 
 
 def choose_layout(project: Project, out: Path | None, merge: bool) -> SiteLayout:
@@ -41,7 +42,7 @@ def generated_root(project: Project, out: Path | None) -> Root:
 
 def standalone(settings: Settings, out: Path, site_url: str, name: str = "") -> SiteLayout:
     """Lay out a site that is only the changelog, with its Markdown in the cache."""
-    root = Root(_work_folder(settings, out) / "docs", site_url, disposable=True)
+    root = Root(pages_folder(settings.cache, out) / "docs", site_url, disposable=True)
     return _whole_site(settings, out, root, name)
 
 
@@ -62,13 +63,9 @@ def _configured(project: Project, config_file: Path, out: Path | None) -> SiteLa
 def _whole_site(settings: Settings, out: Path, root: Root, name: str) -> SiteLayout:
     def config_file() -> Path:
         title = name or site_name(root.packages())
-        return standalone_config(_work_folder(settings, out), title, root.path, settings)
+        return standalone_config(pages_folder(settings.cache, out), title, root.path, settings)
 
     return SiteLayout(out, root, "", root.url, config_file)
-
-
-def _work_folder(settings: Settings, out: Path) -> Path:
-    return settings.cache / "pages" / key_of(out.resolve())
 
 
 def _refuse_overlap(out: Path, docs: Path) -> None:

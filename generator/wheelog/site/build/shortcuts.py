@@ -1,8 +1,10 @@
 """An MkDocs plugin that saves time, memory and bytes on generated pages. No page depends on it."""
 
+import logging
 import os
 import re
 from collections.abc import Sized
+from copy import copy
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
@@ -45,7 +47,7 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """Take each page from an earlier build, if neither its Markdown nor its surroundings changed."""
         if not self.reuses_pages:
             return
-        surroundings = _surroundings(config, nav)
+        surroundings = _surroundings(config, nav, files)
         in_nav = {page.file.src_uri for page in nav.pages}
         for file in files:
             name = file.src_uri
@@ -98,16 +100,36 @@ def _unindented(shell: str) -> str:
     return shell if "<pre" in shell or "<textarea" in shell else re.sub(r"\n\s+", "\n", shell)
 
 
-def _surroundings(config: MkDocsConfig, nav: Navigation) -> str:
+def _surroundings(config: MkDocsConfig, nav: Navigation, files: Files) -> str:
     """Return a key for all that shapes a generated page besides its own Markdown."""
     for page in nav.pages:
         page.read_source(config)  # the navigation on each page shows titles and icons from there
-    overrides = sorted(Path(config.theme.custom_dir).rglob("*")) if config.theme.custom_dir else []
     return key_of(
         code_version(__name__),
         [version(name) for name in ("mkdocs", "mkdocs-material", "pyromark")],
         read_mkdocs_file(Path(config.config_file_path)) | {"docs_dir": None},
         config.site_url,
-        [(path.name, digest_of(path.read_bytes())) for path in overrides if path.is_file()],
-        [(page.url, page.title, page.meta) for page in nav.pages],
+        config.theme.custom_dir and _digests(config.theme.custom_dir),
+        [(page.url, _title(page, config, files), page.meta) for page in nav.pages],
     )
+
+
+def _digests(top: str) -> list[tuple[str, str]]:
+    """List the path and digest of each file below the folder. Links are followed, as the theme does."""
+    paths = (Path(folder, name) for folder, _, names in os.walk(top, followlinks=True) for name in names)
+    return sorted(
+        (path.relative_to(top).as_posix(), digest_of(path.read_bytes())) for path in paths if path.is_file()
+    )
+
+
+def _title(page: Page, config: MkDocsConfig, files: Files) -> str | None:
+    """Return the title that the navigation will show. MkDocs finds a heading only by converting the page."""
+    if "title" not in page.meta:
+        page, logger = copy(page), logging.getLogger(Page.__module__)
+        was_disabled, logger.disabled = logger.disabled, True  # the build itself warns of the page's links
+        try:
+            page.render(config, files)
+        finally:
+            logger.disabled = was_disabled
+    title: str | None = page.title
+    return title
