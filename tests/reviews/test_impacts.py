@@ -50,6 +50,13 @@ OLD = {
             def start(self): ...
     """,
     "lib/_private.py": "",
+    "lib/_swap.py": "import sys\nclass M:\n    thing = 1\ndef swap(name):\n    sys.modules[name] = M()",
+    "lib/helped.py": "from lib._swap import swap\nswap(__name__)",
+    "lib/host/__init__.py": "from lib import _swap\n_swap.swap('lib.host.guest')",
+    "lib/listed.py": "shown = hidden = 1",
+    "lib/served.py": "import sys\nclass M:\n    thing = 1\nsys.modules[__name__] = M()",
+    "lib/named.py": "import sys\nclass M:\n    thing = 1\nold, sys.modules['lib.named'] = 0, M()",
+    "lib/installed.py": "import sys\nclass M:\n    thing = 1\ndef f():\n    sys.modules[__name__] = M()\nf()",
     "lib/parts.py": "def lost(): ...\ndef kept(): ...",
     "lib/dynamic.py": "def served(): ...",
 }
@@ -88,6 +95,9 @@ NEW = {
             @abc.abstractmethod
             def stop(self): ...
     """,
+    "lib/listed.py": "__all__ = ['shown']\nshown = hidden = 1",
+    **dict.fromkeys(["lib/served.py", "lib/named.py", "lib/installed.py", "lib/helped.py"], ""),
+    "lib/host/__init__.py": "",
     "lib/parts.py": "def kept(): ...\ndef moved(): ...",
     "lib/dynamic.py": "def __getattr__(name):\n    return lambda: name",
 }
@@ -186,6 +196,34 @@ CASES = {
     "wrong_handler": "import lib\ntry:\n    lib.gone  # breaking\nexcept ImportError:\n    pass",
     "raised_again": "try:\n    from lib import gone  # breaking\nexcept ImportError:\n    raise",
     "suppressed": "import lib, contextlib\nwith contextlib.suppress(AttributeError):\n    lib.gone",
+    "error_to_the_caller": """
+        import lib
+        def view():
+            try:
+                return lib.gone()  # unsure
+            except Exception as error:
+                return {"detail": str(error)}""",
+    "error_status": """
+        import lib
+        def view():
+            try:
+                return lib.gone()  # unsure
+            except AttributeError:
+                return respond(status=500)""",
+    "swallowed": "import lib\ntry:\n    lib.gone()  # unsure\nexcept Exception:\n    pass",
+    "all_suppressed": "import lib, contextlib\nwith contextlib.suppress(Exception):\n    lib.gone  # unsure",
+    "exits": "def f():\n    try: from lib import gone  # unsure\n    except ImportError: exit(1)",
+    "other_value": "import lib\ntry:\n    x = lib.gone()\nexcept Exception:\n    x = None",
+    "other_call": "import lib\ntry:\n    lib.gone()\nexcept Exception:\n    lib.stays()",
+    "other_result": "import lib\ndef f():\n    try: return lib.gone()\n    except: return lib.stays()\nf()",
+    "optional_import": "try:\n    from lib import gone\nexcept Exception:\n    pass",
+    "lost_star_name": "from lib.parts import *\ntry: lost()  # breaking\nexcept AttributeError: pass",
+    "no_longer_starred": "from lib.listed import *\nshown\nhidden  # breaking",
+    "served_by_an_object": "from lib.served import thing  # breaking",
+    "served_under_its_name": "import lib.named\nlib.named.thing  # breaking",
+    "served_from_a_function": "import lib.installed\nlib.installed.thing  # breaking",
+    "served_by_a_helper": "from lib.helped import thing  # breaking",
+    "served_module": "from lib.host.guest import thing  # breaking",
     "def_in_try": "import lib\ntry:\n    def f():\n        lib.gone  # breaking\nexcept: ...\nf()",
     "unneeded_fallback": "try:\n    from lib import fresh\nexcept ImportError:\n    from lib import gone",
     "needed_fallback": "try:\n    import absent\nexcept ImportError:\n    from lib import gone  # breaking",

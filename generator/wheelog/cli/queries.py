@@ -73,7 +73,7 @@ def diff(arguments: Namespace) -> int:
         arguments.ignore_all_space,
     )
     show(output, arguments)
-    return exit_status(arguments.fail_on, _gated(summary))
+    return exit_status(arguments.fail_on, _gated(summary), summary.may_hide_api, summary.may_hide_findings)
 
 
 def _formatted(view: View, arguments: Namespace) -> bytes:

@@ -34,7 +34,12 @@ def review(arguments: Namespace) -> int:
 
     result = examined.review
     found = [*(impact.category for impact in result.impacts), *(finding.kind for finding in result.findings)]
-    status = exit_status(arguments.fail_on, found)
+    status = exit_status(
+        arguments.fail_on,
+        found,
+        (path for one in result.not_reviewed for path in one.may_hide_impacts),
+        (path for one in result.not_reviewed for path in one.may_hide_findings),
+    )
     if failed := dict.fromkeys(one.package or "your code" for one in result.not_reviewed if one.failed):
         raise WheelogError(
             f"the review is incomplete: {', '.join(failed)} could not be read. The report says why."

@@ -7,6 +7,7 @@ from wheelog.api.public import Surface, SurfaceReader
 from wheelog.findings.marks import find_marks
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
+from wheelog.python.modules import find_modules
 from wheelog.python.reader import is_python, reading_of
 from wheelog.sources.metadata import Metadata, read_metadata
 
@@ -39,3 +40,10 @@ class Facts:
         return self.api.unparsed | {
             one.path for one in sources if reading_of(one, self.contents).blocks is None
         }
+
+    @cached_property
+    def unread_code(self) -> frozenset[str]:
+        """The unread files that can run for a user: modules and `setup.py`, but no template or test data."""
+        modules = find_modules(self.snapshot).items() if self.unread else ()
+        installed = (member.path for name, member in modules if "tests" not in name.split("."))
+        return self.unread & {"setup.py", *installed}

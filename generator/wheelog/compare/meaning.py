@@ -31,17 +31,13 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         remarks.append(Remark("unstated dependencies"))
     if files.renames_past_limit:
         remarks.append(Remark("rename limit"))
-    unparsed = old.unread | new.unread
-    unanalysed = tuple(
-        change.path
-        for change in changes
-        if any(side and side.path in unparsed for side in (change.old, change.new))
-    )
     versions = old.version, new.version
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
-        unanalysed=unanalysed,
+        unanalysed=_among(changes, old.unread | new.unread),
+        may_hide_api=_among(changes, old.api.unparsed | new.api.unparsed),
+        may_hide_findings=_among(changes, new.unread_code),
         metadata=metadata,
         findings=new_findings(old.marks, new.marks),
         notes=author_notes(changes, contents),
@@ -49,6 +45,15 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         modes=tuple(modes),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
         only_bumped=only_bumped,
+    )
+
+
+def _among(changes: Sequence[FileChange], paths: frozenset[str]) -> tuple[str, ...]:
+    """List the changed files that have one of the paths, on either side."""
+    return tuple(
+        change.path
+        for change in changes
+        if any(side and side.path in paths for side in (change.old, change.new))
     )
 
 

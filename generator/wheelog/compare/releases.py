@@ -67,7 +67,14 @@ def as_of_today(stored: Comparison, pair: Pair, settings: Settings) -> Compariso
         stored,
         old=replace(stored.old, release=old) if stored.old and old else None,
         new=replace(stored.new, release=new),
-        summary=replace(summary, api=api, findings=findings, ignored=ignored),
+        summary=replace(
+            summary,
+            api=api,
+            findings=findings,
+            ignored=ignored,
+            may_hide_api=unaccepted(summary.may_hide_api, patterns),
+            may_hide_findings=unaccepted(summary.may_hide_findings, patterns),
+        ),
     )
 
 
@@ -77,6 +84,11 @@ def is_ignored(symbol: str, aliases: Sequence[str], patterns: Sequence[str]) -> 
     A wildcard never matches an alias: `demo.core.*` must not hide a change to `demo.run`.
     """
     return any(fnmatchcase(symbol, pattern) or pattern in aliases for pattern in patterns)
+
+
+def unaccepted(paths: Sequence[str], patterns: Sequence[str]) -> tuple[str, ...]:
+    """Return the unread files that no pattern of `ignore` matches or names in full."""
+    return tuple(path for path in paths if not is_ignored(path, [path], patterns))
 
 
 def _side(stored: Stored) -> Side:

@@ -187,7 +187,7 @@ class Settings:
         "with more added or removed text files than this, renames are not sought by similarity")
 
     ignore: tuple[str, ...] = _option((), "summary", _names, "PATTERN,...",
-        "symbols, with * for any text, and finding kinds that summaries and --fail-on pass over")
+        "symbols and files, with * for any text, and finding kinds that summaries and --fail-on pass over")
 
     notes_dir: Path | None = _option(None, "page", _path, "DIR",
         "folder of your own notes; PKG/VERSION.md in it opens that release's page")

@@ -12,6 +12,8 @@ KINDS = (
     *("yanked", "provenance-lost", "artifact-changed"),
     *("changed-source", "changed-hash"),  # of a lock file
 )
+# Those that take reading a file as Python.
+KINDS_IN_CODE = frozenset({"import-time-effect", "padded-line", "missing-module", "undeclared-import"})
 
 
 @dataclass(frozen=True, slots=True)

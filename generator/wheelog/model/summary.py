@@ -55,6 +55,8 @@ class Summary:
     findings: tuple[Finding, ...] = ()
     notes: tuple[AuthorNote, ...] = ()
     unanalysed: tuple[str, ...] = ()  # changed Python files that could not be read
+    may_hide_api: tuple[str, ...] = ()  # those of them that the public API needs
+    may_hide_findings: tuple[str, ...] = ()  # those that the newer release installs, or runs to install
     remarks: tuple[Remark, ...] = ()
     modes: tuple[ModeChange, ...] = ()
     bump_only: bool = False

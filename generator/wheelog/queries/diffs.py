@@ -133,6 +133,8 @@ def _within(view: View, wanted: Collection[str]) -> View:
         findings=tuple(finding for finding in summary.findings if inside(Place(finding.path or ""))),
         notes=tuple(note for note in summary.notes if inside(note.place)),
         unanalysed=tuple(path for path in summary.unanalysed if path in paths),
+        may_hide_api=tuple(path for path in summary.may_hide_api if path in paths),
+        may_hide_findings=tuple(path for path in summary.may_hide_findings if path in paths),
         remarks=tuple(remark for remark in summary.remarks if inside(Place(remark.path))),
         modes=tuple(change for change in summary.modes if change.path in paths),
     )

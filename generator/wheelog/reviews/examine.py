@@ -1,6 +1,6 @@
 """The whole review, top to bottom: plan, fetch, compare and search, resolve, judge."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -13,17 +13,18 @@ from wheelog.config.settings import Settings
 from wheelog.model.api import CATEGORIES
 from wheelog.model.errors import UsageError
 from wheelog.model.findings import KINDS
-from wheelog.model.text import count
 from wheelog.reviews import packages
 from wheelog.reviews.changes import list_changes
 from wheelog.reviews.installations import Swap, find_impacts, installations, pythons_with, questions
+from wheelog.reviews.leads import follow_leads
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks, read_locks
 from wheelog.reviews.own_code import search_own_code
 from wheelog.reviews.packages import Archive, Compared
 from wheelog.reviews.plan import Plan, Upgrade, plan_review
-from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review, Searched
+from wheelog.reviews.results import Impact, PackageFinding, Review, Searched
 from wheelog.reviews.tasks import Tasks
+from wheelog.reviews.unread import unread_files, with_accepted
 from wheelog.reviews.uses.code import Usage
 
 
@@ -96,6 +97,7 @@ def _examine_upgrades(
         for one, names in asked.items()
     }
     answers = tasks.run(resolving, "resolving")
+    answers = follow_leads(installed, uses, answers, tasks)
     judged = {
         key: swap
         for key, swap in swaps.items()
@@ -123,7 +125,7 @@ def _examine_upgrades(
         changes=list_changes(locks, plan.upgrades, headlines, archives),
         impacts=tuple(impacts),
         findings=(*review.findings, *findings),
-        not_reviewed=(*tasks.failures, *review.not_reviewed, *_unparsed(compared, usages)),
+        not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages)),
         searched=replace(
             review.searched,
             own_files=usages[None].files if None in usages else 0,
@@ -174,21 +176,6 @@ def _compare_and_search(
     )
 
 
-def _unparsed(
-    compared: Mapping[Swap, Compared], usages: Mapping[Archive | None, Usage]
-) -> Iterator[NotReviewed]:
-    """Yield one entry for each package, and for the own code, that has files which could not be read."""
-    unread: dict[str | None, set[str]] = {}
-    for user, usage in usages.items():
-        unread.setdefault(user.package if user else None, set()).update(usage.unread)
-    for swap, result in compared.items():
-        unread.setdefault(swap.archives[0].package, set()).update(result.unanalysed)
-    for package, paths in unread.items():
-        if paths:
-            named = ", ".join(f"`{path}`" for path in sorted(paths)[:5]) + ", …" * (len(paths) > 5)
-            yield NotReviewed(package, f"{count(len(paths), 'file')} could not be read as Python: {named}")
-
-
 def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
     """Return the review without repeats and ignored items, and with the most pressing first."""
 
@@ -201,12 +188,11 @@ def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
         (one for one in impacts if not is_ignored(one.symbol, (), ignored(one.package))), key=urgency
     )
     found = [one for one in findings if one.kind not in ignored(one.package)]
+    gaps = dict.fromkeys(with_accepted(one, ignored(one.package or "")) for one in review.not_reviewed)
     return replace(
         review,
         impacts=tuple(shown),
         findings=tuple(sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))),
-        not_reviewed=tuple(
-            sorted(dict.fromkeys(review.not_reviewed), key=lambda one: (not one.failed, one.package or ""))
-        ),
+        not_reviewed=tuple(sorted(gaps, key=lambda one: (not one.failed, one.package or ""))),
         ignored=len(impacts) + len(findings) - len(shown) - len(found),
     )

@@ -32,14 +32,15 @@ def judge_use(use: Use, old: Environment, new: Environment) -> Iterator[Conseque
 
 
 def _consequences(use: Use, old: Environment, new: Environment) -> Iterator[Consequence]:
-    owner = use.target.instance_of and old.state(use.target.instance_of)
     was, now = through_bases(use.target, old), through_bases(use.target, new)
-    if not was or (use.target.instance_of and not (owner and owner.what == "class")):
+    if not was or (use.target.instance_of and not _is_class(use.target.instance_of, old, new)):
         return
     before = outcome_of(was, old)
     after = (
         outcome_of(now, new) if now else Outcome(None, was.name, why="is gone, but another base may have it")
     )
+    if before.works is False and old.may_inject(before.symbol) and not new.may_inject(before.symbol):
+        before = before._replace(works=None)
     is_name_lost = after.works is not True and after.raises != "TypeError"
     if is_name_lost and use.how != "import" and after.symbol in prefixes(use.named_before):
         return  # the line that named it has the consequence
@@ -59,6 +60,14 @@ def _consequences(use: Use, old: Environment, new: Environment) -> Iterator[Cons
             yield from _of_changes(use, was, now, old, new)
 
 
+def _is_class(name: str, old: Environment, new: Environment) -> bool:
+    """Tell whether the name was a class. Where reading the old release cannot tell, the new one decides."""
+    state = old.state(name)
+    if state and state.what in ("unknown", "name"):
+        state = new.state(name)
+    return state is not None and state.what == "class"
+
+
 def _of_subclass(use: Use, base: str, old: Environment, new: Environment) -> Iterator[Consequence]:
     """Yield the base's new abstract members that the subclass lacks, unless it was abstract already."""
     if old.abstract_members(base) <= use.members:
@@ -70,9 +79,8 @@ def _of_subclass(use: Use, base: str, old: Environment, new: Environment) -> Ite
 
 def _of_assignment(use: Use, name: str, old: Environment, new: Environment) -> Iterator[Consequence]:
     before, after = old.state(name), new.state(name)
-    is_on_instance = use.target.instance_of and "AttributeError" not in use.handlers.caught
-    if is_on_instance and before and after and after.binding == "read-only" != before.binding:
-        yield Consequence(name, "breaking", "can no longer be set")
+    if use.target.instance_of and before and after and after.binding == "read-only" != before.binding:
+        yield from _of_failure(use, Outcome(False, name, "AttributeError", "can no longer be set"), old)
 
 
 def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Consequence]:
@@ -80,12 +88,14 @@ def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Conseq
     if failure.raises in use.handlers.caught:
         return
     was = old.state(failure.symbol)
-    why = failure.why if was else "does not exist, and this fallback is now needed"
+    why = failure.why if was or old.may_inject(failure.symbol) else "does not exist, and this fallback is now needed"
     if failure.raises in use.handlers.replaced:
         yield Consequence(
             failure.symbol, "unsure", f"{why}; a handler expects that, and raises another error"
         )
-    elif was and was.what == "attribute" and was.binding == "instance":
+    elif failure.raises in use.handlers.hidden:
+        yield Consequence(failure.symbol, "unsure", f"{why}; a handler catches that, but has no fallback")
+    elif was and was.what == "attribute" and was.binding == "instance" and use.how != "assignment":
         yield Consequence(
             failure.symbol, "unsure", "is no longer set where it was, but other code may set it"
         )

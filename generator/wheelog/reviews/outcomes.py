@@ -73,6 +73,10 @@ def _name_failure(target: UseTarget, environment: Environment) -> Outcome | None
     for name in prefixes(target.name):
         state = environment.state(name)
         raises = "ImportError" if target.module else "AttributeError"
+        if name == target.starred:
+            raises = "NameError"
+            if state and environment.is_unstarred(name):
+                return Outcome(False, name, raises, "is no longer handed over by `import *`")
         if len(name) <= len(target.module):
             raises = "ModuleNotFoundError"
             if not environment.is_module(name):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wheelog import wording
 from wheelog.api.inputs import Inputs
+from wheelog.api.namespaces import Target
 from wheelog.api.resolver import Resolver
 from wheelog.cache.opening import with_store
 from wheelog.changelog import Changelog, with_changelog
@@ -16,12 +17,14 @@ from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import added_findings
 from wheelog.model.api import State
 from wheelog.model.errors import WheelogError
-from wheelog.model.files import Member, Snapshot
+from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.model.findings import Finding
 from wheelog.model.pythons import Pythons
 from wheelog.model.releases import Release
 from wheelog.model.text import count
-from wheelog.python.modules import find_modules
+from wheelog.python.modules import absolute_name, find_modules, is_package, prefixes
+from wheelog.python.reader import is_python, reading_of
+from wheelog.python.shapes import Import
 from wheelog.reviews.locks.pins import Pin
 from wheelog.reviews.trust import fetch_locked
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
@@ -50,12 +53,37 @@ class Compared(NamedTuple):
     headline: str
     findings: tuple[Finding, ...]
     unanalysed: tuple[str, ...]
+    may_hide_impacts: tuple[str, ...]
+    may_hide_findings: tuple[str, ...]
     native: bool = False  # its native code changed
+
+
+class Lead(NamedTuple):
+    """Where in other packages a name may be defined."""
+
+    names: tuple[str, ...]
+    imported: tuple[str, ...]  # of each name, the start that the import must hand over
+    is_starred: bool = False
+    is_complete: bool = False  # it can come from nowhere else
 
 
 class Resolved(NamedTuple):
     states: dict[str, State | None]
     abstract: dict[str, frozenset[str]]  # of each class, what a subclass must implement
+    leads: dict[str, Lead]
+    unstarred: frozenset[str]  # the names that a star import of their module leaves out
+    injectable: frozenset[str]  # those that seem absent, in a module that may be replaced as it is imported
+
+    def joined(self, other: "Resolved | None") -> "Resolved":
+        if not other:
+            return self
+        return Resolved(
+            self.states | other.states,
+            self.abstract | other.abstract,
+            self.leads | other.leads,
+            self.unstarred | other.unstarred,
+            self.injectable | other.injectable,
+        )
 
 
 def fetch(pin: Pin, settings: Settings) -> Archive:
@@ -82,10 +110,17 @@ def compare(old: Archive | None, new: Archive) -> Compared:
         summary = comparison.summary
         if old:
             native = bool(unread_native_code(comparison.files))
-            return Compared(wording.headline(comparison), summary.findings, summary.unanalysed, native)
-        marks = changelog.cache.facts(comparison.new.release).marks
-        findings = tuple(dict.fromkeys((*added_findings(marks), *summary.findings)))
-        return Compared(f"new to the lock, with {count(comparison.new.file_count, 'file')}", findings, ())
+            # Private modules count for impacts too.
+            modules = (
+                *summary.may_hide_api,
+                *(one for one in summary.may_hide_findings if one != "setup.py"),
+            )
+            unread = summary.unanalysed, modules, summary.may_hide_findings
+            return Compared(wording.headline(comparison), summary.findings, *unread, native)
+        facts = changelog.cache.facts(comparison.new.release)
+        findings = tuple(dict.fromkeys((*added_findings(facts.marks), *summary.findings)))
+        headline = f"new to the lock, with {count(comparison.new.file_count, 'file')}"
+        return Compared(headline, findings, (), (), tuple(sorted(facts.unread_code)))
 
     return with_changelog(new.package, new.settings, work)
 
@@ -100,7 +135,7 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
         path = module.replace(".", "/") + ("/__init__.py" if member.path.endswith("/__init__.py") else ".py")
         if member.path in texts:
             sources[path], shipped[path] = texts[member.path], member.path
-        elif member.path.endswith(".py"):
+        elif member.path.endswith(".py") and "tests" not in module.split("."):
             large.append(member.path)
     usage = find_uses(sources, watched, archive.settings.platform, installed=True)
     uses = [use._replace(path=shipped[use.path]) for use in usage.uses]
@@ -120,9 +155,58 @@ def resolve(archive: Archive, names: Iterable[str], pythons: Pythons) -> Resolve
             for name, state in states.items()
             if state and state.what == "class"
         }
-        return Resolved(states, abstract)
+        leads = {name: lead for name in states if (lead := _lead(resolver, name))}
+        unstarred = frozenset(name for name in states if _is_unstarred(resolver, name))
+        injectable = frozenset(
+            name for name, state in states.items() if not state and _may_inject(resolver, changelog.cache, name)
+        )
+        return Resolved(states, abstract, leads, unstarred, injectable)
 
     return with_changelog(archive.package, archive.settings, work)
+
+
+def _lead(resolver: Resolver, name: str) -> Lead | None:
+    """Return where the name leads out of the release, by an import of it or by star imports."""
+    target, _, rest = resolver.walk(name)
+    if target and not resolver.inputs.has(target.module):
+        return Lead((target.dotted,), (Target(target.module, target.name.partition(".")[0]).dotted,))
+    if not target or target.name or not rest:
+        return None
+    sources, is_complete = [target.module], True
+    outside = []
+    for module in sources:
+        outline, files = resolver.spaces.outline(module), resolver.inputs.files(module)
+        is_complete = is_complete and bool(outline and not outline.doubt and not outline.served)
+        for star in reversed(outline.stars) if outline and files else ():
+            source = absolute_name(star.module, module, bool(files and is_package(files.file.path)))
+            if not resolver.inputs.has(source):
+                outside.append(source)
+            elif source not in sources and not _is_unstarred(resolver, f"{source}.{rest[0]}"):
+                sources.append(source)
+    names = tuple(".".join([source, *rest]) for source in outside)
+    return (
+        Lead(names, tuple(f"{source}.{rest[0]}" for source in outside), True, is_complete) if names else None
+    )
+
+
+def _may_inject(resolver: Resolver, contents: Contents, name: str) -> bool:
+    """Tell whether a module above the name, or one that it imports from, touches the import machinery."""
+    modules = prefixes(name)[:-1]
+    for module in prefixes(name)[:-1]:
+        outline = resolver.spaces.outline(module)
+        imported = (one for one, how in outline.names.items() if isinstance(how, Import)) if outline else ()
+        modules += (target.module for one in imported if (target := resolver.spaces.look_up(module, one)))
+    files = (found.file for found in map(resolver.inputs.files, set(modules)) if found)
+    return any(reading_of(file, contents).may_serve_modules for file in files if is_python(file))
+
+
+def _is_unstarred(resolver: Resolver, name: str) -> bool:
+    module, _, last = name.rpartition(".")
+    outline = resolver.spaces.outline(module)
+    if not outline or (outline.exports is None and not outline.computed_exports):
+        return last.startswith("_")
+    listed = resolver.spaces.namespace(module).listed
+    return listed is not None and last not in listed
 
 
 def _skim(

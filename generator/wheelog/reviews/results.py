@@ -56,6 +56,9 @@ class NotReviewed:
     package: str | None  # None for the project's own code
     reason: str
     failed: bool = False  # it should have been fetched and read, and could not be
+    # The paths of files that could not be read, but for those that `ignore` accepts.
+    may_hide_impacts: tuple[str, ...] = ()
+    may_hide_findings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

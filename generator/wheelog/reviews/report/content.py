@@ -68,14 +68,23 @@ def _pieces(review: Review) -> list[Piece]:
     others.sort(key=lambda impact: (impact.category != "breaking", bool(impact.user)))
     return [
         *(impact for impact in firsts if impact.category == "breaking"),
-        *(one for one in review.not_reviewed if one.failed),
+        *(one for one in review.not_reviewed if is_pressing(one)),
         *(impact for impact in firsts if impact.category != "breaking"),
         *review.findings,
         *_limits(review),
         *review.changes,
-        *(one for one in review.not_reviewed if not one.failed),
+        *(one for one in review.not_reviewed if not is_pressing(one)),
         *others,
     ]
+
+
+def unread_paths(entry: NotReviewed) -> list[str]:
+    """List the entry's files that may hide something, and that `ignore` does not accept."""
+    return sorted({*entry.may_hide_impacts, *entry.may_hide_findings})
+
+
+def is_pressing(entry: NotReviewed) -> bool:
+    return entry.failed or bool(unread_paths(entry))
 
 
 def _grouped(impacts: Sequence[Impact]) -> list[list[Impact]]:
@@ -125,12 +134,15 @@ def lead(review: Review) -> str:
         f"{n:,} {name}" for name, n in Counter(one.category for one in review.impacts).items()
     )
     failed = len({one.package for one in review.not_reviewed if one.failed})
+    files = sum(len(unread_paths(one)) for one in review.not_reviewed)
+    unread = " and ".join(count(n, noun) for n, noun in ((failed, "package"), (files, "file")) if n)
+    nothing = "none found in what was read" if review.not_reviewed else "none found"
     sentences = [
         f"Packages: {versions}" if versions else "No version of a package on an index changed",
-        f"Impacts: {categories or 'none found'}" if versions else "",
+        f"Impacts: {categories or nothing}" if versions else "",
         f"Findings: {len(review.findings):,}" if review.findings else "",
         f"Ignored: {review.ignored:,}" if review.ignored else "",
-        f"Incomplete: {count(failed, 'package')} could not be read" if failed else "",
+        f"Incomplete: {unread} could not be read" if unread else "",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 

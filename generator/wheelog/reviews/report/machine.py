@@ -2,11 +2,12 @@
 
 import json
 import posixpath
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from wheelog.model.text import visible
 from wheelog.reviews.report import content as words
-from wheelog.reviews.results import Review
+from wheelog.reviews.results import NotReviewed, Review
 
 _LEVELS = {"breaking": "error", "unsure": "warning"}
 
@@ -23,12 +24,7 @@ def review_annotations(review: Review) -> str:
     """
     if review.same:
         return f"{visible(words.unchanged(review))}\n"
-    lines = []
-    for one in review.not_reviewed:
-        if one.failed:
-            lines.append(
-                _command("error", f"{one.package or words.OWN_CODE} is not reviewed", one.reason, review.new)
-            )
+    lines = [line for one in review.not_reviewed if words.is_pressing(one) for line in _gaps(one, review)]
     for impact in review.impacts:
         level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
         message = f"{impact.symbol} {impact.message}"
@@ -47,7 +43,21 @@ def review_annotations(review: Review) -> str:
         lines.append(
             _command("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
         )
+    lines += (
+        line for one in review.not_reviewed if not words.is_pressing(one) for line in _gaps(one, review)
+    )
     return "".join(f"{line}\n" for line in (*lines, words.lead(review)))
+
+
+def _gaps(entry: NotReviewed, review: Review) -> Iterator[str]:
+    """Yield an annotation for each unread file that may hide something, or else one for the entry."""
+    title = f"{entry.package or words.OWN_CODE} is not reviewed"
+    paths = words.unread_paths(entry)
+    for path in paths:
+        file = review.new if entry.package else posixpath.join(review.searched.source, path)
+        yield _command("warning", f"{title} in full", f"{path} could not be read as Python", file)
+    if not paths:
+        yield _command("error" if entry.failed else "notice", title, entry.reason, review.new)
 
 
 def _command(level: str, title: str, message: str, file: str, line: int = 1) -> str:

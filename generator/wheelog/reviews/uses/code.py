@@ -1,16 +1,27 @@
 """A body of code: a locked package, or the project's own. Only the files that can matter are parsed."""
 
 import posixpath
-import re
 from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from typing import NamedTuple
 
-from wheelog.python.modules import absolute_parts, module_parts, prefixes
+from wheelog.python.modules import prefixes
 from wheelog.python.parsing import NotPython, parse
 from wheelog.reviews.uses.files import SourceFile
+from wheelog.reviews.uses.layout import Layout
 from wheelog.reviews.uses.shapes import Use
+from wheelog.reviews.uses.shipped_tests import shipped_tests
 from wheelog.reviews.uses.statements import ModuleReader
-from wheelog.reviews.uses.values import Foreign, Instance, OwnClass, OwnModule, OwnName, Value, each, either
+from wheelog.reviews.uses.values import (
+    Foreign,
+    Instance,
+    OwnClass,
+    OwnModule,
+    OwnName,
+    Value,
+    each,
+    either,
+    starred,
+)
 
 # Modules that wait for each other to be read, and names that lead to each other.
 LONGEST_CHAIN = 12
@@ -37,53 +48,57 @@ class _Code:
     ) -> None:
         self.platform = platform
         self._files = {path: SourceFile(source) for path, source in sources.items()}
-        self._installed = installed
-        self._paths = {"/".join(module_parts(path)): path for path in sorted(sources)}
-        self._folders = {path[: slash.start()] for path in sources for slash in re.finditer("/", path)}
+        for path in shipped_tests(self._files) if installed else ():
+            del self._files[path]
+        self._layout = Layout(self._files, watched, installed)
+        self._paths = self._layout.paths
         self._watched = watched
         self._relevant = [stem for stem, path in self._paths.items() if self._files[path].may_import(watched)]
         self._passed_over = set(self._paths) - set(self._relevant)
         self._names: dict[str, MutableMapping[str, Value]] = {}
         self._stars: dict[str, list[Foreign | OwnModule]] = {}
         self._unfinished: dict[str, ModuleReader] = {}  # read only as far as their names
+        # Of each module, the names that lead to a watched package; `*` if any name may.
+        self._offers: dict[str, set[str]] = {}
+        self._offering: set[str] = set()  # those modules, and their packages
+        self._skipped: set[str] = set()  # asked for a name while they were passed over
         self._following: list[OwnName] = []
         self._usage = Usage([], [])
 
     def read(self) -> Usage:
         """Read the files that import a watched package, then those that get at one through them."""
+        for _ in range(LONGEST_CHAIN):
+            too_far = self._spread()
+            if self._skipped <= self._passed_over:
+                break
+            # A module that was skipped has turned out to matter, so what asked it must be read again.
+            self._names, self._stars, self._unfinished, self._skipped = {}, {}, {}, set()
+            self._usage = Usage([], [])
+        else:
+            too_far = [self._paths[stem] for stem in self._relevant]
+        uses = sorted(self._usage.uses, key=lambda use: (use.path, use.line))
+        return Usage(uses, sorted({*self._usage.unread, *too_far}))
+
+    def _spread(self) -> list[str]:
+        """Read the relevant modules and their heirs. Return the paths of those that lie past the limit."""
         done = 0
         for _ in range(LONGEST_CHAIN):
             batch, done = self._relevant[done:], len(self._relevant)
             for stem in batch:
                 self._read_module(stem)
-            heirs = sorted(self._importers_of(batch))
+            if not (offers := self._new_offers()):
+                break
+            heirs = sorted(self._importers_of(offers))
             self._passed_over.difference_update(heirs)
             self._relevant += heirs
-        return Usage(
-            sorted(self._usage.uses, key=lambda use: (use.path, use.line)), sorted(self._usage.unread)
-        )
+        return [self._paths[stem] for stem in self._relevant[done:]]
 
     def watches(self, name: str) -> bool:
         return name.partition(".")[0] in self._watched
 
     def find_module(self, importer: str, module: str) -> OwnModule | None:
-        folders = importer.split("/")[:-1]
-        if module.startswith("."):
-            stem = "/".join(absolute_parts(module, folders) or [])
-            return OwnModule(stem if stem or "__init__" not in self._paths else "__init__")
-        roots = [""]
-        if not self._installed:
-            while folders and "/".join([*folders, "__init__.py"]) in self._files:
-                folders.pop()
-            roots += ["/".join(folders), "src"]
-        for root in roots:
-            stem = posixpath.join(root, module.replace(".", "/"))
-            # A folder without __init__.py, such as a project's alembic/, hides no installed package.
-            if (stem in self._paths and self._paths[stem] != importer) or (
-                stem in self._folders and not self.watches(module)
-            ):
-                return OwnModule(stem)
-        return None
+        stem = self._layout.find(importer, module)
+        return None if stem is None else OwnModule(stem)
 
     def follow(self, name: OwnName, eagerly: bool) -> Value:
         value = None
@@ -93,13 +108,13 @@ class _Code:
                 value = self._look_up(name, eagerly)
             finally:
                 self._following.pop()
-        submodule = posixpath.join(name.module, name.name)
-        return value or (
-            OwnModule(submodule) if submodule in self._paths or submodule in self._folders else None
-        )
+        submodule = None if value else self._layout.submodule(name.module, name.name)
+        return OwnModule(submodule) if submodule else value
 
     def _look_up(self, name: OwnName, eagerly: bool) -> Value:
-        if name.module in self._paths and (eagerly or name.module not in self._passed_over):
+        if name.module in self._passed_over and not eagerly:
+            self._skipped.add(name.module)
+        elif name.module in self._paths:
             self._read_module(name.module)
         names = self._names.get(name.module, {})
         if name.name in names:
@@ -111,6 +126,8 @@ class _Code:
         # Kept, or a lattice of star imports would be walked once for each way through it.
         found = either(list(values))
         if name.name not in names and name.module in self._names:
+            if not found and not self._layout.submodule(name.module, name.name):
+                found = starred(self._stars[name.module], name.name, self.watches)
             names[name.name] = found
         return found
 
@@ -129,17 +146,25 @@ class _Code:
         except (NotPython, RecursionError):
             self._usage.unread.append(path)
 
-    def _importers_of(self, stems: list[str]) -> Iterator[str]:
+    def _new_offers(self) -> dict[str, set[str]]:
+        """Note and return what the relevant modules offer, where that is more than was known."""
+        grown = {}
+        for stem in self._relevant:
+            known = self._offers.get(stem, set())
+            bound = list(self._names.get(stem, {}).items())
+            names = {name for name, value in bound if name not in known and self._leads_out(value)}
+            for star in self._stars.get(stem, ()):
+                if isinstance(star, OwnModule):
+                    names |= self._offers.get(star.stem, set())
+                elif self.watches(star.target.name):
+                    names.add("*")
+            if not names <= known:
+                grown[stem] = self._offers[stem] = known | names
+                self._offering.update(self._layout.packages_of(stem))
+        return grown
+
+    def _importers_of(self, carried: Mapping[str, set[str]]) -> Iterator[str]:
         """Yield the unread files that import one of these modules, and may use a name that leads out."""
-        carried = {
-            stem: names
-            for stem in stems
-            if (
-                names := {
-                    name for name, value in list(self._names.get(stem, {}).items()) if self._leads_out(value)
-                }
-            )
-        }
         for stem in self._passed_over:
             path = self._paths[stem]
             reachable = {one: names for one, names in carried.items() if self._may_take(path, one, names)}
@@ -147,11 +172,14 @@ class _Code:
                 yield stem
 
     def _may_take(self, path: str, stem: str, names: set[str]) -> bool:
-        """Tell whether the file has the words that it would need to take one of a module's names."""
+        """Tell whether the file has the words that it would need to take a module, or one of its names."""
         file = self._files[path]
+        package, module = posixpath.split(stem)
+        if module in file.imported_words and self._layout.may_reach(path, package):
+            return True  # it may hand the whole module on
         is_inside = path.startswith(f"{stem}/") or stem == "__init__"  # then `from . import` names no module
-        can_name_module = is_inside or posixpath.basename(stem) in file.words
-        return can_name_module and (file.may_import_all or not file.words.isdisjoint(names))
+        can_name_module = is_inside or module in file.words
+        return can_name_module and (file.may_import_all or "*" in names or not file.words.isdisjoint(names))
 
     def _takes(self, path: str, offered: Mapping[str, set[str]]) -> bool:
         """Tell whether the file imports one of the offered names or their module, or cannot be read."""
@@ -160,14 +188,19 @@ class _Code:
         for module, name, *_ in imports:
             for part in [module] if name else prefixes(module):
                 if own := self.find_module(path, part):
-                    is_taken = own.stem in offered and name in ("", "*", *offered[own.stem])
-                    if is_taken or posixpath.join(own.stem, name) in offered:
+                    names = offered.get(own.stem, set())
+                    is_taken = bool(names) and (name in ("", "*") or not names.isdisjoint((name, "*")))
+                    if is_taken or self._layout.submodule(own.stem, name) in offered:
                         return True
+            if name and self._layout.find(path, f"{module}.{name}") in offered:
+                return True
         return False
 
     def _leads_out(self, value: Value) -> bool:
         for one in each(value):
             found = self.follow(one, False) if isinstance(one, OwnName) else one
+            if isinstance(found, OwnModule) and found.stem in self._offering:
+                return True
             found = found.of if isinstance(found, Instance) else found
             reached = found.lineage() if isinstance(found, OwnClass) else each(found)
             if any(isinstance(end, Foreign) and self.watches(end.target.name) for end in reached):

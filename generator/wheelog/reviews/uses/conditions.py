@@ -7,20 +7,11 @@ from functools import reduce
 
 from wheelog.python.expressions import dotted_name
 from wheelog.python.guards import is_for_type_checkers, split_by_python
-from wheelog.reviews.uses.shapes import ALWAYS, NEVER, UNSETTLED, Guard, Handlers, Test, UseTarget
+from wheelog.reviews.uses.shapes import ALWAYS, NEVER, UNSETTLED, Guard, Test, UseTarget
 from wheelog.reviews.uses.values import Flag, Foreign, SignatureOf, Value
 
 ON_DATA, TRUE, FALSE = Flag(ALWAYS, ALWAYS), Flag(ALWAYS, NEVER), Flag(NEVER, ALWAYS)
 ON_ENVIRONMENT = Flag(UNSETTLED, UNSETTLED)
-# What a use raises when it fails, by the name of each exception that a handler may take it as.
-_FAILURES = {
-    "ModuleNotFoundError": {"ModuleNotFoundError"},
-    "ImportError": {"ModuleNotFoundError", "ImportError"},
-    "AttributeError": {"AttributeError"},
-    "TypeError": {"TypeError"},
-    "Exception": {"ModuleNotFoundError", "ImportError", "AttributeError", "TypeError"},
-}
-_FAILURES["BaseException"] = _FAILURES["Exception"]
 _ASKS_THE_ENVIRONMENT = re.compile(
     r"(?i:.*version.*|.*_(available|installed))|signature|getfullargspec|find_spec|"
     r"_*((HAS|HAVE|IS)_[A-Z\d_]+|[A-Z_]+_?V?\d[A-Z\d_]*)"
@@ -98,34 +89,3 @@ class Conditions:
                 return True
         word = getattr(node, "id", getattr(node, "attr", ""))
         return len(word) < 100 and bool(_ASKS_THE_ENVIRONMENT.fullmatch(word))
-
-
-def exception_names(types: list[ast.expr | None]) -> list[str]:
-    listed = [one for named in types for one in (named.elts if isinstance(named, ast.Tuple) else [named])]
-    return [getattr(one, "id", getattr(one, "attr", "")) if one else "BaseException" for one in listed]
-
-
-def failures_taken(names: list[str]) -> frozenset[str]:
-    return frozenset(failure for name in names for failure in _FAILURES.get(name, ()))
-
-
-def takes_only_failures(names: list[str]) -> bool:
-    """Tell whether a handler is there for an import, name or call that may fail, and not for bad data."""
-    return all(name in _FAILURES and "Exception" not in name for name in names)
-
-
-def handlers_within(outer: Handlers, handlers: list[ast.ExceptHandler]) -> Handlers:
-    caught, replaced, taken = set(outer.caught), set(outer.replaced), set[str]()
-    for handler in handlers:
-        failures = failures_taken(exception_names([handler.type])) - taken
-        taken |= failures
-        match handler.body[-1]:
-            case ast.Raise(None):
-                pass
-            case ast.Raise(ast.Name(name)) if name == handler.name:
-                pass
-            case ast.Raise():
-                replaced |= failures
-            case _:
-                caught |= failures
-    return Handlers(frozenset(caught), frozenset(replaced))

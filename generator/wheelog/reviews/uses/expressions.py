@@ -10,7 +10,7 @@ from wheelog.model.pythons import ANY_PYTHON
 from wheelog.python.signatures import arguments_of
 from wheelog.python.stdlib import is_builtin
 from wheelog.reviews.uses.conditions import ON_DATA, Conditions, all_of, negated
-from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, Handlers, How, Use, UseTarget
+from wheelog.reviews.uses.shapes import ALWAYS, Call, Guard, Handlers, How, Use, UseTarget
 from wheelog.reviews.uses.values import (
     Either,
     Flag,
@@ -23,6 +23,7 @@ from wheelog.reviews.uses.values import (
     Value,
     each,
     either,
+    starred,
 )
 
 LONGEST_NAME = 300
@@ -214,13 +215,8 @@ class ExpressionReader:
             for star in self.stars
             if isinstance(star, OwnModule)
         )
-        if value := either(list(own)):
-            return value
-        watched = [
-            star for star in self.stars if isinstance(star, Foreign) and self.code.watches(star.target.name)
-        ]
-        doubt = UNSETTLED if len(self.stars) > 1 else ALWAYS  # another may supply it
-        return either([star.member(name)._replace(guard=star.guard.within(doubt)) for star in watched])
+        found = either(list(own)) or starred(self.stars, name, self.code.watches)
+        return either([_as_bare_name(one) for one in each(found)])
 
     def _followed(self, value: Value, eagerly: bool) -> Value:
         if not isinstance(value, (OwnName, Either)):
@@ -239,6 +235,13 @@ class ExpressionReader:
             return SignatureOf(function.target) if isinstance(function, Foreign) else None
         # Whether it is a class is asked of the releases later.
         return callee.instance() if self.code.watches(callee.target.name) else None
+
+
+def _as_bare_name(value: Value) -> Value:
+    """Mark what only a star import binds: if it is lost, the error is a NameError."""
+    if isinstance(value, Foreign) and value.is_starred:
+        return value._replace(target=value.target._replace(starred=value.target.name))
+    return value
 
 
 def _member(owner: Value, name: str) -> Value:

@@ -1,5 +1,6 @@
 """A Python file that is parsed only if its words allow it to matter."""
 
+import ast
 import re
 import unicodedata
 from collections.abc import Set
@@ -7,11 +8,20 @@ from contextlib import suppress
 from functools import cached_property
 from sys import intern
 
-from wheelog.python.imports import Imported, imports_anywhere
+from wheelog.python.expressions import dotted_name
+from wheelog.python.imports import Imported, imports_anywhere, names_imported, statements_in
+from wheelog.python.inventory import DEFINITIONS
 from wheelog.python.parsing import NotPython, parse, source_text
 
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or code == ord("_") else ord(" ") for code in range(128))
 _STAR_IMPORT = re.compile(r"import[\s\\]*+\*")
+_IMPORTED = re.compile(r"import\b[\s\\]*+(\((?:#.*+|[^)])*+|(?:\\\n|.)*+)")
+
+
+def _words(text: str) -> frozenset[str]:
+    # Only ASCII parts words here, and in a syntax tree nothing else can.
+    spaced = text.encode(errors="replace").translate(_ASCII_GAPS + bytes(range(128, 256)))
+    return frozenset(map(intern, set(spaced.decode().split())))
 
 
 class SourceFile:
@@ -23,13 +33,18 @@ class SourceFile:
             text = unicodedata.normalize("NFKC", self.text())  # as Python does with identifiers
         except NotPython:
             text = source.decode(errors="replace")
-        # Only ASCII parts words here, and in a syntax tree nothing else can.
-        spaced = text.encode(errors="replace").translate(_ASCII_GAPS + bytes(range(128, 256)))
-        self.words = frozenset(map(intern, set(spaced.decode().split())))
+        self.words = _words(text)
+        self.imported_words = _words(" ".join(_IMPORTED.findall(text)))  # those that follow `import`
         self.may_import_all = bool(_STAR_IMPORT.search(text))
 
     def text(self) -> str:
         return source_text(self._source)
+
+    def body(self) -> list[ast.stmt]:
+        """Parse its statements anew. One that cannot be read has none."""
+        with suppress(NotPython, RecursionError):
+            return parse(self.text()).body
+        return []
 
     @cached_property
     def imports(self) -> list[Imported] | None:
@@ -37,6 +52,32 @@ class SourceFile:
         with suppress(NotPython, RecursionError):
             return imports_anywhere(parse(self.text()))
         return None
+
+    def may_define(self, name: str) -> bool:
+        """Tell whether the module binds the name, may serve any name, or cannot be read."""
+        return self.imports is None or name.startswith("__") or bool({name, "*", "__getattr__"} & self._bound)
+
+    @cached_property
+    def _bound(self) -> set[str]:
+        names = set()
+        for node in statements_in(self.body(), enter_definitions=False):
+            if isinstance(node, DEFINITIONS):
+                names.add(node.name)
+            elif not hasattr(node, "body"):
+                names.update(one.bound for one in names_imported(node))
+                variables = (one for one in ast.walk(node) if isinstance(one, ast.Name))
+                names.update(one.id for one in variables if isinstance(one.ctx, ast.Store))
+        return names
+
+    def names_taken_from(self, module: str) -> set[str]:
+        """Return the names that it imports from a module, or reads as attributes of it."""
+        imports = [one for one in self.imports or () if one.module == module]
+        names = {one.name for one in imports} - {"", "*"}
+        if spellings := {one.alias or module for one in imports if not one.name}:
+            nodes = (node for statement in self.body() for node in ast.walk(statement))
+            reads = (one for one in nodes if isinstance(one, ast.Attribute) and isinstance(one.ctx, ast.Load))
+            names.update(one.attr for one in reads if dotted_name(one.value) in spellings)
+        return names
 
     def may_import(self, packages: Set[str]) -> bool:
         """Tell whether it imports one of these top-level names, or mentions one and cannot be read."""

@@ -27,6 +27,7 @@ class UseTarget(NamedTuple):
     later_bases: tuple[str, ...] = ()
     call: Call | None = None
     parameter: str = ""  # one that the signature is asked for
+    starred: str = ""  # the part of the name that a star import must have bound
 
 
 class Test(NamedTuple):
@@ -57,8 +58,9 @@ ALWAYS, NEVER, UNSETTLED = Guard(), Guard(frozenset()), Guard(unsettled=True)
 class Handlers(NamedTuple):
     """The names of the exceptions that the handlers around a line take."""
 
-    caught: frozenset[str] = frozenset()
+    caught: frozenset[str] = frozenset()  # by a handler that falls back
     replaced: frozenset[str] = frozenset()  # by another that the handler raises
+    hidden: frozenset[str] = frozenset()  # by a handler that only reports or swallows it
 
 
 class Use(NamedTuple):

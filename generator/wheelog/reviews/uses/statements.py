@@ -9,7 +9,7 @@ from wheelog.model.pythons import ANY_PYTHON
 from wheelog.python.imports import Imported, names_imported
 from wheelog.python.inventory import Function
 from wheelog.python.signatures import arguments_of
-from wheelog.reviews.uses import conditions, functions
+from wheelog.reviews.uses import conditions, functions, handlers
 from wheelog.reviews.uses.expressions import Code, ExpressionReader
 from wheelog.reviews.uses.shapes import ALWAYS, MOST_TESTS, Guard, Handlers, Use, UseTarget
 from wheelog.reviews.uses.values import Foreign, Instance, OwnClass, OwnName, Value, each, either
@@ -149,21 +149,29 @@ class ModuleReader(ExpressionReader):
             if name == "*":
                 self.stars.append(own)
             elif name:
-                self._bind(imported.bound, OwnName(own.stem, name))
+                self._bind(imported.bound, self._import_own(OwnName(own.stem, name), line))
             else:
                 self._bind(imported.bound, self.code.find_module(self.path, imported.bound_module))
-        elif module.startswith("."):
-            self._bind(imported.bound, None)
+        elif name and (own := self.code.find_module(self.path, f"{module}.{name}")):
+            self._bind(imported.bound, own)  # in a namespace that it shares with a watched package
         else:
             whole = f"{module}.{name}" if name not in ("", "*") else module
             self.record(Foreign(UseTarget(whole, module)), line, "import")
             # If a handler takes over where this import fails, the name is not bound by it.
-            guarded = self.handlers.caught & {"ImportError", "ModuleNotFoundError"}
+            guarded = (self.handlers.caught | self.handlers.hidden) & {"ImportError", "ModuleNotFoundError"}
             worked = conditions.asking(UseTarget(whole, module)).true if guarded else ALWAYS
             if name == "*":
                 self.stars.append(Foreign(UseTarget(whole), whole, self.guard.within(worked)))
             else:
                 self._bind(imported.bound, Foreign(UseTarget(imported.meaning), whole), worked)
+
+    def _import_own(self, name: OwnName, line: int) -> Value:
+        """Return what the import binds. A name that the module has by a star is first used here."""
+        match self.code.follow(name, False):
+            case Foreign(target, module) as found if found.is_starred:
+                self.record(found._replace(target=UseTarget(target.name, module)), line, "import")
+                return found._replace(named_before=target.name)
+        return name
 
     def _branches(self, *branches: tuple[Guard, Sequence[ast.stmt]]) -> None:
         """Read the branches. What follows them runs only after one that does not leave."""
@@ -176,10 +184,13 @@ class ModuleReader(ExpressionReader):
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         outer_handlers, outer_attempts = self.handlers, self.attempts
         attempts: list[UseTarget] = []
-        self.handlers, self.attempts = conditions.handlers_within(outer_handlers, node.handlers), attempts
+        self.handlers, self.attempts = (
+            handlers.handlers_within(outer_handlers, node.body, node.handlers),
+            attempts,
+        )
         self._block(node.body)
         self.handlers, self.attempts = outer_handlers, outer_attempts
-        only_imports = all(map(_is_import_or_flag, node.body))
+        only_imports = handlers.only_imports(node.body)
         outcome = conditions.asking(*dict.fromkeys(attempts))
         if len(attempts) > MOST_TESTS:
             outcome = conditions.ON_ENVIRONMENT
@@ -187,11 +198,11 @@ class ModuleReader(ExpressionReader):
             (outcome.true if only_imports else ALWAYS, node.orelse)
         ]
         for handler in node.handlers:
-            names = conditions.exception_names([handler.type])
+            names = handlers.exception_names([handler.type])
             self.read(handler.type)
             if handler.name:
                 self.scope[handler.name] = None
-            is_fallback = only_imports or (attempts and conditions.takes_only_failures(names))
+            is_fallback = only_imports or (attempts and handlers.takes_only_failures(names))
             branches.append((outcome.false if is_fallback else ALWAYS, handler.body))
         self._branches(*branches)
         self._block(node.finalbody)
@@ -203,8 +214,8 @@ class ModuleReader(ExpressionReader):
             # By custom, a class's __enter__ gives the instance itself.
             self._assign([item.optional_vars] if item.optional_vars else [], manager)
             if isinstance(manager, ast.Call) and _calls(manager, "suppress", "raises", "assertRaises"):
-                taken = conditions.failures_taken(conditions.exception_names([*manager.args]))
-                self.handlers = self.handlers._replace(caught=self.handlers.caught | taken)
+                passing = ast.ExceptHandler(ast.Tuple(manager.args), None, [ast.Pass()])
+                self.handlers = handlers.handlers_within(self.handlers, node.body, [passing])
         self._block(node.body)
         self.handlers = outer
 
@@ -286,11 +297,6 @@ class ModuleReader(ExpressionReader):
 
 def _calls(node: ast.expr, *names: str) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in names
-
-
-def _is_import_or_flag(node: ast.stmt) -> bool:
-    is_flag = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-    return is_flag or isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _as_base(value: Value) -> Value:

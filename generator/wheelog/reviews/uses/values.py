@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wheelog.reviews.uses.shapes import ALWAYS, Call, Guard, UseTarget
+from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, UseTarget
 
 # Bases that add no member which another package could have had.
 _BARE_BASES = {
@@ -24,10 +24,17 @@ class Foreign(NamedTuple):
     named_before: str = ""
     guard: Guard = ALWAYS  # when the name was bound to it
 
+    @property
+    def is_starred(self) -> bool:
+        """Tell whether a star import bound it, so that no line has asked for its last part yet."""
+        return self.target.name.rpartition(".")[0] == self.named_before != ""
+
     def member(self, name: str) -> "Foreign":
         target = self.target
         later = tuple(base and f"{base}.{name}" for base in target.later_bases)
-        return self._replace(target=UseTarget(f"{target.name}.{name}", "", target.instance_of, later))
+        return self._replace(
+            target=UseTarget(f"{target.name}.{name}", "", target.instance_of, later, starred=target.starred)
+        )
 
     def instance(self) -> "Foreign":
         name = self.target.name
@@ -135,6 +142,13 @@ Value = Foreign | OwnModule | OwnName | OwnClass | Forwarder | Instance | Signat
 
 def each(value: Value) -> tuple[Value, ...]:
     return value.values if isinstance(value, Either) else (value,)
+
+
+def starred(stars: list[Foreign | OwnModule], name: str, watches: Callable[[str], bool]) -> Value:
+    """Return what the star imports from watched packages would bind the name to."""
+    watched = [star for star in stars if isinstance(star, Foreign) and watches(star.target.name)]
+    doubt = UNSETTLED if len(stars) > 1 else ALWAYS  # another may supply it
+    return either([star.member(name)._replace(guard=star.guard.within(doubt)) for star in watched])
 
 
 def either(values: list[Value]) -> Value:
