@@ -88,7 +88,11 @@ def _of_failure(use: Use, failure: Outcome, old: Environment) -> Iterator[Conseq
     if failure.raises in use.handlers.caught:
         return
     was = old.state(failure.symbol)
-    why = failure.why if was or old.may_inject(failure.symbol) else "does not exist, and this fallback is now needed"
+    why = (
+        failure.why
+        if was or old.may_inject(failure.symbol)
+        else "does not exist, and this fallback is now needed"
+    )
     if failure.raises in use.handlers.replaced:
         yield Consequence(
             failure.symbol, "unsure", f"{why}; a handler expects that, and raises another error"

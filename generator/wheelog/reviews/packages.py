@@ -158,7 +158,9 @@ def resolve(archive: Archive, names: Iterable[str], pythons: Pythons) -> Resolve
         leads = {name: lead for name in states if (lead := _lead(resolver, name))}
         unstarred = frozenset(name for name in states if _is_unstarred(resolver, name))
         injectable = frozenset(
-            name for name, state in states.items() if not state and _may_inject(resolver, changelog.cache, name)
+            name
+            for name, state in states.items()
+            if not state and _may_inject(resolver, changelog.cache, name)
         )
         return Resolved(states, abstract, leads, unstarred, injectable)
 
