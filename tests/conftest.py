@@ -1,4 +1,5 @@
 import compileall
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,7 +9,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.browser import THRIFTY, Visitor, chromium  # noqa: E402
 from tests.support.index import Index  # noqa: E402
-from tests.support.running import REPOSITORY, Wheelog  # noqa: E402
+from tests.support.running import REPOSITORY, WITHOUT_INSTALLER_SETTINGS, Wheelog  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,6 +22,16 @@ def pytest_configure(config):
     # As pip does on install. With PYTHONDONTWRITEBYTECODE, each command would compile wheelog anew.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(REPOSITORY / "generator", quiet=1)
+
+
+@pytest.fixture(autouse=True)
+def without_this_machine_s_indexes(request, monkeypatch):
+    if not request.node.get_closest_marker("live"):
+        for name, value in WITHOUT_INSTALLER_SETTINGS.items():
+            if value:
+                monkeypatch.setenv(name, value)
+            elif name in os.environ:
+                monkeypatch.delenv(name)
 
 
 @pytest.fixture

@@ -3,15 +3,16 @@ name: Review dependency upgrades
 on:
   pull_request:
     paths:
-      - uv.lock
-      - poetry.lock
-      - pdm.lock
-      - Pipfile.lock
-      - pylock.toml
-      - pylock.*.toml
-      - "*requirements*.txt"
-      - requirements*.lock
-      - requirements/*.txt
+      - "**/uv.lock"
+      - "**/poetry.lock"
+      - "**/pdm.lock"
+      - "**/Pipfile.lock"
+      - "**/pylock.toml"
+      - "**/pylock.*.toml"
+      - "**/*requirements*.txt"
+      - "**/requirements*.lock"
+      - "**/requirements/*.txt"
+      - "**/*constraints*.txt"
 
 # Summaries, annotations and artifacts need no more, so this also runs for forks and for Dependabot.
 permissions:
@@ -45,7 +46,7 @@ jobs:
           WHEELOG_INDEX_PASSWORD: ${{ secrets.WHEELOG_INDEX_PASSWORD }}
 {% endif %}
 {% endmacro %}
-{% set review = "wheelog review --base HEAD^1 --source ." ~ (' --index-url "$INDEX_URL"' if index_url else "") %}
+{% set review = "wheelog review --base HEAD^1" ~ (' --index-url "$INDEX_URL"' if index_url else "") %}
       - name: Write the summary and the site
 << environment() >>        run: |
           << review >> --format markdown --max-chars 250000 \

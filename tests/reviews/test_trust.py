@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import pytest
 
-from tests.support.archives import wheel
+from tests.support.archives import sdist, wheel
 from tests.support.index import Index
 from tests.support.upgrades import NEW, review, small_upgrade, uv_lock, write_files
 
@@ -129,3 +129,29 @@ def test_nothing_of_a_release_or_the_project_runs(reviewed, dist, index, tmp_pat
     write_files(tmp_path / "project", {"setup.py": code, "conftest.py": code})
     assert reviewed("lib==1.0", "lib==2.0")["searched"]["own_files"] == 2
     assert not (tmp_path / "ran").exists()
+
+
+def pylock(version, file, hash):
+    wheels = f'wheels = [{{ name = "{file}", hashes = {{ sha256 = "{hash[7:]}" }} }}]'
+    return f'lock-version = "1.0"\n[[packages]]\nname = "lib"\nversion = "{version}"\n{wheels}'
+
+
+def test_a_lock_may_spell_a_file_s_name_otherwise(reviewed, dist, index):
+    small_upgrade(dist)
+    file = (dist / "lib-2.0-py3-none-any.whl").rename(dist / "Lib-2.0-py3-none-any.whl")
+    source = sdist(dist, "2.0", {"lib.py": NEW}, name="lib")
+    lock = pylock("2.0", file.name.lower(), digest(file))
+    reviewed("lib==1.0", f'{lock}\nsdist = {{ name = "{source.name}", hash = "{digest(source)}" }}')
+    assert file.name in index.downloads and source.name not in index.downloads
+
+
+def test_a_file_that_the_lock_does_not_list_is_called_so(tmp_path, dist):
+    small_upgrade(dist)
+    result = review(tmp_path, "lib==1.0", pylock("2.0", "lib-2.0-cp312-abi3-win32.whl", "sha256:" + "a" * 64))
+    assert "lib-2.0-py3-none-any.whl is not listed in the lock" in result.not_reviewed[0].reason
+
+
+def test_an_index_of_uv_counts_as_configured(reviewed, other, monkeypatch):
+    monkeypatch.setenv("UV_INDEX", f"ours={other.url}")
+    result = reviewed(*(locked_to(other, version, "uv") for version in ("1.0", "2.0")))
+    assert (result["not_reviewed"], len(other.downloads)) == ((), 2)

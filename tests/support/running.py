@@ -18,6 +18,14 @@ from wheelog.wording import headline
 
 REPOSITORY = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
+# What keeps the indexes of this machine's pip and uv out of a test. An empty value stands for none.
+WITHOUT_INSTALLER_SETTINGS = {"PIP_CONFIG_FILE": os.devnull, "UV_NO_CONFIG": "1"} | dict.fromkeys(
+    (
+        *("PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_CONFIG_FILE"),
+        *("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL"),
+    ),
+    "",
+)
 
 
 class Wheelog:
@@ -30,7 +38,9 @@ class Wheelog:
         if not live:
             # Port 9 on loopback: a test that forgets to name its source fails, and reaches no real index.
             self.env = {
-                name: value for name, value in self.env.items() if not name.lower().endswith("_proxy")
+                name: value
+                for name, value in (self.env | WITHOUT_INSTALLER_SETTINGS).items()
+                if value and not name.lower().endswith("_proxy")
             }
             self.env["PIP_INDEX_URL"] = "http://127.0.0.1:9/simple/"
 

@@ -146,7 +146,7 @@ def _log(parser: ArgumentParser) -> None:
 def _review(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("locks", nargs="*", type=Path, metavar="OLD NEW", help="two lock files; with --base, one or none")
-    add("--base", metavar="REF", help="compare the working copy's lock file with the one at this git ref")
+    add("--base", metavar="REF", help="compare each changed lock file with the one at this git ref")
     add("--source", type=Path, metavar="DIR", help="your own code (default: the new lock file's folder)")
     add("--out", type=Path, metavar="DIR", help="also build a site of the report, with each upgrade's diffs")
     _output(parser, "text", "markdown", "json", "github")

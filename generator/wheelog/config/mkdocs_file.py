@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
+from wheelog.config.files import ReadFile, read_if_present
 from wheelog.model.errors import WheelogError
 
 
@@ -25,9 +26,13 @@ _Loader.add_constructor("!ENV", construct_env_tag)
 _Loader.add_multi_constructor("", lambda _, tag, node: tag + (node.value if node.id == "scalar" else ""))
 
 
-def read_mkdocs_file(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+def read_mkdocs_file(
+    path: Path, read: ReadFile = read_if_present, children: tuple[Path, ...] = ()
+) -> dict[str, Any]:
+    if (content := read(path)) is None:
+        raise WheelogError(f"cannot read the settings: there is no file {path}. Check its path.")
     try:
-        data = yaml.load(path.read_bytes(), _Loader) or {}
+        data = yaml.load(content, _Loader) or {}
     except yaml.YAMLError as error:
         # Not the error's own text, which quotes a line that may hold a password.
         mark = getattr(error, "problem_mark", None)
@@ -41,7 +46,7 @@ def read_mkdocs_file(path: Path, children: tuple[Path, ...] = ()) -> dict[str, A
     if parent := data.pop("INHERIT", None):
         if path.resolve() in children:
             raise WheelogError(f"{path} inherits from itself. Correct INHERIT.")
-        return _merged(read_mkdocs_file(path.parent / str(parent), (*children, path.resolve())), data)
+        return _merged(read_mkdocs_file(path.parent / str(parent), read, (*children, path.resolve())), data)
     return data
 
 

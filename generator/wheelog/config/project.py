@@ -3,18 +3,21 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from packaging.utils import InvalidName, canonicalize_name
 
+from wheelog.config.files import ReadFile, read_if_present
+from wheelog.config.installers import InstallerIndex, installer_indexes
 from wheelog.config.settings import OPTIONS, Settings
 from wheelog.model.addresses import origin, without_credentials
 from wheelog.model.errors import UsageError, WheelogError, did_you_mean
 
 Values = dict[str, Any]
+CONFIG_NAMES = "mkdocs.yml", "mkdocs.yaml"
 _WHERE = "extra.wheelog"
 _SOURCES = {"index_url", "find_links"}
 
@@ -26,6 +29,7 @@ class Project:
     from_settings: bool  # the packages are those of mkdocs.yml, not of the command line
     config_file: Path | None  # set only if it has wheelog's settings
     mkdocs: Mapping[str, Any]
+    indexes: Sequence[InstallerIndex] = field(default=(), repr=False)  # an address may hold a password
 
     @property
     def docs_dir(self) -> Path:
@@ -51,13 +55,19 @@ def package_name(typed: str) -> str:
 
 
 def load_project(
-    config_file: Path | None, names: Sequence[str], requirement_files: Sequence[Path], flags: Values
+    config_file: Path | None,
+    names: Sequence[str],
+    requirement_files: Sequence[Path],
+    flags: Values,
+    read_base: ReadFile | None = None,
 ) -> Project:
     """Return the packages and their settings, from the flags, requirement files and mkdocs.yml.
 
     Without `config_file`, mkdocs.yml in the current folder is used if it has wheelog's settings.
+    A review passes `read_base`, through which every file is read that the user has not named.
     """
-    path, mkdocs, section = _read_config(config_file)
+    read = read_base or read_if_present
+    path, mkdocs, section = _read_config(config_file, read_if_present if config_file else read)
     folder = path.parent if path else Path()
     try:
         own = dict(_package_entries(section.pop("packages", None), folder))
@@ -66,7 +76,7 @@ def load_project(
     except WheelogError as error:
         raise WheelogError(f"{path}: {error}") from None
 
-    from_settings = not (names or requirement_files)
+    from_settings = not (names or requirement_files or read_base)
     wanted = list(own if from_settings else map(package_name, names))
     has_source = bool((shared | flags).keys() & _SOURCES)
     source: Values = {}
@@ -79,21 +89,24 @@ def load_project(
         wanted += map(package_name, requirements.names)
         if not has_source:
             source = _parse_values(requirements.source(), folder, "the requirements file")
-    if not (has_source or source) and (url := os.getenv("PIP_INDEX_URL")):
-        source = _parse_values({"index_url": url}, folder, "PIP_INDEX_URL")
+    is_local = flags.get("find_links") or ("index_url" in flags and not flags["index_url"])
+    indexes = [] if is_local else installer_indexes(read)
+    if not (has_source or source) and (main := next((one for one in indexes if one.is_main), None)):
+        source = _parse_values({"index_url": main.url}, folder, main.where)
     shared |= source
     main_index = (shared | flags).get("index_url")
-    packages = {name: _settings([shared, own.get(name, {}), flags], main_index) for name in wanted}
-    return Project(_settings([shared, flags], main_index), packages, from_settings, path, mkdocs)
+    packages = {name: _settings([shared, own.get(name, {}), flags], main_index, indexes) for name in wanted}
+    settings = _settings([shared, flags], main_index, indexes)
+    return Project(settings, packages, from_settings, path, mkdocs, indexes)
 
 
-def _read_config(config_file: Path | None) -> tuple[Path | None, Values, Values]:
-    path = config_file or next(filter(Path.is_file, map(Path, ("mkdocs.yml", "mkdocs.yaml"))), None)
+def _read_config(config_file: Path | None, read: ReadFile) -> tuple[Path | None, Values, Values]:
+    path = config_file or next((one for one in map(Path, CONFIG_NAMES) if read(one) is not None), None)
     if not path:
         return None, {}, {}
     from wheelog.config.mkdocs_file import read_mkdocs_file  # YAML is slow to import
 
-    mkdocs = read_mkdocs_file(path)
+    mkdocs = read_mkdocs_file(path, read)
     if "wheelog" in mkdocs:
         raise WheelogError(f"{path}: `wheelog:` belongs below `extra:`. Indent it there.")
     extra = mkdocs.get("extra")
@@ -168,25 +181,27 @@ def _anchored(value: object, folder: Path) -> object:
     return folder / value if isinstance(value, Path) else value
 
 
-def _settings(layers: Sequence[Values], main_index: str | None) -> Settings:
+def _settings(
+    layers: Sequence[Values], main_index: str | None, indexes: Sequence[InstallerIndex]
+) -> Settings:
     values: Values = {}
     for layer in layers:
         if layer.keys() & _SOURCES:
             values |= {"index_url": None, "find_links": ()}
         values |= layer
     if url := values.get("index_url"):
-        values["index_url"] = _with_credentials(url, main_index)
+        values["index_url"] = _with_credentials(url, main_index, indexes)
     return Settings(**values)
 
 
-def _with_credentials(url: str, main_index: str | None) -> str:
+def _with_credentials(url: str, main_index: str | None, indexes: Sequence[InstallerIndex]) -> str:
     """Add the environment's credentials to an index's URL, but only those that belong to its origin."""
     if without_credentials(url) != url:
         return url
     user, password = (os.getenv(f"WHEELOG_INDEX_{part}", "") for part in ("USERNAME", "PASSWORD"))
     if (user or password) and main_index and origin(main_index) == origin(url):
         return url.replace("://", f"://{quote(user, safe='')}:{quote(password, safe='')}@", 1)
-    for other in filter(None, (main_index, os.getenv("PIP_INDEX_URL"))):
+    for other in filter(None, (main_index, *(one.url for one in indexes))):
         if (login := re.search(r"://[^/]*@", other)) and origin(other) == origin(url):
             return url.replace("://", login[0], 1)
     return url

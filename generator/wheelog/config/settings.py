@@ -148,7 +148,7 @@ def _option(default: T, group: Group, reader: Callable[[str], object], metavar: 
 @dataclass(frozen=True)
 class Settings:
     index_url: str | None = _option(None, "source", _url, "URL",
-        "Simple API index to read; without it PIP_INDEX_URL, else PyPI")
+        "Simple API index to read; without it the index of pip or uv, else PyPI")
     find_links: tuple[Path, ...] = _option((), "source", lambda text: (_path(text),), "DIR",
         "folder of archives to read in place of an index; give it again for more folders")
     cache_dir: Path | None = _option(None, "source", _path, "DIR",

@@ -1,6 +1,6 @@
 """The whole review, top to bottom: plan, fetch, compare and search, resolve, judge."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -8,17 +8,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wheelog.compare.releases import is_ignored
-from wheelog.config.project import load_project
+from wheelog.config.project import Project, load_project
 from wheelog.config.settings import Settings
 from wheelog.model.api import CATEGORIES
 from wheelog.model.errors import UsageError
 from wheelog.model.findings import KINDS
 from wheelog.reviews import packages
+from wheelog.reviews.base_settings import load_base_project
 from wheelog.reviews.changes import list_changes
 from wheelog.reviews.installations import Swap, find_impacts, installations, pythons_with, questions
 from wheelog.reviews.leads import follow_leads
+from wheelog.reviews.locks.git import Revision
+from wheelog.reviews.locks.markers import SYSTEMS, System, system_of
 from wheelog.reviews.locks.pins import Lock, Pin
-from wheelog.reviews.locks.revisions import Locks, read_locks
+from wheelog.reviews.locks.revisions import Locks, changed_locks, given_locks
+from wheelog.reviews.merging import merged_review
 from wheelog.reviews.own_code import search_own_code
 from wheelog.reviews.packages import Archive, Compared
 from wheelog.reviews.plan import Plan, Upgrade, plan_review
@@ -43,35 +47,62 @@ def examine(
     config_file: Path | None,
     flags: dict[str, Any],
 ) -> Examined:
-    """Review the change between two lock files, or between one and its version at the git ref `base`.
-
-    `for_site` also prepares what only a site shows, while each package is at hand.
-    """
+    """Review the change between two lock files, or that of each lock since the git ref `base`."""
     if source and not source.is_dir():
         raise UsageError(f"{source} is not a folder. --source takes the folder of your own code.")
-    locks = read_locks(files, base, source or Path())
+    if len(files) not in ((2,) if base is None else (0, 1)):
+        raise UsageError("give two lock files, OLD NEW; or --base REF, with at most one.")
+    if base is None:
+        revision, chosen = None, given_locks(files[0], files[1], source)
+    else:
+        revision = Revision(base, files[0].parent if files else source or Path())
+        chosen = changed_locks(revision, next(iter(files), None), source)
+    pins = (pin for locks in chosen.pairs for pin in (*locks.old.pins, *locks.new.pins))
+    names = sorted({pin.name for pin in pins if pin.kind == "index"})
+    if revision:
+        project = load_base_project(revision, config_file, names, flags)
+    else:
+        project = load_project(config_file, names, [], flags)
+
+    parts = [part for locks in chosen.pairs for part in _examine_locks(locks, project)]
+    review = merged_review([part.review for part in parts])
+    review = replace(
+        review,
+        same=review.same and not chosen.hides_changes,
+        not_reviewed=(*chosen.not_reviewed, *review.not_reviewed),
+    )
+    ignore = {name: one.ignore for name, one in project.packages.items()}
+    return Examined(
+        _ordered(review, lambda name: ignore.get(name, project.settings.ignore)),
+        project.settings,
+        tuple(dict.fromkeys(swap for part in parts for swap in part.compared)),
+    )
+
+
+def _examine_locks(locks: Locks, project: Project) -> Iterator[Examined]:
+    """Yield the review for the configured platform, and one for each system with upgrades of its own."""
     plan = plan_review(locks.old, locks.new)
-    names = sorted({pin.name for lock in (locks.old, locks.new) for pin in lock.pins if pin.kind == "index"})
-    project = load_project(config_file, names, [], flags)
-    source = source or locks.path.parent
     review = Review(
         locks.old_label,
         locks.path.as_posix(),
         plan.same,
         findings=tuple(plan.findings),
         not_reviewed=tuple(plan.not_reviewed),
-        searched=Searched(source.as_posix(), platform=project.settings.platform),
+        searched=Searched(locks.source.as_posix(), platform=project.settings.platform),
     )
-    examined = Examined(review, project.settings)
-    if plan.upgrades:
+    yield Examined(review, project.settings)
+    home = system_of(project.settings.platform)
+    for system in sorted(SYSTEMS, key=lambda system: system != home):
+        if not (upgrades := [one for one in plan.upgrades if system in one.judged_on(home)]):
+            continue
         # Packages run side by side, so each gets one job. `ignore` is applied once, at the end.
         settings = {name: replace(one, jobs=1, ignore=()) for name, one in project.packages.items()}
-        with closing(Tasks(project.settings)) as tasks:
-            examined = _examine_upgrades(examined, locks, plan, settings, tasks)
-    ignore = {name: one.ignore for name, one in project.packages.items()}
-    return examined._replace(
-        review=_ordered(examined.review, lambda name: ignore.get(name, project.settings.ignore))
-    )
+        begun = Examined(review, project.settings)
+        if system != home:
+            settings |= {one.name: replace(settings[one.name], platform=system.platform) for one in upgrades}
+            begun = Examined(review, replace(project.settings, platform=system.platform))
+        with closing(Tasks(project.settings, project.indexes)) as tasks:
+            yield _examine_upgrades(begun, locks, plan._replace(upgrades=upgrades), settings, tasks)
 
 
 def _examine_upgrades(
@@ -80,6 +111,9 @@ def _examine_upgrades(
     """Fill in the review `begun` with the planned upgrades' changes, impacts and findings."""
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
+    system = system_of(begun.settings.platform)
+    if is_abroad := system != system_of(review.searched.platform):
+        archives = {pin: _as_run_on(system, archive) for pin, archive in archives.items()}
     swaps = {
         upgrade: Swap(*(archives[pin] if pin else None for pin in upgrade))
         for upgrade in plan.upgrades
@@ -90,7 +124,7 @@ def _examine_upgrades(
     compared, usages = _compare_and_search(list(swaps.values()), users, source, begun.settings, tasks)
 
     uses = {user: usage.uses for user, usage in usages.items()}
-    installed = installations(lock, swaps, archives)
+    installed = installations(lock, swaps, archives, system)
     asked = questions(installed, uses)
     resolving = {
         one: (one.package, partial(packages.resolve, one, names, pythons_with(one, installed)))
@@ -108,8 +142,8 @@ def _examine_upgrades(
         pin.name for pin in lock.pins if pin not in archives and pin.name not in earlier and pin.kind != "own"
     }
     impacts = [
-        impact
-        for one in installations(lock, judged, archives)
+        replace(impact, message=f"{impact.message}, on {system.name}") if is_abroad else impact
+        for one in installations(lock, judged, archives, system)
         for impact in find_impacts(one, uses, answers, unread)
     ]
 
@@ -136,6 +170,10 @@ def _examine_upgrades(
         ),
     )
     return Examined(review, begun.settings, tuple(compared))
+
+
+def _as_run_on(system: System, archive: Archive) -> Archive:
+    return replace(archive, settings=replace(archive.settings, platform=system.platform))
 
 
 def _fetch(

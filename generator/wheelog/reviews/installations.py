@@ -12,6 +12,7 @@ from wheelog.model.pythons import ANY_PYTHON, Pythons
 from wheelog.python.standard_modules import standard_modules
 from wheelog.reviews.environments import Answers, Environment, names_behind
 from wheelog.reviews.impacts import Consequence, judge_use
+from wheelog.reviews.locks.markers import System
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import Upgrade
@@ -75,24 +76,56 @@ class Installation(NamedTuple):
 
 
 def installations(
-    lock: Lock, swaps: Mapping[Upgrade, Swap], archives: Mapping[Pin, Archive]
+    lock: Lock, swaps: Mapping[Upgrade, Swap], archives: Mapping[Pin, Archive], system: System
 ) -> list[Installation]:
-    """List the distinct installations of the new lock in which something is upgraded."""
-    pins = [pin for pin in lock.pins if pin in archives]
+    """List the distinct installations of the new lock on a system, in which something is upgraded."""
+    pins = _pythons_of_pins([pin for pin in lock.pins if pin in archives], swaps, system)
     allowed = lock.pythons or ANY_PYTHON
     # A lock may not say which Pythons it is for, but none that one of its packages refuses.
-    possible = {m for m in allowed if all(m in archives[pin].pythons for pin in pins if m in pin.pythons)}
+    possible = lock.pythons or {
+        m for m in allowed if all(m in archives[pin].pythons for pin, minors in pins.items() if m in minors)
+    }
+
+    def installed_for(archive: Archive, minors: Pythons) -> Pythons:
+        # A lock may leave it to Requires-Python to keep a backport away. uv ignores its upper limit.
+        accepted = (
+            range(min(archive.pythons), max(ANY_PYTHON) + 1) if lock.format == "uv" else archive.pythons
+        )
+        return (minors & allowed).intersection(accepted) or minors
+
+    pins = {pin: installed_for(archives[pin], minors) for pin, minors in pins.items()}
+    moving = {
+        upgrade: installed_for(swap.archives[-1], frozenset(m for one, m in upgrade.targets if one == system))
+        for upgrade, swap in swaps.items()
+    }
     found: dict[tuple[tuple[Swap, ...], tuple[Archive, ...]], set[int]] = {}
     for minor in sorted(possible or allowed):
-        active = (upgrade for upgrade in swaps if minor in upgrade.pythons)
+        active = (upgrade for upgrade in swaps if minor in moving[upgrade])
         choices = {name: list(same) for name, same in groupby(active, lambda upgrade: upgrade.name)}
-        others = tuple(archives[pin] for pin in pins if minor in pin.pythons and pin.name not in choices)
-        # Versions that markers keep apart by anything but Python take turns.
+        others = tuple(archives[pin] for pin in pins if minor in pins[pin] and pin.name not in choices)
+        # Versions that markers keep apart by anything but system and Python take turns.
         for turn in range(max(map(len, choices.values()), default=0)):
             chosen = tuple(swaps[same[min(turn, len(same) - 1)]] for same in choices.values())
             found.setdefault((chosen, others), set()).add(minor)
     guessed = frozenset(() if lock.pythons else possible or allowed)
     return [Installation(frozenset(minors), *content, guessed) for content, minors in found.items()]
+
+
+def _pythons_of_pins(
+    pins: Sequence[Pin], upgrades: Collection[Upgrade], system: System
+) -> dict[Pin, Pythons]:
+    """Map each pin to its Pythons on the system.
+
+    A package that only other systems install counts too, where the same upgrades meet it there.
+    """
+    present = {pin.name for pin in pins if pin.pythons_on(system)}
+    upgraded = frozenset().union(*(upgrade.targets for upgrade in upgrades if upgrade.old))
+    return {
+        pin: pin.pythons_on(system)
+        if pin.name in present
+        else frozenset(m for _, m in pin.targets & upgraded)
+        for pin in pins
+    }
 
 
 def pythons_with(archive: Archive, installed: Sequence[Installation]) -> Pythons:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wheelog.model.pythons import ANY_PYTHON, Pythons
 from wheelog.model.text import count
+from wheelog.reviews.locks.markers import ANY_TARGET, System, Targets
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.results import NotReviewed, PackageFinding
 from wheelog.sources.versions import comparable, same_version
@@ -32,9 +32,14 @@ class Upgrade(NamedTuple):
         return [pin for pin in self if pin]
 
     @property
-    def pythons(self) -> Pythons:
-        """Return the Python versions for which the new pin replaces the old one."""
-        return ANY_PYTHON.intersection(*(pin.pythons for pin in self.pins))
+    def targets(self) -> Targets:
+        """Return the systems and Pythons on which the new pin replaces the old one."""
+        return ANY_TARGET.intersection(*(pin.targets for pin in self.pins))
+
+    def judged_on(self, home: System) -> set[System]:
+        """Return the configured system or, if the upgrade passes that by, the systems that it concerns."""
+        systems = {system for system, _ in self.targets}
+        return systems if self.old and systems and home not in systems else {home}
 
 
 class Plan(NamedTuple):
@@ -64,7 +69,7 @@ def plan_review(old: Lock, new: Lock) -> Plan:
             not_reviewed.append(NotReviewed(name, _why_not(before, after, changed)))
         released_before, released = ([pin for pin in pins if pin.kind == "index"] for pins in (before, after))
         if released or not after:  # one that moves to a repository is not removed
-            upgrades += _pair(released_before, released)
+            upgrades += _pair(released_before, released) + _shifted(released_before, released)
         for was, pin in ((was, pin) for pin in released for was in released_before if _same(was, pin)):
             if replaced := _replaced_hash(was, pin):
                 findings.append(PackageFinding(name, pin.version, "changed-hash", None, 0, replaced))
@@ -81,16 +86,28 @@ def _pair(before: Sequence[Pin], after: Sequence[Pin]) -> list[Upgrade]:
         sorted((pin for pin in pins if not any(_same(pin, other) for other in others)), key=_order)
         for pins, others in ((before, after), (after, before))
     )
-    if len(gone) == len(come) and all(old.pythons & new.pythons for old, new in zip(gone, come, strict=True)):
+    if len(gone) == len(come) and all(old.targets & new.targets for old, new in zip(gone, come, strict=True)):
         return list(map(Upgrade, gone, come))
     upgrades = [Upgrade(_nearest(pin, gone) or _nearest(pin, before), pin) for pin in come]
     paired = {upgrade.old for upgrade in upgrades}
     return upgrades + [Upgrade(pin, _nearest(pin, after)) for pin in gone if pin not in paired]
 
 
+def _shifted(before: Sequence[Pin], after: Sequence[Pin]) -> list[Upgrade]:
+    """Pair versions that both stay in the lock, where one takes over some targets of the other."""
+    staying = [(was, pin) for was in before for pin in after if _same(was, pin)]
+    return [
+        Upgrade(loser_was, winner)
+        for loser_was, loser in staying
+        for winner_was, winner in staying
+        if not _same(loser, winner)
+        and (loser_was.targets - loser.targets) & (winner.targets - winner_was.targets)
+    ]
+
+
 def _nearest(pin: Pin, others: Sequence[Pin]) -> Pin | None:
-    """Return the next lower pin, or else the lowest, among those that share a Python with this one."""
-    shared = sorted((other for other in others if other.pythons & pin.pythons), key=_order)
+    """Return the next lower pin, or else the lowest, among those that share a target with this one."""
+    shared = sorted((other for other in others if other.targets & pin.targets), key=_order)
     lower = [other for other in shared if _order(other) < _order(pin)]
     return lower[-1] if lower else next(iter(shared), None)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from wheelog.config.installers import InstallerIndex
 from wheelog.config.settings import Settings
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
@@ -29,7 +30,8 @@ class _Failure(NamedTuple):
 class Tasks:
     """Runs a review's tasks, and collects those that fail in `failures`."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, indexes: Sequence[InstallerIndex]) -> None:
+        self._indexes = indexes
         self.failures: list[NotReviewed] = []
         self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
 
@@ -49,7 +51,7 @@ class Tasks:
 
         def fetch_package(name: str) -> list[Archive | _Failure]:
             def fetch_pin(pin: Pin) -> Archive:
-                return packages.fetch(pin, settings_for(locked[name], settings[name]))
+                return packages.fetch(pin, settings_for(locked[name], settings[name], self._indexes))
 
             return [_attempt((), (name, partial(fetch_pin, pin))) for pin in wanted[name]]
 

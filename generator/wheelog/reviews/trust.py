@@ -1,12 +1,13 @@
 """Fetching what an untrusted lock names. It may only choose a configured index, and the bytes to accept."""
 
 import hashlib
-import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from wheelog.changelog import Changelog
+from wheelog.config.installers import InstallerIndex
 from wheelog.config.settings import OPTIONS, Settings
 from wheelog.model.errors import WheelogError
 from wheelog.model.releases import Artifact, Release
@@ -17,7 +18,7 @@ from wheelog.sources.selection import choose_releases
 from wheelog.sources.versions import same_version
 
 
-def settings_for(pins: Sequence[Pin], settings: Settings) -> Settings:
+def settings_for(pins: Sequence[Pin], settings: Settings, indexes: Sequence[InstallerIndex]) -> Settings:
     """Return the settings with which to fetch a name, given its pins in both locks.
 
     A name that is locked to a private index is asked of that index alone, and only if it is configured.
@@ -25,23 +26,23 @@ def settings_for(pins: Sequence[Pin], settings: Settings) -> Settings:
     private = [pin.source for pin in pins if pin.source and pin.kind in ("index", "unpinned")]
     if settings.find_links or not private:
         return settings
-    configured = [settings.index_url or "", *os.getenv("PIP_EXTRA_INDEX_URL", "").split()]
+    configured = [InstallerIndex(settings.index_url or "", "index_url", True), *indexes]
     for source in reversed(private):
-        for url in configured:
+        for url, where, _ in configured:
             # Some locks name only the host.
             if url and f"{address(url).lower()}/".startswith(f"{source.lower()}/"):
-                return replace(settings, index_url=_checked(url))
+                return replace(settings, index_url=_checked(url, where))
     fix = "--index-url or PIP_EXTRA_INDEX_URL" if "://" in private[-1] else "--find-links"
     raise WheelogError(
         f"it is locked to {private[-1]}, which you have not configured. If you trust it, name it in {fix}."
     )
 
 
-def _checked(url: str) -> str:
+def _checked(url: str, where: str) -> str:
     try:
         return str(OPTIONS["index_url"].parse(url))
     except ValueError as error:
-        raise WheelogError(f"PIP_EXTRA_INDEX_URL: {error}.") from None
+        raise WheelogError(f"{where}: {error}.") from None
 
 
 def fetch_locked(changelog: Changelog, pin: Pin) -> tuple[Release, Path]:
@@ -49,9 +50,9 @@ def fetch_locked(changelog: Changelog, pin: Pin) -> tuple[Release, Path]:
     listed = [artifact for artifact in changelog.artifacts if same_version(artifact.version, pin.version)]
     if not listed:
         raise WheelogError(f"the source has no release {pin.version}. Check the version and the index.")
-    names = {file for file, _ in pin.hashes}
+    names = {_folded(file) for file, _ in pin.hashes}
     # A lock that names its files leaves no choice: one of them with other content is an error.
-    allowed = [one for one in listed if one.filename in names] or [
+    allowed = [one for one in listed if _folded(one.filename) in names] or [
         one for one in listed if _may_match(one, pin)
     ]
     release = _choose(allowed or listed, changelog.settings)
@@ -63,9 +64,19 @@ def fetch_locked(changelog: Changelog, pin: Pin) -> tuple[Release, Path]:
             raise file
         if _matches(file, pin):
             return release, file
+    if names and "" not in names and _folded(release.artifact.filename) not in names:
+        raise WheelogError(
+            f"{release.artifact.filename} is not listed in the lock, and the source has no file that is. "
+            "Add one of those, or lock again."
+        )
     raise WheelogError(
         f"{release.artifact.filename} does not match the lock's hashes. Find out why before installing it."
     )
+
+
+def _folded(filename: str) -> str:
+    """Return one spelling of a file's name: a lock may normalise the project's name in it."""
+    return re.sub(r"[-_.]+", "-", filename.lower())
 
 
 def _choose(files: Sequence[Artifact], settings: Settings) -> Release:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.support.upgrades import uv_lock, write_files
 from wheelog.model.errors import WheelogError
 from wheelog.reviews.locks.reading import read_lock
-from wheelog.reviews.locks.revisions import read_locks
+from wheelog.reviews.locks.revisions import given_locks
 
 HASH = "sha256:" + "a" * 64
 FILES = f'[{{ file = "x.whl", hash = "{HASH}" }}]'
@@ -124,8 +124,15 @@ def test_only_files_of_the_project_can_be_included(tmp_path, monkeypatch):
         "../up.txt": "c==1",
     }
     monkeypatch.chdir(project := write_files(tmp_path / "project", files))
-    assert [pin.name for pin in read_locks([project / "dev.txt"] * 2, None, project).new.pins] == ["a", "b"]
+    assert [pin.name for pin in given_locks(*[project / "dev.txt"] * 2, None).pairs[0].new.pins] == ["a", "b"]
     for name in (".env", "../up.txt"):
         (project / "bad.txt").write_text(f"-r {name}\nb==1")
         with pytest.raises(WheelogError, match="not a file of this project"):
-            read_locks([project / "bad.txt"] * 2, None, project)
+            given_locks(*[project / "bad.txt"] * 2, None)
+
+
+def test_toml_is_utf_8_in_an_ascii_locale(wheelog):
+    lock = LOCKS["poetry"].replace('version = "1.0"', 'version = "1.0"\ndescription = "café"')
+    write_files(wheelog.folder, {"poetry.lock": lock})
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert wheelog.json("review", "poetry.lock", "poetry.lock", env=env, close_fds=True)["same"]

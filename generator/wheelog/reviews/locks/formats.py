@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from posixpath import basename
 from typing import Any
@@ -11,8 +12,9 @@ from msgspec import Struct, convert, field
 from packaging.utils import canonicalize_name
 
 from wheelog.model.addresses import origin
-from wheelog.model.pythons import pythons_of_range
+from wheelog.model.pythons import pythons_of_poetry_range, pythons_of_range
 from wheelog.reviews.locks.declared import pdm_sources
+from wheelog.reviews.locks.markers import Targets, targets_of
 from wheelog.reviews.locks.pins import Beside, Kind, Lock, Pin, address, make_pin, merged
 
 Table = dict[str, Any]
@@ -47,6 +49,8 @@ def _host(*files: _File | None) -> str:
 
 class _Edge(Struct):
     name: str = ""
+    version: str = ""  # where the name is locked at several
+    marker: str = ""
 
 
 class _UvPackage(Struct, rename="kebab"):
@@ -59,6 +63,10 @@ class _UvPackage(Struct, rename="kebab"):
     dev_dependencies: dict[str, list[_Edge]] = field(default_factory=dict)
     sdist: _File | None = None
     wheels: tuple[_File, ...] = ()
+
+    def edges(self) -> list[_Edge]:
+        groups = self.dependencies, *self.optional_dependencies.values(), *self.dev_dependencies.values()
+        return [edge for group in groups for edge in group]
 
 
 class _UvManifest(Struct, rename="kebab"):
@@ -80,17 +88,37 @@ def read_uv(data: Table, _: Beside) -> Lock:
     for entry in lock.package:
         key, source = next(iter(entry.source.items()), ("registry", ""))
         kind = kinds.get(key, "own" if source == "." or entry.name in lock.manifest.members else "path")
-        groups = entry.dependencies, *entry.optional_dependencies.values(), *entry.dev_dependencies.values()
         version = source.partition("#")[2] if kind == "git" else entry.version
-        hashes, requires = (
-            _hashes(entry.sdist, *entry.wheels),
-            [edge.name for group in groups for edge in group],
-        )
+        hashes, requires = _hashes(entry.sdist, *entry.wheels), [edge.name for edge in entry.edges()]
         pins.append(make_pin(entry.name, version, kind, source, hashes, requires, entry.resolution_markers))
-    asked = lock.manifest.requirements, *lock.manifest.dependency_groups.values()
-    direct = {edge.name for group in asked for edge in group}
+    groups = lock.manifest.requirements, *lock.manifest.dependency_groups.values()
+    asked = [edge for group in groups for edge in group]
+    pins = _narrowed_by_edges(pins, lock.package, asked)
+    direct = {edge.name for edge in asked}
     direct.update(*(pin.requires for pin in pins if pin.kind == "own"))
     return Lock("uv", merged(pins), frozenset(direct), pythons_of_range(lock.requires_python))
+
+
+def _narrowed_by_edges(pins: list[Pin], entries: tuple[_UvPackage, ...], asked: list[_Edge]) -> list[Pin]:
+    """Narrow each entry's pin to where some chain of edges leads. uv keeps a marker only on the edge."""
+    numbers: dict[str, list[int]] = {}
+    for number, entry in enumerate(entries):
+        numbers.setdefault(entry.name, []).append(number)
+    required = {edge.name for entry in entries for edge in entry.edges()} | {edge.name for edge in asked}
+    roots = [
+        _Edge(one.name)
+        for one, pin in zip(entries, pins, strict=True)
+        if pin.kind == "own" or one.name not in required
+    ]
+    reached: list[Targets] = [frozenset()] * len(pins)
+    waiting = [(edge, targets_of(())) for edge in (*roots, *asked)]
+    for edge, targets in waiting:
+        for number in numbers.get(edge.name, ()):
+            more = (targets & targets_of([edge.marker]) & pins[number].targets) - reached[number]
+            if more and edge.version in ("", entries[number].version):
+                reached[number] |= more
+                waiting += [(onward, more) for onward in entries[number].edges()]
+    return [replace(pin, targets=targets or pin.targets) for pin, targets in zip(pins, reached, strict=True)]
 
 
 class _PoetrySource(Struct):
@@ -134,7 +162,7 @@ def read_poetry(data: Table, _: Beside) -> Lock:
         )
         for entry in lock.package
     )
-    return Lock("poetry", merged(pins), pythons=pythons_of_range(lock.metadata.python_versions))
+    return Lock("poetry", merged(pins), pythons=pythons_of_poetry_range(lock.metadata.python_versions))
 
 
 class _Elsewhere(Struct, kw_only=True):

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal
 
-from packaging.markers import Marker
 from packaging.utils import canonicalize_name
 
 from wheelog.model.addresses import without_credentials
-from wheelog.model.pythons import ANY_PYTHON, Pythons
+from wheelog.model.errors import WheelogError
+from wheelog.model.pythons import Pythons
+from wheelog.reviews.locks.markers import ANY_TARGET, System, Targets, targets_of
 
 # "own" is the project itself, or a member of its workspace.
 Kind = Literal["index", "git", "url", "path", "unpinned", "own"]
 # Reads a file by its path from the lock's folder, in the same revision; None if there is none.
 Beside = Callable[[str], bytes | None]
 
-_SYSTEMS = (("linux", "Linux", "posix"), ("darwin", "Darwin", "posix"), ("win32", "Windows", "nt"))
 _VERSION = re.compile(r"[A-Za-z\d][\w.!+-]{0,99}", re.ASCII)
+
+
+class NoPinsError(WheelogError):
+    """The file pins no package to one version, so it is no lock."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,10 @@ class Pin:
     source: str = ""  # an address or a path; empty for the default index
     hashes: frozenset[tuple[str, str]] = frozenset()  # (file name or "", "algorithm:hex")
     requires: frozenset[str] = frozenset()
-    pythons: Pythons = ANY_PYTHON
+    targets: Targets = ANY_TARGET  # where it may be installed
+
+    def pythons_on(self, system: System) -> Pythons:
+        return frozenset(minor for one, minor in self.targets if one == system)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,6 @@ def make_pin(
     name = canonicalize_name(name, validate=True)
     if kind == "index" and not _VERSION.fullmatch(version):
         kind = "unpinned"
-    pythons = [pythons_of_marker(marker) for marker in markers if marker] or [ANY_PYTHON]
     return Pin(
         name,
         version,
@@ -70,7 +75,7 @@ def make_pin(
         index_address(source) if kind in ("index", "unpinned") else address(source),
         frozenset((file, digest.lower()) for file, digest in hashes if digest),
         names_in(requires) - {name},
-        frozenset().union(*pythons),
+        targets_of(markers),
     )
 
 
@@ -84,7 +89,7 @@ def merged(pins: Iterable[Pin]) -> tuple[Pin, ...]:
             pin,
             hashes=pin.hashes | seen.hashes,
             requires=pin.requires | seen.requires,
-            pythons=pin.pythons | seen.pythons,
+            targets=pin.targets | seen.targets,
         )
     pinned = {pin.name for pin in distinct.values() if pin.kind != "unpinned"}
     return tuple(
@@ -108,25 +113,3 @@ def index_address(text: str) -> str:
     from pypi_simple import PYPI_SIMPLE_ENDPOINT  # slow to import
 
     return "" if address(text).lower() == address(PYPI_SIMPLE_ENDPOINT) else address(text)
-
-
-@cache
-def pythons_of_marker(text: str) -> Pythons:
-    """Return the Pythons on which the marker can hold; all of them if it cannot be judged."""
-    if "python_" not in text:
-        return ANY_PYTHON
-    try:
-        marker = Marker(text)
-        pythons = frozenset(minor for minor in ANY_PYTHON if any(map(marker.evaluate, _environments(minor))))
-    except (ValueError, KeyError, RecursionError):
-        return ANY_PYTHON
-    return pythons or ANY_PYTHON
-
-
-def _environments(minor: int) -> list[dict[str, str]]:
-    return [
-        {"python_version": f"3.{minor}", "python_full_version": f"3.{minor}.{patch}"}
-        | dict(zip(("sys_platform", "platform_system", "os_name"), system, strict=True))
-        for system in _SYSTEMS
-        for patch in (0, 99)
-    ]

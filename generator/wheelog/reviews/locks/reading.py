@@ -12,7 +12,7 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.text import shorten
 from wheelog.reviews.locks import formats
 from wheelog.reviews.locks.declared import direct_dependencies
-from wheelog.reviews.locks.pins import Beside, Lock
+from wheelog.reviews.locks.pins import Beside, Lock, NoPinsError
 from wheelog.reviews.locks.requirements import read_requirements
 
 KNOWN = "uv.lock, pylock.toml, poetry.lock, pdm.lock, Pipfile.lock, or requirements pinned with =="
@@ -24,9 +24,10 @@ def read_lock(data: bytes, name: str, beside: Beside) -> Lock:
     try:
         lock = _read(data, name, beside)
         return lock if lock.direct else replace(lock, direct=direct_dependencies(beside))
-    except (ValueError, LookupError, RecursionError) as error:
+    except (ValueError, LookupError, RecursionError, NoPinsError) as error:
         cause = shorten(without_credentials(str(error)), 200)
-        raise WheelogError(f"{name} cannot be read as a lock file: {cause}. Give a {KNOWN}.") from None
+        refusal = NoPinsError if isinstance(error, NoPinsError) else WheelogError
+        raise refusal(f"{name} cannot be read as a lock file: {cause}. Give a {KNOWN}.") from None
 
 
 def _read(data: bytes, name: str, beside: Beside) -> Lock:
@@ -43,9 +44,9 @@ def _read(data: bytes, name: str, beside: Beside) -> Lock:
         try:
             return read_requirements(data, name, beside)
         except WheelogError as error:
-            if "==" in text or first.startswith("-"):
+            if isinstance(error, NoPinsError) or "==" in text or first.startswith("-"):
                 raise
-            raise ValueError("it is not in TOML or JSON, and pins nothing") from error
+            raise NoPinsError("it is not in TOML or JSON, and pins nothing") from error
     return _reader(table)(table, beside)
 
 

@@ -9,7 +9,17 @@ from packaging.utils import canonicalize_name
 
 from wheelog.config.requirement_lines import RequirementLine, read_lines
 from wheelog.model.errors import WheelogError
-from wheelog.reviews.locks.pins import Beside, Kind, Lock, Pin, address, make_pin, merged, names_in
+from wheelog.reviews.locks.pins import (
+    Beside,
+    Kind,
+    Lock,
+    NoPinsError,
+    Pin,
+    address,
+    make_pin,
+    merged,
+    names_in,
+)
 
 _EGG = re.compile(r"[#&]egg=([A-Za-z\d](?:[\w.-]*[A-Za-z\d])?)", re.ASCII)
 _REPOSITORY = re.compile(r"(git|hg|svn|bzr)\+.*?(?:@([^/@#]+))?(?:#.*)?")
@@ -22,7 +32,7 @@ def read_requirements(data: bytes, name: str, beside: Beside) -> Lock:
     index = folders[0] if "no_index" in options else options.get("index_urls", [""])[-1]
     entries = [(pin, _via(line)) for line in lines if (pin := _pin(line, index))]
     if entries and all(pin.kind == "unpinned" for pin, _ in entries):
-        raise ValueError("it pins no package to one version")
+        raise NoPinsError("it pins no package to one version")
 
     # A comment names what requires the entry: a locked package, or else the project or one of its files.
     names = {pin.name for pin, _ in entries if pin.kind != "own"}

@@ -3,7 +3,7 @@
 import json
 import posixpath
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from wheelog.model.text import visible
 from wheelog.reviews.report import content as words
@@ -24,6 +24,7 @@ def review_annotations(review: Review) -> str:
     """
     if review.same:
         return f"{visible(words.unchanged(review))}\n"
+    review = replace(review, new=review.new.partition(", ")[0])  # of several locks, the first
     lines = [line for one in review.not_reviewed if words.is_pressing(one) for line in _gaps(one, review)]
     for impact in review.impacts:
         level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
