@@ -97,6 +97,12 @@ def test_a_changed_lock_that_is_not_reviewed_is_named(branch, text, status):
     assert (broken(result), unreviewed(result)) == (["a.py"], [("requirements-dev.txt", bool(status))])
 
 
+def test_a_damaged_lock_does_not_pass_for_an_unpinned_one(branch, wheelog):
+    result = branch({"uv.lock": uv_lock(("lib", "1.0"))}, {"uv.lock": "Not a lock at all"}, status=1)
+    assert unreviewed(result) == [("uv.lock", True)]
+    assert "changed in what was read" in wheelog("review", "--base", "main", status=1).out
+
+
 def test_a_changed_lock_beside_the_named_one_is_named(branch):
     result = branch({"requirements.txt": OLD, "pins.txt": OLD}, {"requirements.txt": NEW}, "pins.txt")
     assert (result["same"], unreviewed(result)) == (False, [("requirements.txt", False)])

@@ -179,7 +179,7 @@ def _renamed_from(path: Path, gone: Sequence[Path], base: Revision) -> Path | No
 def _at_base(path: Path, base: Revision) -> Lock | None:
     """Read the lock as `base` has it. Return None if it is absent or pins nothing."""
     label = f"{base.name}:{_shown(path).as_posix()}"
-    with suppress(NoPinsError):
+    with _may_pin_nothing(path):
         if (data := base.read(path)) is not None:
             return read_lock(data, label, lambda name: base.read(path.parent / name))
     return None
@@ -187,9 +187,14 @@ def _at_base(path: Path, base: Revision) -> Lock | None:
 
 def _working(path: Path) -> Lock | None:
     """Read the lock of the working copy. Return None if it pins nothing."""
-    with suppress(NoPinsError):
+    with _may_pin_nothing(path):
         return _from_disk(_shown(path))
     return None
+
+
+def _may_pin_nothing(path: Path) -> suppress:
+    # Requirements are often unpinned. Any other lock without pins is damaged.
+    return suppress(NoPinsError) if path.suffix == ".txt" else suppress()
 
 
 def _from_disk(path: Path) -> Lock:

@@ -136,10 +136,10 @@ def lead(review: Review) -> str:
     failed = len({one.package for one in review.not_reviewed if one.failed})
     files = sum(len(unread_paths(one)) for one in review.not_reviewed)
     unread = " and ".join(count(n, noun) for n, noun in ((failed, "package"), (files, "file")) if n)
-    nothing = "none found in what was read" if review.not_reviewed else "none found"
+    within = " in what was read" if review.not_reviewed else ""
     sentences = [
-        f"Packages: {versions}" if versions else "No version of a package on an index changed",
-        f"Impacts: {categories or nothing}" if versions else "",
+        f"Packages: {versions}" if versions else f"No version of a package on an index changed{within}",
+        f"Impacts: {categories or 'none found' + within}" if versions else "",
         f"Findings: {len(review.findings):,}" if review.findings else "",
         f"Ignored: {review.ignored:,}" if review.ignored else "",
         f"Incomplete: {unread} could not be read" if unread else "",
