@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -192,9 +192,9 @@ def _working(path: Path) -> Lock | None:
     return None
 
 
-def _may_pin_nothing(path: Path) -> suppress:
+def _may_pin_nothing(path: Path) -> AbstractContextManager[None]:
     # Requirements are often unpinned. Any other lock without pins is damaged.
-    return suppress(NoPinsError) if path.suffix == ".txt" else suppress()
+    return suppress(NoPinsError) if path.suffix == ".txt" else nullcontext()
 
 
 def _from_disk(path: Path) -> Lock:
