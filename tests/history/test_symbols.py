@@ -240,3 +240,8 @@ def test_a_file_that_is_copied_and_deleted_a_release_later(dist):
     assert "Its file was copied in 2. For the time since, see `demo._client.one`." in notes("client.one")
     assert notes("one") == ["Its file began as a copy in 2. For the time before, see `demo.client.one`."]
     assert notes("tool.main") == ["Gone since 3."]
+
+
+def test_an_annotation_that_the_api_does_not_report(history):
+    _, events = history("_f", "def _f(url: Address): return url\n", "def _f(url: str): return url\n")
+    assert events[-1] == ("2", "modified", "changes only annotations")

@@ -28,7 +28,7 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     notes = [("", _former_place(change))] if change.status in ("moved", "renamed") else []
     if event.namesake:
         return [*notes, ("", say("another definition, which then had this name"))]
-    if not change.old or not (change.signature or event.version in symbol.api):
+    if not change.old:
         return notes
     # One definition may have several public names, and only one of them may be deprecated.
     named = {fact: api.symbol for api in symbol.api.get(event.version, ()) for fact in api.facts}
@@ -41,6 +41,8 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
         written += [Fact("loses", "minor", name) for name in lost]
         phrases = [_said_of("", *alike) for _, alike in _grouped(written)]
         notes += [("", phrase) for phrase in phrases or [say("changes its signature")]]
+    if change.annotations_only and not notes:  # the API is silent on a private or an equivalent one
+        notes.append(("", say("changes only annotations")))
     return notes
 
 

@@ -12,6 +12,8 @@ ONE, TWO = function("one", "first"), function("two", "second")
 METHOD = function("one", "first", indent="    ")
 EDITED = ONE.replace("first_3 =", "other =")
 CLASS = f"class A:\n    size = 1\n\n{METHOD}\n    def _close(self):\n        self.open = False\n"
+CALL = "    def __call__(self):\n        return self.one()\n"
+OWNERS = "class A:\n    size = 1\n{}class B:\n    size = 2\n{}"
 CASES = {
     "private function": ("def _f(): return 1", "def _f(): return 2", ["modified a._f"]),
     "only shifted": (ONE + TWO, f"import os\n{TWO}\n\n{ONE}", []),
@@ -54,6 +56,16 @@ CASES = {
             "moved a.B.one from a.A.one, follows",
             "moved a.B._close from a.A._close, follows",
         ],
+    ),
+    "a short special method moves with others": (
+        OWNERS.format(METHOD + CALL, ""),
+        OWNERS.format("", METHOD + CALL),
+        ["moved a.B.one from a.A.one", "moved a.B.__call__ from a.A.__call__"],
+    ),
+    "a short special method alone": (
+        OWNERS.format(CALL, ""),
+        OWNERS.format("", CALL),
+        ["added a.B.__call__", "removed a.A.__call__"],
     ),
     "method to function": (CLASS, CLASS.replace(METHOD, "") + ONE, ["moved a.one from a.A.one"]),
     "to another file": ({"a": ONE + TWO, "b": ""}, {"a": TWO, "b": ONE}, ["moved b.one from a.one"]),

@@ -79,7 +79,7 @@ def join(old: Found, new: Found) -> None:
 def pair_leftovers(removed: list[Found], added: list[Found]) -> None:
     """Pair what vanished with what appeared. Classes go first, since they take their members along."""
     for classes in (True, False):
-        for rule in (_same_name, _same_code, _similar_code, _only_namesake):
+        for rule in (_same_name, _same_code, _similar_code, _only_namesake, _with_siblings):
             old, new = (
                 [one for one in side if not one.partner and (one.block.kind == "class") == classes]
                 for side in (removed, added)
@@ -109,6 +109,18 @@ def _only_namesake(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, 
     return _best_first(
         [(_similarity(one, other), one, other) for one, other in only], SIMILAR_AS_ONLY_NAMESAKE
     )
+
+
+def _with_siblings(old: list[Found], new: list[Found]) -> Iterator[tuple[Found, Found]]:
+    """Pair members with the same words, however few, if other members moved between their two classes."""
+    free = set(new)
+    for owner in dict.fromkeys(before.owner for before in old if before.owner):
+        partners = [member.partner for member in owner.members.values() if member.partner]
+        for heir in dict.fromkeys(partner.owner for partner in partners if partner.owner):
+            for name, after in heir.members.items():
+                before = owner.members.get(name)
+                if before and after in free and before.block.has_body and before.words == after.words:
+                    yield before, after
 
 
 def _may_move(old: Found, new: Found) -> bool:
