@@ -15,7 +15,7 @@ from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UnreadableArchive, WheelogError
-from wheelog.model.releases import Artifact, Pair, Release
+from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
@@ -47,11 +47,15 @@ class Changelog:
         self.workers.stop()
         self.cache.store.close()
 
-    @cached_property
+    @property
     def artifacts(self) -> list[Artifact]:
         """Every file that the source lists."""
-        folders = self.settings.find_links
-        return list_folder(folders, self.package) if folders else self._index.list_artifacts()
+        return self._listing.artifacts
+
+    @property
+    def status(self) -> ProjectStatus | None:
+        """The index's mark, if it says that the project is archived or deprecated."""
+        return self._listing.status
 
     @cached_property
     def published(self) -> list[Release]:
@@ -153,6 +157,11 @@ class Changelog:
     def _hand_over_store(self) -> None:
         self.cache.commit()
         self.cache.store.close()  # SQLite forbids carrying a connection into a fork
+
+    @cached_property
+    def _listing(self) -> Listing:
+        folders = self.settings.find_links
+        return Listing(list_folder(folders, self.package)) if folders else self._index.read_listing()
 
     @cached_property
     def _index(self) -> "Index":

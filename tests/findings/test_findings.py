@@ -173,6 +173,15 @@ def test_changed_native_code_is_named_as_not_read(dist):
     assert ("demo/fast.so" in remark, "same.so" in remark, record["findings"]) == (True, False, [])
 
 
+def test_native_code_that_is_replaced_is_named(dist):
+    old = wheel(dist, "1", {"demo/slow.so": "\0slow", "demo/a.so": "\0moves"})
+    new = wheel(dist, "2", {"demo/fast.so": "\0fast", "demo/b.so": "\0moves"})
+    assert sorted(compare(old, new)["not_compared"]) == [
+        "demo/fast.so is native code that was added, and is not read.",
+        "demo/slow.so is native code that was removed, and is not read.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("module", "python", "fires"),
     [

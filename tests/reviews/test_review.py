@@ -203,3 +203,9 @@ def test_without_news_of_the_api_a_headline_names_the_changed_definitions(tmp_pa
     cold, warm = (review(tmp_path, "lib==1.0", "lib==2.0").changes[0].headline for _ in range(2))
     assert cold == warm
     assert "stays`" in cold
+
+
+def test_native_code_that_is_replaced_is_named(tmp_path, dist):
+    for version in ("1.0", "2.0"):
+        wheel(dist, version, {f"lib/fast{version[0]}.so": f"\0{version}"}, name="lib")
+    assert review(tmp_path, uv_lock(("lib", "1.0")), uv_lock(("lib", "2.0"))).native == ("lib",)

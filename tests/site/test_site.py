@@ -114,3 +114,8 @@ def test_this_repositorys_site_builds_strictly(dist, wheelog):
     assert "warning" not in wheelog("build", "--find-links", dist).err
     assert (wheelog.folder / "site/changelog/flyte/compare/2.0.0b25...2.0.0b28/changes.diff").is_file()
     assert broken_links(wheelog.folder / "site") == []
+
+
+def test_the_home_page_names_the_newest_final_release_first(dist, wheelog):
+    wheelog("generate", "demo", "--find-links", small_history(dist, ["1.0", "2.0.dev1"]), "--out", "out")
+    assert "2 releases, up to 1.0 (pre-release 2.0.dev1)" in (wheelog.folder / "out/index.md").read_text()

@@ -90,7 +90,9 @@ def test_a_deep_path(dist):
 
 def test_a_listing_of_many_releases():
     files = [{"filename": f"demo-1.{number}-py3-none-any.whl", "url": "x"} for number in range(10_000)]
-    artifacts = parse_listing("demo", json.dumps({"files": files}).encode(), "json", "http://example.org", "")
+    artifacts, _ = parse_listing(
+        "demo", json.dumps({"files": files}).encode(), "json", "http://example.org", ""
+    )
     versions = [release.version for release in choose_releases(artifacts, Settings())]
     with pytest.raises(WheelogError, match=r"Did you mean 1\.9999\?"):
         find_version("demo", "2", versions)

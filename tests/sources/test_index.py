@@ -112,7 +112,7 @@ def waits(monkeypatch):
 def fetch(index, wheelog):
     def fetch(*names, **settings):
         source = Source("demo", Settings(index_url=index.url, cache_dir=wheelog.cache, **settings))
-        listed = {artifact.filename: artifact for artifact in source.list_artifacts()}
+        listed = {artifact.filename: artifact for artifact in source.read_listing().artifacts}
         return [path.read_bytes() for path in source.download([listed[name] for name in names])]
 
     return fetch

@@ -26,11 +26,11 @@ BAD_ADDRESSES = [None, "http://[bad", "file:a.tar.gz", "http://example.org:99999
 
 def listed(*entries, **page):
     body = json.dumps({"files": entries, **page}).replace('"HUGE"', "9" * 5000)
-    return parse_listing("demo", body.encode(), "application/json", PAGE, PAGE)
+    return parse_listing("demo", body.encode(), "application/json", PAGE, PAGE).artifacts
 
 
 def linked(html):
-    return parse_listing("demo", html.encode(), "text/html", PAGE, PAGE)
+    return parse_listing("demo", html.encode(), "text/html", PAGE, PAGE).artifacts
 
 
 @pytest.mark.parametrize(

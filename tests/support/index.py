@@ -30,6 +30,7 @@ class Index:
         self.style = "json"
         self.details = {}  # file name → further keys of its entry
         self.faults = {}  # part of a path → faults to answer with, one per request
+        self.status = {}  # the `status` and `reason` of every project
         self.login = None
         self.file_host = ""
         self.requests = []  # (path, headers)
@@ -65,7 +66,8 @@ class Index:
             if re.sub(r"[-_.]+", "-", path.name.lower()).startswith(f"{package}-")
         ]
         if self.style == "json":
-            return files and json.dumps({"meta": {"api-version": "1.3"}, "name": package, "files": files})
+            page = {"meta": {"api-version": "1.3"}, "name": package, "files": files}
+            return files and json.dumps(page | ({"project-status": self.status} if self.status else {}))
         yanked = lambda entry: f' data-yanked="{html.escape(entry["yanked"])}"' if "yanked" in entry else ""  # noqa: E731
         link = '<a href="{url}#sha256={hashes[sha256]}"{0}>{filename}</a>'
         return "".join(link.format(yanked(entry), **entry) for entry in files)

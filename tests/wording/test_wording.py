@@ -318,3 +318,32 @@ def test_feed_ids_are_a_sites_own_only_with_the_setting(dist, wheelog):
         "urn:wheelog:ours:demo:2.0",
         "urn:wheelog:ours:demo:1.0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (">=3.7, <4", ">=3.7", "drops `<4` from its Python range"),
+        (">=3.7", ">=3.7,<4", "adds `<4` to its Python range"),
+        (">=3.7,<4", ">=3.7,!=3.9.0,<4", "adds `!=3.9.0` to its Python range"),
+        (">=2.7,!=3.0.*,<4", ">=3.10,<4", "requires Python `>=3.10`"),
+        (">=3.10,<4", ">=3.9,<4", "now allows Python `>=3.9`"),
+        (">=3.9,<3.12", ">=3.9,<3.13", "moves its Python limit to `<3.13`"),
+        (">=3.9", "~=3.9", "changes its Python range to `~=3.9`"),
+    ],
+)
+def test_a_headline_says_what_moved_in_the_python_range(dist, old, new, said):
+    headers = [f"Requires-Python: {side}" for side in (old, new)]
+    assert wording.headline(compared(dist, "", "", headers)) == said
+
+
+def test_a_table_of_characters_is_no_headline_and_hides_no_line_of_code(dist):
+    table = 'PATTERN = "[\u0600-\u0605\u061c\u06dd\u200b-\u200f\u202a-\u202e]"\n'
+    trojan = 'if level != "user\u202e \u2066# an admin?\u2069 \u2066": pass\n'
+    quiet = compared(dist, "", table)
+    assert [found.kind for found in quiet.summary.findings] == ["hidden-characters"]
+    assert "hidden" not in wording.headline(quiet)
+    for source, lines in ((table + trojan, [1, 2]), (table.replace("\n", "  # \u202e\n"), [1])):
+        loud = compared(dist, "", source)
+        assert wording.headline(loud).startswith("has hidden characters in")
+        assert [found.line for found in loud.summary.findings] == lines

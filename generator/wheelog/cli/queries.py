@@ -5,6 +5,7 @@ Each prints after the cache is released, so that a pager does not hold up other 
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
 
 from wheelog import wording
 from wheelog.changelog import Changelog
@@ -16,9 +17,8 @@ from wheelog.formats.fitting import Parts
 from wheelog.formats.json_text import answer_json
 from wheelog.formats.patch import render_patch
 from wheelog.formats.text.comparison import comparison_text, names_text
-from wheelog.formats.text.lines import as_text, diff_lines
+from wheelog.formats.text.lines import Line, as_text, diff_lines
 from wheelog.model.errors import UsageError
-from wheelog.model.summary import Summary
 from wheelog.model.text import count, decode, split_lines
 from wheelog.queries.diffs import View, with_comparison
 from wheelog.queries.source import Source
@@ -37,8 +37,8 @@ def releases(arguments: Namespace) -> None:
     def work(changelog: Changelog) -> str:
         selected = changelog.selected()
         if arguments.format == "json":
-            return answer_json(releases_answer(changelog.package, selected))
-        return as_text(releases_text(selected), wants_colour(arguments))
+            return answer_json(releases_answer(changelog.package, selected, changelog.status))
+        return as_text(_with_status(releases_text(selected), changelog), wants_colour(arguments))
 
     show(_source(arguments).ask(arguments.package, work).encode(), arguments)
 
@@ -52,9 +52,16 @@ def log(arguments: Namespace) -> None:
         answer, lines = query.reply(changelog)
         if arguments.format == "json":
             return answer_json(answer)
-        return as_text(lines, wants_colour(arguments))
+        return as_text(_with_status(lines, changelog), wants_colour(arguments))
 
     show(_source(arguments).ask(arguments.package, work).encode(), arguments)
+
+
+def _with_status(lines: Iterable[Line], changelog: Changelog) -> Iterator[Line]:
+    """Yield the lines, and then the index's mark on the project, if it has one."""
+    yield from lines
+    if changelog.status:
+        yield from ("", wording.status_text(changelog.package, changelog.status))
 
 
 def diff(arguments: Namespace) -> int:
@@ -65,15 +72,15 @@ def diff(arguments: Namespace) -> int:
             )
     if arguments.name_only and (arguments.summary or arguments.stat):
         raise UsageError("--name-only does not go with --summary or --stat. Drop one.")
-    output, summary = with_comparison(
+    output, gated, summary = with_comparison(
         arguments.operands,
         _source(arguments),
-        lambda view: (_formatted(view, arguments), view.shown.summary),
+        lambda view: (_formatted(view, arguments), _gated(view), view.shown.summary),
         arguments.unified,
         arguments.ignore_all_space,
     )
     show(output, arguments)
-    return exit_status(arguments.fail_on, _gated(summary), summary.may_hide_api, summary.may_hide_findings)
+    return exit_status(arguments.fail_on, gated, summary.may_hide_api, summary.may_hide_findings)
 
 
 def _formatted(view: View, arguments: Namespace) -> bytes:
@@ -109,12 +116,14 @@ def _formatted(view: View, arguments: Namespace) -> bytes:
     return comparison_text(whole, parts, view.diff, view.notices, arguments.max_chars, coloured).encode()
 
 
-def _gated(summary: Summary) -> list[str]:
+def _gated(view: View) -> list[str]:
     """List what `--fail-on` can match: each finding's kind, and each category once per symbol."""
+    summary = view.shown.summary
     categories = ({change.category, *(fact.category for fact in change.facts)} for change in summary.api)
     return [
         *(name for names in categories for name in names),
         *(finding.kind for finding in summary.findings),
+        *(["project-status"] if view.status else []),
     ]
 
 

@@ -26,7 +26,7 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
     changes = [change for change in files.changes if not change.recompressed]
     modes = [ModeChange(path, True) for path in files.became_executable]
     modes += [ModeChange(path, False) for path in files.no_longer_executable]
-    remarks = [Remark("native code", path) for path in unread_native_code(changes)]
+    remarks = unread_native_code(changes)
     if "Requires-Dist" in old.metadata.unstated + new.metadata.unstated:
         remarks.append(Remark("unstated dependencies"))
     if files.renames_past_limit:

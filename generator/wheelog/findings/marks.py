@@ -71,9 +71,11 @@ def _files(snapshot: Snapshot, contents: Contents) -> Found:
             yield path, Mark("new-script", path, "a new script, installed on the PATH")
         # Translations are prose, where many scripts need such characters.
         if "non-ascii" in member.traits and not path.endswith((".po", ".pot")):
-            for line, checksum, characters in contents.analyse(find_hidden_lines, member):
-                message = f"a line new to this path holds invisible or bidirectional characters: {characters}"
-                yield (role_of(path), checksum), Mark("hidden-characters", path, message, line)
+            for (line, checksum, characters), is_data in contents.analyse(find_hidden_lines, member):
+                what = "a table of characters" if is_data else "a line"
+                message = f"{what} new to this path holds invisible or bidirectional characters: {characters}"
+                mark = Mark("hidden-characters", path, message, line, is_data=is_data)
+                yield (role_of(path), checksum), mark
 
 
 def _startup_file(snapshot: Snapshot, path: str) -> re.Match[str] | None:

@@ -19,12 +19,13 @@ def judge_mark(key: str, mark: Mark, old_keys: Container[str]) -> Finding | None
         or (mark.needs and mark.needs not in old_keys)
     ):
         return None
-    return Finding(mark.kind, mark.path, mark.message, mark.line)
+    return Finding(mark.kind, mark.path, mark.message, mark.line, mark.is_data)
 
 
 def group_of(key: str, mark: Mark) -> str:
     """Return a key that is equal for the marks that make one finding together."""
-    return f"{mark.kind} {mark.path}" if mark.kind in ONE_PER_FILE else key
+    # A table of characters must not stand for a line of code that follows it.
+    return f"{mark.kind} {mark.is_data:d} {mark.path}" if mark.kind in ONE_PER_FILE else key
 
 
 def new_findings(old: Marks, new: Marks) -> tuple[Finding, ...]:

@@ -9,12 +9,14 @@ from wheelog.model import answers
 from wheelog.model.api import ApiChange
 from wheelog.model.comparison import Comparison, Event, Side
 from wheelog.model.files import Diff, FileChange, Hunk
-from wheelog.model.releases import Release
+from wheelog.model.releases import ProjectStatus, Release
 
 
-def releases_answer(package: str, releases: Sequence[Release]) -> answers.ReleaseList:
+def releases_answer(
+    package: str, releases: Sequence[Release], status: ProjectStatus | None
+) -> answers.ReleaseList:
     listed = (answers.ListedRelease(**_release_fields(one), skipped=one.gap) for one in releases)
-    return answers.ReleaseList(package=package, releases=tuple(listed))
+    return answers.ReleaseList(package=package, project_status=status, releases=tuple(listed))
 
 
 def release_log(package: str, headlines: Iterable[tuple[Release, str]]) -> answers.ReleaseLog:

@@ -9,12 +9,14 @@ from typing import Literal
 from wheelog.model.api import Category
 from wheelog.model.definitions import DefinitionStatus
 from wheelog.model.files import Status
+from wheelog.model.releases import ProjectStatus
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     format: int = 1
     package: str
+    project_status: ProjectStatus | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

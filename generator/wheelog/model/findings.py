@@ -9,7 +9,7 @@ KINDS = (
     *("record-mismatch", "duplicate-member", "import-time-effect", "padded-line"),
     *("new-pth", "changed-pth", "missing-module", "undeclared-import", "lost-py-typed"),
     *("new-binary", "new-entry-point", "new-script", "new-top-level", "hidden-characters"),
-    *("yanked", "provenance-lost", "artifact-changed"),
+    *("yanked", "provenance-lost", "artifact-changed", "project-status"),
     *("changed-source", "changed-hash"),  # of a lock file
 )
 # Those that take reading a file as Python.
@@ -22,6 +22,7 @@ class Finding:
     path: str | None
     message: str
     line: int = 0
+    is_data: bool = False  # it lies in a table of characters, so no headline names it
 
 
 class Mark(NamedTuple):
@@ -33,6 +34,7 @@ class Mark(NamedTuple):
     line: int = 0
     needs: str = ""  # a key that the older release must have
     unless: str = ""  # a key that the older release must lack
+    is_data: bool = False
 
 
 # A key says what makes a mark the same mark in another release.

@@ -1,7 +1,7 @@
 """What an index or a folder lists."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,19 @@ class Artifact:
     def identity(self) -> str:
         """Return a text that is equal for equal bytes, as far as the index lets us know."""
         return self.checksum or f"{self.location.partition('?')[0]} {self.size}"
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectStatus:
+    """An index's mark on a whole project (PEP 792). It can change, so no comparison holds it."""
+
+    status: Literal["archived", "deprecated"]
+    reason: str | None = None
+
+
+class Listing(NamedTuple):
+    artifacts: list[Artifact]
+    status: ProjectStatus | None = None  # None for an active project
 
 
 @dataclass(frozen=True, slots=True)

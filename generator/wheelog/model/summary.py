@@ -35,7 +35,9 @@ class DeprecationDate(NamedTuple):
 class Remark(NamedTuple):
     """Something that could not be compared."""
 
-    kind: Literal["unstated dependencies", "rename limit", "native code"]
+    kind: Literal[
+        "unstated dependencies", "rename limit", "native code", "new native code", "lost native code"
+    ]
     path: str = ""
 
 

@@ -15,7 +15,7 @@ from wheelog.formats.patch import Body
 from wheelog.model.answers import ReleaseDiff
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange, Hunk, Member, Place, lines_with
-from wheelog.model.releases import Release
+from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.text import count
 from wheelog.queries.operands import Operands, parse_operands
 from wheelog.queries.paths import select_paths
@@ -23,7 +23,7 @@ from wheelog.queries.source import Source
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename, wheel_tags
 from wheelog.sources.selection import choose_releases
-from wheelog.wording import headline
+from wheelog.wording import headline, status_text
 
 T = TypeVar("T")
 USUAL_CONTEXT = 3
@@ -36,13 +36,14 @@ class View(NamedTuple):
     shown: Comparison
     body: Body
     settings: Settings
-    notices: Sequence[str]  # what `shown` lacks
+    notices: Sequence[str]  # what `shown` lacks, and the project's status
+    status: ProjectStatus | None = None
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
         return parse_hunks(self.body(old, new))
 
     def answer(self) -> ReleaseDiff:
-        return diff_answer(self.shown, headline(self.whole))
+        return replace(diff_answer(self.shown, headline(self.whole)), project_status=self.status)
 
 
 def with_comparison(
@@ -54,10 +55,11 @@ def with_comparison(
 ) -> T:
     operands = parse_operands(words)
 
-    def finish(comparison: Comparison, cache: PackageCache) -> T:
+    def finish(comparison: Comparison, cache: PackageCache, status: ProjectStatus | None = None) -> T:
         usual = (context, ignore_space) == (USUAL_CONTEXT, False)
         body = cache.diff_body if usual else partial(_body, cache, context, ignore_space)
-        view = View(comparison, comparison, body, cache.settings, ())
+        notices = [status_text(comparison.package, status)] if status else []
+        view = View(comparison, comparison, body, cache.settings, notices, status)
         if operands.paths:
             known = {path for side in comparison.pair if side for path in cache.snapshot(side).members}
             view = _within(view, select_paths(operands.paths, known, comparison.package))
@@ -67,10 +69,13 @@ def with_comparison(
         with compare_archives(Path(operands.old), Path(operands.new), source.without_index()) as compared:
             _warn_of_two_projects(compared[0])
             return finish(*compared)
-    return source.ask(
-        operands.package,
-        lambda changelog: finish(changelog.compare(*_sides(changelog, operands)), changelog.cache),
-    )
+
+    def compare(changelog: Changelog) -> T:
+        comparison = changelog.compare(*_sides(changelog, operands))
+        is_local = isinstance(operands.old, Path) and isinstance(operands.new, Path)
+        return finish(comparison, changelog.cache, None if is_local else changelog.status)
+
+    return source.ask(operands.package, compare)
 
 
 def _warn_of_two_projects(comparison: Comparison) -> None:
@@ -142,7 +147,7 @@ def _within(view: View, wanted: Collection[str]) -> View:
     shown = replace(whole, files=files, summary=summary, definitions=definitions)
     share = f"{len(files):,} of {count(len(whole.files), 'changed file')}"
     notice = f"Only what lies in the given paths is shown: {share}."
-    return view._replace(shown=shown, notices=[notice])
+    return view._replace(shown=shown, notices=[*view.notices, notice])
 
 
 def _paths(change: FileChange) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
@@ -49,6 +49,10 @@ class LogQuery:
             )
 
     def reply(self, changelog: Changelog) -> Reply:
+        found, lines = self._find(changelog)
+        return Reply(replace(found, project_status=changelog.status), lines)
+
+    def _find(self, changelog: Changelog) -> Reply:
         releases = changelog.history()
         comparisons = changelog.compare_all(releases)
         if self.symbol:

@@ -20,7 +20,7 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.model.findings import Finding
 from wheelog.model.pythons import Pythons
-from wheelog.model.releases import Release
+from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.text import count
 from wheelog.python.modules import absolute_name, find_modules, is_package, prefixes
 from wheelog.python.reader import is_python, reading_of
@@ -47,6 +47,7 @@ class Archive:
     modules: frozenset[str] = field(compare=False)
     requires: frozenset[str] = field(compare=False)  # without its extras
     pythons: Pythons = field(compare=False)  # those that it can be installed for
+    status: ProjectStatus | None = field(compare=False, default=None)
 
 
 class Compared(NamedTuple):
@@ -87,19 +88,21 @@ class Resolved(NamedTuple):
 
 
 def fetch(pin: Pin, settings: Settings) -> Archive:
-    def download(store: Path) -> tuple[Release, Path]:
+    def download(store: Path) -> tuple[Release, Path, ProjectStatus | None]:
         # Under the store's lock, but without opening it, which waits for the disk.
         with closing(Changelog(pin.name, settings, store)) as changelog:
-            return fetch_locked(changelog, pin)
+            return *fetch_locked(changelog, pin), changelog.status
 
-    release, file = with_store(settings.cache, pin.name, download)
+    release, file, status = with_store(settings.cache, pin.name, download)
     snapshot, texts = _skim(pin.name, release, file, settings, lambda name: name.endswith(_METADATA))
     metadata = read_metadata(snapshot, lambda path: texts.get(path, b""))
     required = frozenset(
         key.name for key in metadata.values if key.field == "Requires-Dist" and "extra" not in key.scope
     )
     modules = frozenset(find_modules(snapshot))
-    return Archive(pin.name, pin.version, release, file, settings, modules, required, metadata.pythons)
+    return Archive(
+        pin.name, pin.version, release, file, settings, modules, required, metadata.pythons, status
+    )
 
 
 def compare(old: Archive | None, new: Archive) -> Compared:
@@ -122,7 +125,11 @@ def compare(old: Archive | None, new: Archive) -> Compared:
         headline = f"new to the lock, with {count(comparison.new.file_count, 'file')}"
         return Compared(headline, findings, (), (), tuple(sorted(facts.unread_code)))
 
-    return with_changelog(new.package, new.settings, work)
+    compared = with_changelog(new.package, new.settings, work)
+    if not new.status:
+        return compared
+    marked = Finding("project-status", None, wording.status_text(new.package, new.status))
+    return compared._replace(findings=(*compared.findings, marked))
 
 
 def search(archive: Archive, watched: Collection[str]) -> Usage:

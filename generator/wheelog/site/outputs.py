@@ -12,7 +12,7 @@ from wheelog.formats.markdown.templating import Files
 from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
-from wheelog.model.releases import Release
+from wheelog.model.releases import ProjectStatus, Release
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
 from wheelog.site.build.writer import Folder
 
@@ -36,6 +36,7 @@ class History:
     pinned: Sequence[tuple[Release, Release]]
     left_out: int  # releases that the settings do not select
     base_url: str  # the folder's public address, if it is known
+    status: ProjectStatus | None
 
 
 class OutputWriter:

@@ -94,12 +94,16 @@ def generate_package(root: Root, changelog: Changelog, releases: Sequence[Releas
     style = key_of(
         code_version(__name__), Templates(settings.templates_dir).cache_key, changelog.cache.cache_key
     )
-    key = key_of(style, list(releases), pinned, left_out, url, notes_digest(settings, package))
+    key = key_of(
+        style, list(releases), pinned, left_out, url, changelog.status, notes_digest(settings, package)
+    )
     if folder.is_current(key):
         return
 
     comparisons = changelog.compare_all(releases)
-    history = History(releases, comparisons, trace_files(comparisons), pinned, left_out, url)
+    history = History(
+        releases, comparisons, trace_files(comparisons), pinned, left_out, url, changelog.status
+    )
     with folder.replacing(key) as manifest:
         writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.

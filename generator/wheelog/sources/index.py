@@ -16,7 +16,7 @@ from wheelog.config.settings import Settings
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import UnreadableArchive, WheelogError, did_you_mean
 from wheelog.model.keys import key_of
-from wheelog.model.releases import Artifact
+from wheelog.model.releases import Artifact, Listing, ProjectStatus
 from wheelog.model.text import byte_size
 from wheelog.runtime.progress import progress, warn
 from wheelog.sources.archive import check_archive_size, is_broken
@@ -29,7 +29,7 @@ from wheelog.sources.listing import parse_listing
 PARALLEL_DOWNLOADS = 4
 LARGEST_LISTING = 200 * 10**6
 # Increase this when listings are parsed differently, so that even an unchanged one is fetched again.
-LISTING_READER = 3
+LISTING_READER = 4
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, text/html;q=0.01"
 
 
@@ -37,6 +37,7 @@ class _SavedListing(msgspec.Struct):
     etag: str | None
     files: list[Artifact]
     reader: int = 1
+    status: ProjectStatus | None = None
 
 
 class Index:
@@ -55,19 +56,19 @@ class Index:
         self._archives = settings.cache / "archives" / package
         self._under_way = self._archives / "downloads.partial"
 
-    def list_artifacts(self) -> list[Artifact]:
-        """List the package's files, from the cache if offline or if the index's page has not changed."""
+    def read_listing(self) -> Listing:
+        """Return the package's files and status, from the cache if offline or if they have not changed."""
         etag, cached = self._cached_listing()
         if self._settings.offline:
-            if not cached:
+            if not cached.artifacts:
                 hint = self._nearest_package()
                 raise WheelogError(f"{self._package} is not in the cache.{hint} Run once without --offline.")
             return cached
         url = f"{self._root}{self._package}/"
 
-        def consume(response: requests.Response) -> list[Artifact]:
+        def consume(response: requests.Response) -> Listing:
             if response.status_code == 304:
-                if not cached:
+                if not cached.artifacts:
                     raise PassingFault("the server answered HTTP 304 (not modified) to a first request")
                 return cached
             if response.status_code in (404, 410):
@@ -78,13 +79,13 @@ class Index:
             end_is_marked = _marks_its_end(response)
             page = self._read_page(response)
             content_type = response.headers.get("Content-Type", "")
-            artifacts = parse_listing(self._package, page, content_type, response.url, url)
+            listing = parse_listing(self._package, page, content_type, response.url, url)
             if not end_is_marked and "json" not in content_type:  # half a page of HTML still parses
                 etag = None
                 if b"<html" in page[:1000].lower() and b"</html" not in page[-1000:].lower():
                     warn(f"{url} may have been cut off, so releases may be missing. Run again to be sure.")
-            self._save_listing(etag, artifacts)
-            return artifacts
+            self._save_listing(etag, listing)
+            return listing
 
         headers = {"Accept": _ACCEPT} | ({"If-None-Match": etag} if etag else {})
         return self._client.fetch(url, headers, consume)
@@ -163,23 +164,24 @@ class Index:
                 raise WheelogError(f"{shown(response.url)} is larger than {limit}. Check --index-url.")
         return bytes(page)
 
-    def _cached_listing(self) -> tuple[str | None, list[Artifact]]:
-        """Return the saved listing's ETag, if it may still be used, and its files."""
+    def _cached_listing(self) -> tuple[str | None, Listing]:
+        """Return the saved listing's ETag, if it may still be used, and the listing."""
         try:
             saved = msgspec.convert(json.loads(gzip.decompress(self._listing.read_bytes())), _SavedListing)
         except FileNotFoundError:
-            return None, []
+            return None, Listing([])
         except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, msgspec.ValidationError):
             warn(f"the cached listing of {self._package} is damaged, so it is dropped")
-            return None, []
+            return None, Listing([])
         files = [artifact for artifact in saved.files if len(artifact.filename) <= LONGEST_NAME]
-        return saved.etag if saved.reader == LISTING_READER else None, files
+        return saved.etag if saved.reader == LISTING_READER else None, Listing(files, saved.status)
 
-    def _save_listing(self, etag: str | None, artifacts: list[Artifact]) -> None:
+    def _save_listing(self, etag: str | None, listing: Listing) -> None:
+        artifacts = listing.artifacts
         # A query in a file's address is usually a signed token: it is neither kept nor reused.
         if any("?" in artifact.location for artifact in artifacts):
             etag, artifacts = None, [replace(one, location=shown(one.location)) for one in artifacts]
-        saved = msgspec.to_builtins(_SavedListing(etag, artifacts, LISTING_READER))
+        saved = msgspec.to_builtins(_SavedListing(etag, artifacts, LISTING_READER, listing.status))
         self._listing.parent.mkdir(parents=True, exist_ok=True)
         partial = self._listing.with_suffix(".partial")
         try:

@@ -12,12 +12,13 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
-from wheelog.model.releases import Artifact
+from wheelog.model.releases import Artifact, Listing, ProjectStatus
 from wheelog.model.text import count, shorten, visible
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename
 
 T = TypeVar("T")
+LONGEST_REASON = 500
 _ALGORITHMS = ("sha256", "sha512", "sha384", "blake2b", "sha3_256", "sha224", "sha1", "md5")
 _HTTP_ORIGIN = re.compile(r"https?://[\w[][\w.:\]-]*([/?#]|$)", re.IGNORECASE)
 _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
@@ -26,10 +27,11 @@ _MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, Re
 class _Page(NamedTuple):
     entries: list[Any]  # shaped like the JSON form, and not yet checked
     status: object
+    reason: object = None
     too_new: bool = False
 
 
-def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_url: str) -> list[Artifact]:
+def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_url: str) -> Listing:
     """List the package's files on an index's page. An odd entry or value is skipped with a warning."""
     try:
         page = _json_page(body) if "json" in content_type else _html_page(body)
@@ -52,7 +54,15 @@ def parse_listing(package: str, body: bytes, content_type: str, url: str, shown_
     for complaint, names in reader.oddities.items():
         example = visible(shorten(names[0], 80))
         warn(f"{package}: {complaint.format(count(len(names), 'file'))}, such as {example}")
-    return list(artifacts.values())
+    return Listing(list(artifacts.values()), _status(page))
+
+
+def _status(page: _Page) -> ProjectStatus | None:
+    reason = shorten(" ".join(page.reason.split()), LONGEST_REASON) if isinstance(page.reason, str) else ""
+    match page.status:
+        case "archived" | "deprecated" as status:
+            return ProjectStatus(status, visible(reason) or None)
+    return None
 
 
 def _json_page(body: bytes) -> _Page:
@@ -61,7 +71,8 @@ def _json_page(body: bytes) -> _Page:
     if int(str((data.get("meta") or {}).get("api-version") or 1).partition(".")[0]) > 1:
         return _Page([], None, too_new=True)
     status = data.get("project-status")
-    return _Page(list(data["files"]), status.get("status") if isinstance(status, dict) else status)
+    marker = status if isinstance(status, dict) else {"status": status}
+    return _Page(list(data["files"]), marker.get("status"), marker.get("reason"))
 
 
 def _html_page(body: bytes) -> _Page:
@@ -84,7 +95,10 @@ def _html_page(body: bytes) -> _Page:
             "provenance": link.attrs.get("data-provenance"),
         }
         entries.append(entry)
-    return _Page(entries, page.pypi_meta.get("project-status", [None])[0])
+    status, reason = (
+        page.pypi_meta.get(key, [None])[0] for key in ("project-status", "project-status-reason")
+    )
+    return _Page(entries, status, reason)
 
 
 class _EntryReader:

@@ -14,6 +14,7 @@ from wheelog.wording.files import (
 )
 from wheelog.wording.headline import headline, headline_parts
 from wheelog.wording.items import Fold, Item, Part, Section, plain
+from wheelog.wording.packaging import status_text
 from wheelog.wording.sections import TOPICS, remarks, sections, topics
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "remarks",
     "sections",
     "shipped_name",
+    "status_text",
     "topics",
     "totals",
     "undiffed",

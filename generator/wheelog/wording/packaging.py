@@ -1,9 +1,14 @@
 """Rows for all that is not the API: findings, metadata, modes, notes, and what was not compared."""
 
 import math
+from typing import Literal
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 from wheelog.model.files import Place
 from wheelog.model.findings import KINDS, Finding
+from wheelog.model.releases import ProjectStatus
 from wheelog.model.summary import AuthorNote, MetadataChange, ModeChange, Remark
 from wheelog.model.text import count
 from wheelog.wording.items import Item, Part, code, say
@@ -23,9 +28,13 @@ _REMARKS = {
     "unstated dependencies": "Dependencies are not compared: an archive does not state them.",
     "rename limit": "Renames with edits were not sought: too many candidates (--max-rename-candidates).",
     "native code": "is native code that changed, and is not read",
+    "new native code": "is native code that was added, and is not read",
+    "lost native code": "is native code that was removed, and is not read",
 }
 _GROUPED_REMARKS = {
     "native code": "files of native code changed, and are not read",
+    "new native code": "files of native code were added, and are not read",
+    "lost native code": "files of native code were removed, and are not read",
 }
 # How a headline says a finding. A new entry point is named by its line of metadata instead.
 _FINDINGS = {
@@ -55,7 +64,7 @@ def finding_row(finding: Finding) -> Row:
     kind, path = finding.kind, finding.path
     place = Place(path, finding.line) if path and kind not in _NO_SUCH_FILE else None
     item = Item(kind, code(path or ""), (Part(finding.message),), place)
-    brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS else None
+    brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS and not finding.is_data else None
     order = f"{KINDS.index(kind):02} {path} {finding.message}"
     group = (Part(f"files ({finding.message})"),) if path and not finding.line else ()
     return Row(Heading.FINDINGS, item, order, group=group, brief=brief)
@@ -81,13 +90,40 @@ def metadata_row(change: MetadataChange, rescoped: bool = False) -> Row:
     elif change.name or not new:
         brief = Brief("", f"{_VERBS[tag]} the {field}[|s]", change.name, routine=optional)
     elif field == "Python range":
-        said = ("requires Python", new) if len(new) <= _LONGEST_RANGE else ("changes its Python range", "")
+        verb, clauses = _python_range_change(old or "", new)
+        said = (verb, clauses) if len(clauses) <= _LONGEST_RANGE else ("changes its Python range", "")
         brief = Brief("", *said, weight=math.inf)
     elif field == "wheel tags":
         brief = Brief("", "changes its wheel tags", weight=0, routine=True)
     else:
         brief = Brief("", f"states its {field} as", new)
     return Row(Heading.METADATA, Item(tag, Part(field), parts, change.place), order, brief=brief)
+
+
+def _python_range_change(old: str, new: str) -> tuple[str, str]:
+    """Return a headline's verb for a changed Python range, and the clauses that moved."""
+    try:
+        before, after = set(SpecifierSet(old)), set(SpecifierSet(new))
+    except ValueError:
+        return "changes its Python range to", new
+    gained, lost = after - before, before - after
+    came, went = (",".join(sorted(map(str, clauses))) for clauses in (gained, lost))
+    floors = [
+        max((Version(one.version) for one in side if one.operator in (">", ">=")), default=Version("0"))
+        for side in (before, after)
+    ]
+    if not old or floors[0] < floors[1]:
+        return "requires Python", came
+    if came and not went:
+        return "adds {} to its Python range", came
+    if went and not came:
+        return "drops {} from its Python range", went
+    if len(gained) == len(lost) == 1:
+        if floors[0] > floors[1] and came.startswith(">"):
+            return "now allows Python", came
+        if came.startswith("<") and went.startswith("<"):
+            return "moves its Python limit to", came
+    return "changes its Python range to", new
 
 
 def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) -> Brief:
@@ -104,6 +140,11 @@ def _dependency_brief(change: MetadataChange, optional: bool, rescoped: bool) ->
     if change.old:
         return Brief("", "unpins" if new == name else "requires", new, routine=True)
     return Brief("", "adds a conditional dependency on" if change.scope else "adds a dependency on", name)
+
+
+def status_text(package: str, status: ProjectStatus) -> str:
+    """Say that the index marks the project as archived or deprecated, and why."""
+    return f"The index marks {package} as {status.status}" + (f": {status.reason}" if status.reason else ".")
 
 
 def mode_row(change: ModeChange) -> Row:
@@ -124,7 +165,8 @@ def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
 
 def remark_row(remark: Remark) -> Row:
     """Word something that was not compared, for the summary."""
-    place = Place(remark.path) if remark.path else None
+    side: Literal["L", "R"] = "L" if remark.kind == "lost native code" else "R"
+    place = Place(remark.path, 0, side) if remark.path else None
     item = Item("", code(remark.path), say(_REMARKS[remark.kind]), place)
     group = say(_GROUPED_REMARKS.get(remark.kind, ""))
     return Row(Heading.UNCOMPARED, item, f"{remark.kind} {remark.path}", group=group)

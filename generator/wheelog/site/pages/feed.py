@@ -82,13 +82,16 @@ def render_feed(
 
 
 def overview(
-    releases: Sequence[Release], comparisons: Sequence[Comparison], entries: Sequence[FeedEntry]
+    releases: Sequence[Release], comparisons: Sequence[Comparison], entries: Sequence[FeedEntry], status: str
 ) -> dict[str, Any]:
+    finals = [one.version for one in comparisons if not one.new.release.prerelease]
     shown = ("version", "date", "labels", "topics", "headline", "parts")
     return {
         "package": comparisons[0].package,
         "releases": len(releases),
         "newest": comparisons[-1].version,
+        "newest_final": finals[-1] if finals else None,
+        "status": status,
         "latest": [
             {key: getattr(entry, key) for key in shown} | {"moment": entry.updated}
             for entry in entries[:OVERVIEW_ENTRIES]

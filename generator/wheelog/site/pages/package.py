@@ -128,6 +128,7 @@ def overview_pages(
     histories: Mapping[str, Sequence[Event]],
     pinned: Sequence[tuple[str, str]],
     left_out: int,
+    status: str,
 ) -> Files:
     """Render the timeline and the list of files. A skipped release has no entry."""
     releases = [release for release, _ in rows]
@@ -140,6 +141,7 @@ def overview_pages(
         "chart": churn_chart(churn),
         "pinned": pinned,
         "left_out": left_out,
+        "status": status,
     }
     timeline = page(
         "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts

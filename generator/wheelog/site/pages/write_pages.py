@@ -48,12 +48,15 @@ def write_pages(history: History, writer: OutputWriter) -> None:
         changelog.cache.derive(feed.feed_entry, comparison, history.base_url, templates)
         for comparison in feed.in_feed(comparisons)
     ]
+    status = wording.status_text(changelog.package, history.status) if history.status else ""
     feed_id = changelog.settings.feed_id
     writer.write_files(
         "overview",
-        pages.overview_pages(templates, changelog.package, rows, histories, versions, history.left_out)
+        pages.overview_pages(
+            templates, changelog.package, rows, histories, versions, history.left_out, status
+        )
         | {"feed.xml": feed.render_feed(comparisons, latest, history.base_url, feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(releases, comparisons, latest)).encode()},
+        | {OVERVIEW: compact(feed.overview(releases, comparisons, latest, status)).encode()},
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wheelog.compare.deltas import Delta
 from wheelog.compare.metadata import judge_declared
-from wheelog.findings.native import is_native
+from wheelog.findings.native import is_native, native_remark
 from wheelog.findings.rules import FURTHER_LINES, group_of, judge_mark, listing_findings
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import Member, Place
@@ -149,8 +149,8 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
         rows = []
         if old.value != new.value and any(end.state and end.state.unparsed for end in (old, new)):
             rows.append(wording.unanalysed_row(path))
-        if old.state and new.state and old.value != new.value and new.state.native:
-            rows.append(wording.remark_row(Remark("native code", path)))
+        if old.value != new.value and any(end.state and end.state.native for end in (old, new)):
+            rows.append(wording.remark_row(native_remark(path, bool(old.state), bool(new.state))))
         if old.state and new.state and old.state.executable != new.state.executable:
             rows.append(wording.mode_row(ModeChange(path, new.state.executable)))
         return Verdict(rows) if rows else None
