@@ -7,6 +7,7 @@ from tests.support.api import changes, summary_of
 WARN = "warnings.warn('Use g.', DeprecationWarning)"
 SYMBOL = ["deprecated f: deprecated Use g."]
 PARAMETER = ["deprecated f: deprecated-parameter a Use g."]
+SOME = "deprecated f: deprecated-uses"
 HEAD = "def f(a=None, **rest):\n "
 
 
@@ -65,6 +66,60 @@ HOOK = f"def __getattr__(name):\n if name == 'f':\n  {WARN}\n  return _f\n raise
 )
 def test_other_symbols(dist, old, new, expected):
     assert changes(dist, old, new) == expected
+
+
+@pytest.mark.parametrize(
+    ("note", "kind"),
+    [
+        ("Returning a tuple from a callable is deprecated.", "deprecated-uses"),
+        ("It needs a clause; calling `f` with no clause is deprecated.", "deprecated-uses"),
+        ("This usage is deprecated.", "deprecated-uses"),
+        ("The `f` function is deprecated when nothing is given.", "deprecated-uses"),
+        ("The `f` function is deprecated. Use g if you can.", "deprecated"),
+        ("This method will be removed in 3.0.", "deprecated"),
+        ("demo.f has been deprecated.", "deprecated"),
+        ("Will be removed in 3.0.", "deprecated"),
+        ("Passing `a` is deprecated.", "deprecated-parameter a"),
+        ("Passing text as `a` is deprecated.", "deprecated-values a"),
+    ],
+)
+def test_a_note_may_deprecate_only_some_uses(dist, note, kind):
+    new = f"{HEAD}'''F.\n\n .. deprecated::\n    {note}\n '''"
+    assert changes(dist, HEAD + "pass", new) == [f"deprecated f: {kind} {note}"]
+
+
+OVERLOADS = "@overload\n@deprecated('Use g.')\ndef f(a: int): ...\n@overload\ndef f(a: str): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        (OVERLOADS + HEAD + "pass", [f"{SOME} Use g."]),
+        (OVERLOADS + HEAD + WARN, SYMBOL),
+        ("@deprecate_nonkeyword_arguments(a='f')\n" + HEAD + "pass", [SOME]),
+        (
+            HEAD + "'''F.\n\n :param a: A.\n\n    .. deprecated::\n       Passing text is deprecated.\n '''",
+            ["deprecated f: deprecated-values a Passing text is deprecated."],
+        ),
+    ],
+)
+def test_only_some_calls_are_deprecated(dist, new, expected):
+    assert changes(dist, HEAD + "pass", new) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("f'{type(self).__name__}.f is old'", "….f is old"),
+        ("'%s and %(b)r are old' % names", "… and … are old"),
+        ("'{} or {0.x} or {name}'.format(a)", "… or … or {name}"),
+        ("'Use :func:`.g`, :py:meth:`~a.B.m` or :ref:`this <label>`'", "Use `g`, `m` or `this`"),
+        ("'Use {1: f(x)} or 5%s'", "Use {1: f(x)} or 5%s"),
+    ],
+)
+def test_a_message_is_readable(dist, written, read):
+    new = f"{HEAD}warn({written}, DeprecationWarning)"
+    assert changes(dist, HEAD + "pass", new) == [f"deprecated f: deprecated {read}"]
 
 
 def test_a_removal_knows_that_it_was_deprecated(dist):

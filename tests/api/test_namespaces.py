@@ -132,7 +132,7 @@ def test_what_becomes_of_members(dist, new, expected):
             "__all__ = ['C']\nclass C:\n def m(s): ...",
             ["added C: added, listed"],
         ),
-        ("from os import f", F, ["added f: added"]),
+        ("from os import f", F, ["added f: added, listed"]),
         ("__version_info__ = parse()\n__all__ = []", "__all__ = []", ["breaking __version_info__: removed"]),
         ({"__init__": "globals().update(_all)", "__init__.pyi": "f = float"}, {}, REMOVED),
         ({"a": F}, {}, ["breaking a: removed"]),

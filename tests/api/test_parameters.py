@@ -27,6 +27,12 @@ CASES = [
     ("a=_unset", "a=_MISSING", "minor f: default a _unset _MISSING"),
     ("a=_sql.null()", "a=sql.null()", "minor f: default a _sql.null() sql.null()"),
     ("a=1", "a=...", None),
+    ("a=None", "a=_Unset", "minor f: default a None _Unset"),
+    ("a=lib.no_default", "a=None", "minor f: default a lib.no_default None"),
+    ("a=Undefined", "a=PydanticUndefined", "minor f: default a Undefined PydanticUndefined"),
+    ("a=MISSING", "a=1", "behaviour f: default a MISSING 1"),
+    ("a='x.a'", "a='y.a'", "behaviour f: default a 'x.a' 'y.a'"),
+    ("a, **k", "a, b=None, **k", "minor f: gains b"),
     ("a", "*, a", "breaking f: keyword-only a"),
     ("a=1", "*args, a=1", "added f: gains *args, keyword-only a"),
     ("*, a", "a", "minor f: positional-or-keyword a"),
@@ -48,6 +54,30 @@ CASES = [
 @pytest.mark.parametrize(("old", "new", "expected"), CASES)
 def test_changes(dist, old, new, expected):
     assert changes(dist, f"def f({old}): ...", f"def f({new}): ...") == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize("old", ["SEP", "'/'"])
+@pytest.mark.parametrize(
+    ("body", "category"),
+    [
+        ("if a is None:\n  a = SEP", "minor"),
+        ("if not a:\n  a = '/'", "minor"),
+        ("a = a or SEP", "minor"),
+        ("self.a = SEP if a is None else a", "minor"),
+        ("a = a if a is not None else SEP", "minor"),
+        ("if a is None:\n  a = ':'", "behaviour"),
+        ("if a is not None:\n  a = SEP", "behaviour"),
+        ("pass", "behaviour"),
+    ],
+)
+def test_a_default_that_the_body_restores(dist, old, body, category):
+    found = changes(dist, f"SEP = '/'\ndef f(a={old}): ...", f"SEP = '/'\ndef f(a=None):\n {body}")
+    assert found == [f"{category} f: default a '/' None"]
+
+
+def test_a_sentinel_that_the_body_replaces_by_another_value(dist):
+    new = "def f(a=_unset):\n if a is _unset:\n  a = False"
+    assert changes(dist, "def f(a=True): ...", new) == ["behaviour f: default a True _unset"]
 
 
 def parameters_of(text):

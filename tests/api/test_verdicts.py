@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.api import changes
+from tests.support.api import changes, summary_of
+from wheelog.wording.api import api_rows
 
 DATA = "from dataclasses import dataclass, field\n@dataclass\nclass C:\n "
 ABC = "import abc\nclass C(abc.ABC):\n "
@@ -48,6 +49,12 @@ CLASSES = [
     ("class C:\n def m(self): ...", "", ["breaking C: removed"]),
     ("class C:\n def p(self): ...", GETTER, ["breaking C.p: kind method attribute"]),
     ("class C:\n m = wrap(str.upper)", "class C:\n def m(s): ...", ["minor C.m: kind attribute method"]),
+    ("class C:\n m = wrap('m'),", "class C:\n def m(s): ...", ["minor C.m: kind attribute method"]),
+    ("class C:\n m = [A, B]", "class C:\n def m(s): ...", ["breaking C.m: kind attribute method"]),
+    ("class C: ...", "class C:\n a: int", ["minor C.a: added, declared"]),
+    ("class C: ...", "class C:\n a: int\n def __init__(self):\n  self.a = 1", ["added C.a: added"]),
+    ("class C: ...\nsetattr(C, 'a', f())", "class C:\n a = f()", []),
+    ("import chardet", "chardet = find()", ["added chardet: added, listed"]),
     (GETTER + " @p.setter\n def p(self, v): ...", GETTER, ["breaking C.p: loses-setter"]),
     (
         "class C:\n @classmethod\n def m(cls): ...",
@@ -138,6 +145,13 @@ VALUES = [
 @pytest.mark.parametrize(("old", "new", "expected"), FUNCTIONS + DECORATORS + CLASSES + INHERITANCE + VALUES)
 def test_changes(dist, old, new, expected):
     assert changes(dist, old, new) == expected
+
+
+def test_a_new_name_for_an_old_definition_is_exported(dist):
+    old = {"core": "class A: ..."}
+    new = {"core": "class A: ...\nclass B: ...", "__init__": "from .core import A, B"}
+    briefs = [row.brief[1:3] for change in summary_of(dist, old, new).api for row in api_rows(change, {})]
+    assert briefs == [("exports", "A"), ("adds", "B")]
 
 
 def test_a_long_value_is_compared_whole(dist):

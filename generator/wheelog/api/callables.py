@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from keyword import iskeyword
 from typing import Literal
 
 from wheelog.api.namespaces import Namespaces, Target
-from wheelog.model.api import State
+from wheelog.model.api import Parameter, State
 from wheelog.python.deprecations import is_about_parameters, names_deprecation
 from wheelog.python.expressions import last_name
 from wheelog.python.shapes import Definition
@@ -31,7 +32,7 @@ _MAKES_ATTRIBUTE = re.compile(r"(property|attribute|_attr)$", re.IGNORECASE)
 # Python passes their arguments by position, whatever they are called.
 _OPERATOR = re.compile(r"__(?!init|new|call)\w+__")
 _AWAITABLE = re.compile(r"[\w.]*(Awaitable|Coroutine|Future|Task|AsyncIter\w+|AsyncGenerator)\b")
-_ON_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
+_ON_THE_CLASS = ("__init_subclass__", "__class_getitem__")
 
 
 def describe_attribute(target: Target, definition: Definition, public: bool) -> State:
@@ -48,10 +49,16 @@ def describe_attribute(target: Target, definition: Definition, public: bool) -> 
 
 def describe_function(spaces: Namespaces, target: Target, definition: Definition, public: bool) -> State:
     marks = [(one, mark) for mark in definition.decorators for one in _effects(spaces, target.module, mark)]
-    values = [
-        one.value or (one.default and _value_of(spaces, target, one.default)) for one in definition.parameters
-    ]
-    return _function_state(target, definition, public, tuple(marks), tuple(values))
+    parameters = [_with_values(spaces, target, one) if one.default else one for one in definition.parameters]
+    return _function_state(target, definition, public, tuple(marks), tuple(parameters))
+
+
+def _with_values(spaces: Namespaces, function: Target, parameter: Parameter) -> Parameter:
+    """Return the parameter with the values of the constants that stand for its default."""
+    value = parameter.value or _value_of(spaces, function, parameter.default)
+    restored = _value_of(spaces, function, parameter.restored) or parameter.restored
+    is_same = (value, restored) == (parameter.value, parameter.restored)
+    return parameter if is_same else parameter._replace(value=value, restored=restored)
 
 
 @lru_cache(maxsize=2**14)
@@ -60,7 +67,7 @@ def _function_state(
     definition: Definition,
     public: bool,
     marks: tuple[tuple[Effect, str], ...],
-    values: tuple[str, ...],
+    parameters: tuple[Parameter, ...],
 ) -> State:
     """Return the function's state, given the effects of its decorators and the values of its defaults."""
     owner, _, name = target.name.rpartition(".")
@@ -76,8 +83,6 @@ def _function_state(
             abstract="abstract" in effects,
             deprecations=definition.deprecations,
         )
-    valued = zip(definition.parameters, values, strict=True)
-    parameters = tuple([one if one.value == value else one._replace(value=value) for one, value in valued])
     binding = ""
     if owner:
         on_class = "class" in effects or name in _ON_THE_CLASS
@@ -106,7 +111,7 @@ def _function_state(
 
 def _value_of(spaces: Namespaces, function: Target, default: str) -> str:
     """Return the value of the constant that a default names, or "" if it names none."""
-    if not default.replace(".", "").isidentifier():
+    if not default.replace(".", "").isidentifier() or iskeyword(default):
         return ""
     target = spaces.evaluate_beside(function, default)
     # `Colour.RED` may be a member of an enumeration, which is not the literal that it is given.

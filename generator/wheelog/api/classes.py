@@ -9,7 +9,7 @@ from wheelog.model.api import Doubt, Parameter, State
 from wheelog.python import stdlib
 from wheelog.python.deprecations import names_deprecation
 from wheelog.python.expressions import last_name
-from wheelog.python.shapes import Definition, Served
+from wheelog.python.shapes import Definition, Import, Served
 
 MOST_ANCESTORS = 100
 # Bases that add nothing which a caller uses.
@@ -61,25 +61,75 @@ class Classes:
         return max(found, key=lambda one: precedence(one[0].definition), default=None)
 
     def constructor(self, target: Target) -> tuple[Target, bool]:
-        """Return the `__init__` that Python would call or make, and whether it is inherited.
+        """Return the `__init__` or `__new__` that takes a call's arguments, and whether it is inherited.
 
         It has no definition where reading cannot tell.
         """
-        lineage = self.lineage(target)
-        unknown = Target(target.module, f"{target.name}.__init__")
+        return self._constructor(self.lineage(target))
+
+    def forwarded_to(self, method: Target) -> Target:
+        """Return the method that gets the arguments in the end. It has no definition if that is not known."""
+        for _ in range(MOST_ANCESTORS):
+            if not (method.definition and (base := method.definition.forwards_to)):
+                return method
+            owner, _, name = method.name.rpartition(".")
+            lineage = self.lineage(self._spaces.evaluate(method.module, owner if base == "super" else base))
+            lineage = lineage[base == "super" :]
+            # A mixin's `super()`, or a base that is not read, may lead anywhere.
+            ends = (one for one in lineage if not one.definition or name in one.definition.members)
+            end = next(ends, None)
+            if name == "__init__" and lineage:
+                method = self._constructor(lineage)[0]
+            elif end and end.definition and end.definition.members[name].what == "function":
+                method = Target(end.module, f"{end.name}.{name}", end.definition.members[name])
+            else:
+                break
+        return Target(method.module, method.name)
+
+    def _constructor(self, lineage: list[Target]) -> tuple[Target, bool]:
+        unknown = Target(lineage[0].module, f"{lineage[0].name}.__init__")
         for index, owner in enumerate(lineage):
             definition = owner.definition
-            if definition and ("__init__" in definition.members or definition.fields is not None):
-                made = definition.members.get("__init__") or _from_fields(lineage[index:])
+            if definition and ("__init__" in definition.members or self._fields(owner) is not None):
+                made = definition.members.get("__init__") or self._from_fields(lineage[index:])
                 return Target(owner.module, f"{owner.name}.__init__", made), bool(index)
+            # It may return an instance of another class, so a base's `__init__` says nothing.
+            if definition and (new := definition.members.get("__new__")):
+                if new.what != "function" or any("*" in one.kind for one in new.parameters):
+                    return unknown, False
+                return Target(owner.module, f"{owner.name}.__new__", new), bool(index)
             if not definition and not _MARKER.fullmatch(owner.dotted):
                 return unknown, False
             if definition and not all(map(_is_inert, definition.decorators)):
                 return unknown, False
         for definition in filter(None, (one.definition for one in lineage)):
-            if "__new__" in definition.members or last_name(definition.metaclass) not in ("", "ABCMeta"):
+            if last_name(definition.metaclass) not in ("", "ABCMeta"):
                 return unknown, False
-        return unknown._replace(definition=_from_fields(lineage)), False
+        return unknown._replace(definition=self._from_fields(lineage)), False
+
+    def _fields(self, target: Target) -> tuple[Parameter, ...] | None:
+        """Return the class's own fields, or None if no constructor is made from them."""
+        definition = target.definition
+        if not (definition and definition.possible_fields):
+            return definition.fields if definition else None
+        lineage = self.lineage(target)
+        makers = [self._spaces.evaluate(target.module, one) for one in definition.decorators] + lineage[1:]
+        for one in lineage:
+            if one.definition and one.definition.metaclass:
+                makers += self.lineage(self._spaces.evaluate(one.module, one.definition.metaclass))
+        traits = {trait for one in makers if one.definition for trait in one.definition.traits}
+        if "keyword-fields" in traits:
+            return tuple(one._replace(kind="keyword") for one in definition.possible_fields)
+        return definition.possible_fields if "transform" in traits else None
+
+    def _from_fields(self, lineage: list[Target]) -> Definition:
+        fields = {field.name: field for one in reversed(lineage) for field in self._fields(one) or ()}
+        ordered = sorted(fields.values(), key=lambda field: field.kind == "keyword")
+        first = next((one.definition for one in lineage if one.definition), Definition("class", 0, 0))
+        last_line = max([first.line, *(first.members[name].line for name in fields if name in first.members)])
+        return Definition(
+            "function", first.line, last_line, parameters=(Parameter("self", "either"), *ordered)
+        )
 
     def describe(self, target: Target, definition: Definition, public: bool, listed: bool) -> State:
         lineage = self.lineage(target)
@@ -92,7 +142,6 @@ class Classes:
                 doubts += self._doubts(one, one.definition)
                 if index:
                     (ancestors if self._is_offered(one) else former).append(last_name(one.name))
-                former += self._other_names(one)
             elif _MARKER.fullmatch(one.dotted):
                 continue
             elif standard := self._standard_class(one):
@@ -101,15 +150,16 @@ class Classes:
                 former += standard.other_ancestors
             else:
                 doubts.insert(0, self._doubt_of_base(one))
-                ancestors += [last_name(one.name)] * (
-                    not self._spaces.inputs.has(one.module) and "(" not in one.name
-                )
+                is_named = not self._spaces.inputs.has(one.module) and "(" not in one.name
+                ancestors += [last_name(one.name)] * is_named
+        uncertain = self._uncertain_bases(lineage)
+        former += (*uncertain, *self._other_names(lineage))
         return State(
             "class",
             public,
             target.dotted,
             bases=tuple(last_name(base) for base in definition.bases if base != "object"),
-            ancestors=tuple(dict.fromkeys(ancestors)),
+            ancestors=tuple(dict.fromkeys(name for name in ancestors if name not in uncertain)),
             former_bases=tuple(sorted(set(former))),
             stdlib_bases=tuple(from_stdlib),
             stdlib_pythons=stdlib.covered(self._spaces.inputs.pythons) if from_stdlib else (),
@@ -159,20 +209,43 @@ class Classes:
             module = module.rpartition(".")[0]
         return bool(module)
 
-    def _other_names(self, target: Target) -> list[str]:
-        """Return the class's aliases, and its module's deprecated names, which may stand in for it."""
+    def _uncertain_bases(self, lineage: list[Target]) -> set[str]:
+        """Return the short names of the bases that depend on a branch, as after `except ImportError`."""
+        found: set[str] = set()
+        for one in lineage:
+            for written in one.definition.bases[:MOST_ANCESTORS] if one.definition else ():
+                if fallback := self._spaces.fallback_of(one.module, written):
+                    main = self._spaces.evaluate(one.module, written)
+                    found |= self._short_names(main) ^ self._short_names(fallback)
+        return found
+
+    def _short_names(self, target: Target) -> set[str]:
+        lineage = self.lineage(target)
+        standard = filter(None, map(self._standard_class, lineage))
+        return {last_name(one.name) for one in lineage}.union(*(one.ancestors for one in standard))
+
+    def _other_names(self, lineage: list[Target]) -> Iterator[str]:
+        """Yield the names that may stand for these classes in their modules: aliases and deprecated names."""
+        for module in {one.module for one in lineage if one.definition}:
+            aliases = self._aliases(module)
+            for name in ("", *(last_name(one.name) for one in lineage)) if aliases else ():
+                yield from aliases.get(name, [])[:MOST_ANCESTORS]
+
+    def _aliases(self, module: str) -> dict[str, list[str]]:
+        """Map short names to their aliases in the module, and "" to the deprecated names that it serves."""
 
         def gather() -> dict[str, list[str]]:
             found = defaultdict(list)
-            for name, one in self._spaces.namespace(target.module).names.items():
+            for name, one in self._spaces.namespace(module).names.items():
                 if isinstance(one, Served) and one.deprecation:
                     found[""].append(name)
                 elif isinstance(one, Definition) and one.alias_of:
-                    found[one.alias_of].append(name)
+                    found[last_name(one.alias_of)].append(name)
+                elif isinstance(one, Import) and one.name and one.name != name:
+                    found[one.name].append(name)
             return found
 
-        aliases = self._recall(("aliases", target.module), gather)
-        return aliases[target.name][:MOST_ANCESTORS] + aliases[""][:MOST_ANCESTORS]
+        return self._recall(("aliases", module), gather)
 
 
 def _merged(lineages: list[list[Target]]) -> list[Target]:
@@ -211,12 +284,3 @@ def _is_inert(decorator: str) -> bool:
 
 def _adds_nothing(decorator: Definition | None) -> bool:
     return bool(decorator and decorator.what == "function" and "sets-attributes" not in decorator.traits)
-
-
-def _from_fields(lineage: list[Target]) -> Definition:
-    classes = [one.definition for one in lineage if one.definition]
-    fields = {field.name: field for one in reversed(classes) for field in one.fields or ()}
-    ordered = sorted(fields.values(), key=lambda field: field.kind == "keyword")
-    first = classes[0]
-    last_line = max([first.line, *(first.members[name].line for name in fields if name in first.members)])
-    return Definition("function", first.line, last_line, parameters=(Parameter("self", "either"), *ordered))

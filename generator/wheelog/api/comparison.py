@@ -28,5 +28,7 @@ def compare_api(old: Surface, new: Surface, locate: Locate) -> list[ApiChange]:
         own = {name for change, names in group if first.inherited or not change.inherited for name in names}
         aliases = tuple(sorted(own - {first.symbol}, key=shortness))
         spans = [side.span(first.symbol) if first.symbol in side.states else None for side in (old, new)]
-        changes.append(replace(first, aliases=aliases, place=locate(*spans)))
+        home = old.states.get(first.origin) if first.kind == "added" else None
+        is_old = bool(home and home.origin == first.origin and not first.inherited)
+        changes.append(replace(first, aliases=aliases, is_old_definition=is_old, place=locate(*spans)))
     return sorted(changes, key=lambda change: (CATEGORIES.index(change.category), change.symbol))

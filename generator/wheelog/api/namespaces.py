@@ -104,6 +104,24 @@ class Namespaces:
             return sibling if sibling.name != user.name else self.evaluate(user.module, dotted)
         return self.evaluate(user.module, dotted)
 
+    def fallback_of(self, module: str, name: str) -> Target | None:
+        """Return what another branch binds the name to, here or in a module that it is imported from."""
+        for _ in range(LONGEST_CHAIN):
+            if not (outline := self.outline(module)):
+                break
+            if name in outline.fallbacks:
+                return self._follow(Target(module, name), outline.fallbacks[name])
+            binding = self.namespace(module).names.get(name)
+            if isinstance(binding, Import) and binding.name:
+                module, name = self._absolute(module, binding.module), binding.name
+            elif isinstance(binding, Definition) and binding.alias_of:
+                name = binding.alias_of
+            elif "." in name and not (owner := self.evaluate(module, name.rpartition(".")[0])).name:
+                module, name = owner.module, name.rpartition(".")[2]
+            else:
+                break
+        return None
+
     def deeper(self, module: str, step: Callable[[], T]) -> T | None:
         """Run one more step along a chain of imports or bases. Past the limit, give up and return None."""
         if self._depth >= LONGEST_CHAIN:

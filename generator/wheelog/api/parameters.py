@@ -8,6 +8,11 @@ from wheelog.model.api import Category, Fact, FactKind, Parameter
 
 Parameters = tuple[Parameter, ...]
 _BY_POSITION = ("positional", "either")
+# A default that only marks an argument as not given.
+_SENTINEL = re.compile(
+    r"object\(\)|[\w.]*(unset|undefined|missing|sentinel|no_?(default|value|arg)|not_?(set|given|provided))\w*",
+    re.IGNORECASE,
+)
 _BECOMES: dict[str, FactKind] = {
     "keyword": "keyword-only",
     "positional": "positional-only",
@@ -73,7 +78,8 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
                 "inserts", "breaking", after, new=next(_spelled(one) for one in new if one.kind == "*")
             )
         else:
-            yield _fact("gains", "added", after)
+            was_taken = "**" in had and after.kind in ("either", "keyword")
+            yield _fact("gains", "minor" if was_taken else "added", after)
 
 
 def _pair(old: Parameters, new: Parameters) -> dict[int, int]:
@@ -117,17 +123,26 @@ def _compare_pair(before: Parameter, after: Parameter, keeps_position: bool) -> 
         yield _fact("optional", "added", after)
     elif before.value and after.value:
         if before.value != after.value:
-            yield _fact("default", "behaviour", after, before.value, after.value)
+            yield _fact("default", _default_category(before, after), after, before.value, after.value)
     elif before.default != after.default and "..." not in (before.default, after.default):  # as in a stub
-        category: Category = "minor" if _is_respelled(before, after) else "behaviour"
-        yield _fact("default", category, after, before.default, after.default)
+        yield _fact("default", _default_category(before, after), after, before.default, after.default)
     if before.annotation != after.annotation:
         yield _fact("parameter-annotation", "minor", after, before.annotation, after.annotation)
 
 
-def _is_respelled(before: Parameter, after: Parameter) -> bool:
+def _default_category(before: Parameter, after: Parameter) -> Category:
+    """Return "behaviour" if a call that leaves the parameter out now works with another value."""
+    old, new = (one.restored or one.value or one.default for one in (before, after))
+    # Behind a sentinel, the body decides.
+    is_hidden = _SENTINEL.fullmatch(new) or (_SENTINEL.fullmatch(old) and new == "None")
+    are_unset = all(one.default == "None" or _SENTINEL.fullmatch(one.default) for one in (before, after))
+    is_literal = before.value and after.value and not (before.restored or after.restored)
+    return "minor" if is_hidden or are_unset or (not is_literal and _is_respelled(old, new)) else "behaviour"
+
+
+def _is_respelled(before: str, after: str) -> bool:
     """Return whether two defaults may be one value: `m.x` and `x`, or two private markers."""
-    old, new = (re.sub(r"\b[^\W\d]\w*+\.", "", one.default) for one in (before, after))
+    old, new = (re.sub(r"\b[^\W\d]\w*+\.(?![^'\"]*['\"]$)", "", one) for one in (before, after))
     are_markers = all(one.isidentifier() and one.startswith("_") for one in (old, new))
     return are_markers or old.lstrip("_") == new.lstrip("_")
 

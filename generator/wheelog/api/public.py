@@ -21,7 +21,7 @@ MOST_IN_RELEASE = 2_000_000
 _PRIVATE_MODULE = re.compile(r"(^|\.)(_|(tests|test_\w+|conftest)(\.|$))")
 # Special methods, but for those that every object has or that only a framework calls.
 _FOR_CALLERS = re.compile(
-    r"__(?!(repr|str|unicode|del|eq|ne|hash|dir|\w*post_init|init_subclass|[gs]etstate|(get|set|del)attr|"
+    r"__(?!(new|repr|str|unicode|del|eq|ne|hash|dir|\w*post_init|init_subclass|[gs]etstate|(get|set|del)attr|"
     r"reduce\w*|rich\w*|\w*pydantic\w*)__)\w+__"
 )
 _PRIVATE = State("name")

@@ -108,7 +108,13 @@ class Resolver:
                 lambda: self.classes.describe(target, definition, public, listed),
             )
         if definition.what == "function":
-            return describe_function(self.spaces, target, definition, public)
+            state = describe_function(self.spaces, target, definition, public)
+            if definition.forwards_to and state.what == "method":
+                base = self.classes.forwarded_to(target)
+                theirs = base.definition and describe_function(self.spaces, base, base.definition, public)
+                is_known = theirs and not theirs.wrapper
+                return replace(state, parameters=theirs.parameters if theirs and is_known else None)
+            return state
         state = describe_attribute(target, definition, public)
         is_version = state.value and self._is_version(last_name(target.name), state.value.text)
         return replace(state, value=None) if is_version else state

@@ -9,7 +9,14 @@ from wheelog.python import stdlib
 
 _OWNERLESS = State("ownerless")
 _CALLABLE = ("function", "method")
-_OPAQUE = ("object", "instance")
+# By whether it is about a parameter, and whether only in part.
+_DEPRECATES: dict[tuple[bool, bool], FactKind] = {
+    (False, False): "deprecated",
+    (False, True): "deprecated-uses",
+    (True, False): "deprecated-parameter",
+    (True, True): "deprecated-values",
+}
+_OPAQUE = ("object", "instance", "declared")
 
 
 def state_of(states: Mapping[str, State], name: str) -> State | None:
@@ -55,7 +62,9 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
         if before and before.what != "unknown" and (before.inherited or after.binding == "instance"):
             return None  # an override, or an attribute that is now set earlier
         facts += [Fact("abstract", "breaking")] * after.abstract
-        if before and before.origin and (before.what, before.origin) == (after.what, after.origin):
+        if after.binding == "declared":
+            facts.append(Fact("declared", "minor"))
+        elif before and before.what != "unknown":
             facts.append(Fact("listed", "added"))
         before = None
     elif after and after.what == "unknown":
@@ -147,9 +156,8 @@ def _deprecations(before: State, after: State) -> Iterator[Fact]:
     for one in after.deprecations:
         earlier = known.get(one.parameter)
         if not earlier or (earlier.partly and not one.partly):
-            kind: FactKind = "deprecated-values" if one.partly else "deprecated-parameter"
             yield Fact(
-                kind if one.parameter else "deprecated",
+                _DEPRECATES[bool(one.parameter), one.partly],
                 "deprecated",
                 one.parameter,
                 message=one.message,

@@ -47,7 +47,7 @@ class Deprecation(NamedTuple):
     message: str  # in the author's words; may be empty
     since: str = ""  # the version that the author names
     parameter: str = ""  # empty for the symbol itself
-    partly: bool = False  # only some values of the parameter
+    partly: bool = False  # only some values of the parameter, or some uses of the symbol
 
 
 class Parameter(NamedTuple):
@@ -56,6 +56,7 @@ class Parameter(NamedTuple):
     default: str = ""  # as written; empty when there is none
     annotation: str = ""
     value: str = ""  # of the default, where that is a literal or names one
+    restored: str = ""  # what the body puts in the default's place
 
 
 class Value(NamedTuple):
@@ -77,8 +78,8 @@ class State(Struct, frozen=True, omit_defaults=True, gc=False):
     is_async: bool | None = None
     annotation: str = ""  # of an attribute, or of what a function returns
     # A method is instance, class or static; a property is read-only or settable. Other attributes are
-    # instance (set on `self`), object (made by a call, so perhaps callable), placeholder (None)
-    # or plain.
+    # instance (set on `self`), object (made by a call, so perhaps callable), placeholder (None),
+    # declared (a bare annotation) or plain.
     binding: str = ""
     abstract: bool = False
     bases: tuple[str, ...] = ()  # as written
@@ -93,7 +94,7 @@ class State(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def deprecation(self) -> Deprecation | None:
-        return next((one for one in self.deprecations if not one.parameter), None)
+        return next((one for one in self.deprecations if not (one.parameter or one.partly)), None)
 
 
 FactKind = Literal[
@@ -114,6 +115,7 @@ FactKind = Literal[
     "deprecated-values",  # some of its values; with `message`
     # About the symbol.
     "deprecated",  # with `message` and `since`
+    "deprecated-uses",  # some of them; with `message` and `since`
     "unsure",  # `new` is the kind of doubt, and `subject` its subject
     "kind",  # from `old` to `new`, as from function to attribute
     "binding",  # from an `old` method to a `new` one: instance, class or static
@@ -127,7 +129,8 @@ FactKind = Literal[
     "value",  # from `old` to `new`; either ends in an ellipsis if it is cut short
     "annotation",
     "return-annotation",
-    "listed",  # it is now public, and resolved to the same definition before
+    "listed",  # it is now public, and resolved before
+    "declared",  # it is new, and is only an annotation
     "unlisted",  # it is no longer public, and still resolves
     "wrapped",  # the parameters as written change, behind the decorator in `subject`
 ]
@@ -176,5 +179,6 @@ class ApiChange:
     old_deprecations: tuple[Deprecation, ...] = ()  # of the symbol and of whole parameters
     origin: str = ""  # where it is defined, in the newer release if it is there
     inherited: bool = False  # its class has it from a base
+    is_old_definition: bool = False  # it is added as one more name for something that was there
     aliases: tuple[str, ...] = ()  # other public names of the same definition
     place: Place | None = None

@@ -24,10 +24,24 @@ _DEPRECATES = re.compile(r"(?<!ignore_)(?<!suppress_)(?<!silence_)(?<!un)depreca
 _WARNS = re.compile(r"_*((\w*(warn|emit|issue)\w*)?deprecat(e|ed|ion)(_?warn\w*)?|warn_deprecated\w*)", re.I)
 _CATEGORY = re.compile(r"Deprecat|RemovedIn")
 _ABOUT_PARAMETERS = re.compile(r"param|arg|kw|keyword|option|positional", re.IGNORECASE)
+_ABOUT_POSITIONS = re.compile(r"non_?keyword|positional", re.IGNORECASE)
 _VERSION = re.compile(r"v?\d+(\.\w+)*")
 _DIRECTIVE = re.compile(
     r"( *)(?:\.\. deprecated:: *(v?\d[\w.]*\w|\d)?|(?:Deprecated|DEPRECATED)(?=[:.]|$))(.*)"
 )
+# The words before "is deprecated", in the first sentence.
+_SUBJECT = re.compile(
+    r"([^;]*?) (?:is|are|was|were|ha(?:s|ve) been|will be) (?:now )?(?:deprecated|removed)\b"
+)
+# Such words that mean the whole of a thing: "This method", "Passing `a`", "The `a` and `b` keywords".
+_WHOLE = re.compile(
+    r"""\S+ | ((the|this|these|use\ of|using|passing|specifying|calling)\ )*
+    ( (?=\S*[`'"*._])\S+ | (\S+((,|,?\ and)\ \S+)*\ )?
+      (function|method|class|property|attribute|module|decorator|alias|parameter|argument|keyword|option)s?
+      (\ arguments?)? )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONDITION = re.compile(r"^(?!Nothing)[A-Z][a-z]+ing |\b([Ii]f|[Ww]hen|values?)\b")
 _PARAMETER_HEADING = re.compile(r" *(?::param (?:[^:]* )?)?\*{0,2}(\w+) ?(?:\([^)]*\))?:")
 
 
@@ -46,10 +60,15 @@ def may_warn(function: str) -> bool:
 
 
 def merged(*found: Iterable[Deprecation]) -> tuple[Deprecation, ...]:
-    """Keep one for the symbol and one for each parameter. The first message wins."""
+    """Keep one for the symbol and one for each parameter. The first message wins.
+
+    A deprecation of the whole symbol wins over one of some of its uses.
+    """
     kept: dict[str, Deprecation] = {}
     for one in (one for source in found for one in source):
         first = kept.get(one.parameter, one)
+        if not one.parameter and first.partly != one.partly:
+            first = one = one if first.partly else first
         kept[one.parameter] = first._replace(
             message=first.message or one.message, since=first.since or one.since
         )
@@ -81,6 +100,8 @@ def from_decorator(mark: ast.expr, parameters: Collection[str] = ()) -> Iterator
         yield from [] if is_about_parameters(name) else [Deprecation("")]
     elif not is_about_parameters(name):
         yield _from_arguments(mark, {})
+    elif _ABOUT_POSITIONS.search(last_name(name)):  # every parameter may still be passed by keyword
+        yield Deprecation("", partly=True)
     elif by_keyword := {word: value for word, value in keywords(mark).items() if word in parameters}:
         for word, value in by_keyword.items():
             parts = value.elts if isinstance(value, ast.Tuple) else [value]
@@ -122,13 +143,23 @@ def from_docstring(body: list[ast.stmt], parameters: Collection[str] = ()) -> It
         below = list(takewhile(re.compile(rf"{indent} | *$").match, following))
         read_to = number + 1 + len(below)
         message = one_line(" ".join([rest.lstrip(":. "), *below]))
-        partly = bool(re.match(r"[^.]*\b(if|when|values?)\b", message, re.I))
+        partly = _is_about_some_uses(message)
         if indent:
             yield from [Deprecation(message, since, heading, partly)] if heading else []
         elif about := _parameters_named(message, parameters):
             yield from (Deprecation(message, since, name, partly) for name in about)
         elif not re.match(r"[^.]*\b(parameter|argument|keyword|attribute|passing)s?\b", message, re.I):
-            yield Deprecation(message, since)
+            yield Deprecation(message, since, partly=partly)
+
+
+def _is_about_some_uses(message: str) -> bool:
+    """Tell whether a docstring's note deprecates one way to use a thing, as in "Passing a list is …"."""
+    sentence = message.partition(". ")[0]
+    if subject := _SUBJECT.search(sentence):
+        if not _WHOLE.fullmatch(subject[1].strip()):
+            return True
+        sentence = sentence[subject.end() :]
+    return bool(_CONDITION.search(re.split(r"(?i)\b(?:use|instead|in favou?r)\b", sentence)[0]))
 
 
 def _parameters_named(message: str, parameters: Collection[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Mapping
 from zlib import crc32
 
@@ -10,6 +11,9 @@ from wheelog.model.api import Value
 LONGEST_VALUE = 200
 LONGEST_MESSAGE = 400
 _SPELLED_DIFFERENTLY = (ast.JoinedStr, ast.DictComp)
+_ROLE = re.compile(r"(?::\w+){1,2}:`([~.!]*)([^`<]+?)(?: *<[^`]*>)?`")  # Sphinx's, as in :func:`~a.b`
+_PERCENT_FIELD = re.compile(r"%(\(\w+\))?[srd]")
+_FORMAT_FIELD = re.compile(r"\{(?![^\W\d]\w*\})[^{}]*\}")  # any but a plain name
 Variables = Mapping[str, ast.expr]
 
 
@@ -54,7 +58,11 @@ class _Respeller(ast.NodeTransformer):
     """Replaces what versions of `ast.unparse` disagree on by a name that holds our spelling of it."""
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
-        return ast.Name(f"f{_text(node, {})!r}")
+        parts = (
+            f"{{{unparse(one.value)}}}" if isinstance(one, ast.FormattedValue) else _text(one, {})
+            for one in node.values
+        )
+        return ast.Name(f"f{''.join(parts)!r}")
 
     def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
         if node.value:
@@ -114,12 +122,14 @@ def literal(node: ast.expr | None) -> str:
 
 
 def read_message(node: ast.expr | None, variables: Variables) -> str:
-    """Return the text of a message, on one line. What is filled in at run time stays in braces."""
+    """Return the text of a message, on one line. What is filled in at run time is `{name}` or `…`."""
     return one_line(_text(node, variables))
 
 
 def one_line(text: str) -> str:
-    text = " ".join(text.split())
+    """Return a message on one line, cut short, with Sphinx's cross-references as plain code."""
+    text = " ".join(text.split())[: 10 * LONGEST_MESSAGE]
+    text = _ROLE.sub(lambda role: f"`{last_name(role[2]) if '~' in role[1] else role[2]}`", text)
     return f"{text[:LONGEST_MESSAGE]}…" if len(text) > LONGEST_MESSAGE else text
 
 
@@ -134,13 +144,15 @@ def _text(node: ast.expr | None, variables: Variables) -> str:
         case ast.FormattedValue(value=value):
             known = string(variables.get(dotted_name(value)))
             if known is None:
-                return f"{{{unparse(value)}}}"
+                return f"{{{value.id}}}" if isinstance(value, ast.Name) else "…"
             return repr(known) if node.conversion == ord("r") else known[:LONGEST_MESSAGE]
         case ast.BinOp(op=ast.Add()):
             left, right = _text(node.left, variables), _text(node.right, variables)
             return (left or "…") + (right or "…") if left or right else ""
-        case ast.BinOp(op=ast.Mod(), left=pattern) | ast.Call(func=ast.Attribute(pattern, "format")):
-            return _text(pattern, variables)
+        case ast.BinOp(op=ast.Mod(), left=pattern):
+            return _PERCENT_FIELD.sub("…", _text(pattern, variables))
+        case ast.Call(func=ast.Attribute(pattern, "format")):
+            return _FORMAT_FIELD.sub("…", _text(pattern, variables))
         case ast.Call(args=[first, *_]) if callee(node).endswith(("Warning", "dedent")):
             return _text(first, variables)
     return ""

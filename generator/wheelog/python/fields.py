@@ -1,4 +1,4 @@
-"""The constructor that Python makes for a dataclass or a named tuple."""
+"""The constructor that Python makes for a dataclass, a named tuple or a class like them."""
 
 import ast
 from collections.abc import Iterator
@@ -9,8 +9,10 @@ from wheelog.python.expressions import (
     dotted_name,
     keywords,
     last_name,
+    string,
     unparse,
 )
+from wheelog.python.shapes import Trait
 from wheelog.python.signatures import read_annotation, read_parameter
 
 
@@ -26,6 +28,25 @@ def read_fields(node: ast.ClassDef) -> tuple[Parameter, ...] | None:
     return tuple(_fields(node, unparse(keywords(mark).get("kw_only")) == "True")) if is_made else None
 
 
+def read_possible_fields(node: ast.ClassDef) -> tuple[Parameter, ...]:
+    """Return the fields that the class has if a decorator, base or metaclass is a `dataclass_transform`."""
+    if not (node.decorator_list or node.bases or node.keywords):
+        return ()
+    options = {name: value for one in (node, *node.decorator_list) for name, value in keywords(one).items()}
+    if unparse(options.get("init")) == "False":
+        return ()
+    return tuple(_fields(node, unparse(options.get("kw_only")) == "True"))
+
+
+def transform_traits(decorators: list[ast.expr]) -> tuple[Trait, ...]:
+    """Return what a `dataclass_transform` among the decorators says."""
+    for mark in decorators:
+        if callee(mark).endswith("dataclass_transform"):
+            by_keyword = unparse(keywords(mark).get("kw_only_default")) == "True"
+            return ("transform", "keyword-fields") if by_keyword else ("transform",)
+    return ()
+
+
 def _fields(node: ast.ClassDef, keyword_only: bool) -> Iterator[Parameter]:
     for statement in node.body:
         if not isinstance(statement, ast.AnnAssign):
@@ -35,12 +56,12 @@ def _fields(node: ast.ClassDef, keyword_only: bool) -> Iterator[Parameter]:
         default, options = statement.value, {}
         if last_name(callee(default)).lower() == "field":
             options = keywords(default)
-            factory = options.get("default_factory")
+            factory = options.get("default_factory") or options.get("factory")
             made = factory and (
                 factory.body if isinstance(factory, ast.Lambda) else ast.Call(factory, [], [])
             )
-            default = made or options.get("default")
+            default = made or options.get("default") or next(iter(vars(default)["args"]), None)
         if marker not in ("ClassVar", "KW_ONLY") and unparse(options.get("init")) != "False":
             by_keyword = unparse(options["kw_only"]) == "True" if "kw_only" in options else keyword_only
-            name = dotted_name(statement.target)
+            name = string(options.get("alias")) or dotted_name(statement.target)
             yield read_parameter(name, "keyword" if by_keyword else "either", default, statement.annotation)

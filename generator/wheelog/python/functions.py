@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wheelog.model.api import Deprecation, Parameter
 from wheelog.python import deprecations
+from wheelog.python.arguments import forwarding_target, with_restored_defaults
 from wheelog.python.decorators import is_transparent
 from wheelog.python.expressions import callee, dotted_name, string
 from wheelog.python.imports import imports_in
@@ -39,6 +40,7 @@ class FunctionFacts(NamedTuple):
     declared_global: tuple[str, ...]
     writes_globals: bool
     edits_exports: bool
+    forwards_to: str
 
 
 def first_line(definition: Function | ast.ClassDef) -> int:
@@ -73,7 +75,7 @@ def read_function(node: Function) -> FunctionFacts:
         "fills-mapping": "update" in identifiers or any(map(_is_stored, inventory.of(ast.Subscript))),
     }
     return FunctionFacts(
-        parameters,
+        with_restored_defaults(node, parameters),
         read_annotation(node.returns),
         last_header_line(node) - node.lineno,
         inventory.fingerprint(),
@@ -89,6 +91,7 @@ def read_function(node: Function) -> FunctionFacts:
         tuple(name for statement in inventory.of(ast.Global) for name in statement.names),
         not identifiers.isdisjoint(("globals", "modules")) and _writes_globals(inventory),
         "__all__" in identifiers and _edits_exports(inventory),
+        forwarding_target(node, parameters, inventory),
     )
 
 

@@ -16,7 +16,7 @@ from wheelog.python.expressions import (
     string,
     unparse,
 )
-from wheelog.python.fields import read_fields
+from wheelog.python.fields import read_fields, read_possible_fields, transform_traits
 from wheelog.python.guards import TYPE_CHECKER_FLAG, NameOf
 from wheelog.python.hooks import Hook, read_hook
 from wheelog.python.imports import names_imported
@@ -32,6 +32,7 @@ from wheelog.python.statements import (
 from wheelog.python.syntax import Syntax
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__attrs_post_init__")
+_FROM_OVERLOADS = ("transparent", "transform", "keyword-fields")
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 
 
@@ -86,7 +87,11 @@ class Scope:
                     self.names.pop(dotted_name(part), None)
         elif isinstance(node, ast.Expr):
             if isinstance(node.value, ast.Call) and node.value.args and self._sets_attributes(node.value):
-                self._amend_class(dotted_name(node.value.args[0]), {}, "computed")
+                owner, *rest = node.value.args
+                if callee(node.value) == "setattr" and rest and (member := string(rest[0])):
+                    self._amend_class(dotted_name(owner), {member: _attribute(node, None, branch)})
+                else:
+                    self._amend_class(dotted_name(owner), {}, "computed")
         else:
             self._read_assignment(node, branch)
 
@@ -171,14 +176,27 @@ class Scope:
             found = deprecations.merged(
                 *(deprecations.from_decorator(mark, names) for mark in node.decorator_list), found
             )
-        if isinstance(known, Definition) and "overload" in known.traits and "transparent" in known.traits:
-            traits += ("transparent",)
+            traits += transform_traits(node.decorator_list)
+            if "overload" in short_names:  # it speaks only of the calls that it matches
+                found = tuple(one._replace(partly=True) for one in found)
+        earlier = known or self.declared.get(name)
+        if isinstance(earlier, Definition) and "overload" in earlier.traits:
+            traits += tuple(one for one in earlier.traits if one in _FROM_OVERLOADS and one not in traits)
+            found = deprecations.merged(found, earlier.deprecations)
         if branch.typing_only or "overload" in map(last_name, decorators):
             traits += ("overload",)
         span = node.lineno, node.lineno + facts.header_height
         is_async = isinstance(node, ast.AsyncFunctionDef)
         function = Definition(
-            "function", *span, facts.returns, decorators, found, traits, facts.parameters, is_async
+            "function",
+            *span,
+            facts.returns,
+            decorators,
+            found,
+            traits,
+            facts.parameters,
+            is_async,
+            facts.forwards_to,
         )
         self._bind(name, function, branch)
         if not branch.typing_only:
@@ -190,6 +208,8 @@ class Scope:
         for name, binding in (scope.declared | scope.names).items():
             if isinstance(binding, Import):
                 binding = Definition("attribute", binding.line, binding.line, binding="object")
+            if binding.binding == "declared" and name in members and not members[name].traits:
+                binding = replace(binding, binding="object")  # the constructor sets it
             aliased = scope.names.get(binding.alias_of)
             members[name] = aliased if isinstance(aliased, Definition) else binding
         for slot in vars(scope.constants.get("__slots__", node)).get("elts", ()):
@@ -237,6 +257,8 @@ class Scope:
             metaclass=unparse(metaclass),
             members=members,
             fields=fields,
+            possible_fields=read_possible_fields(node) if fields is None else (),
+            traits=transform_traits(node.decorator_list),
             doubt="getattr" if open_ended else scope.class_doubt(),
         )
 
@@ -262,14 +284,21 @@ def _decorators(marks: list[ast.expr]) -> tuple[str, ...]:
     return tuple([dotted_name(mark) or callee(mark) or unparse(mark) for mark in marks])
 
 
+def _binding(value: ast.expr | None, is_literal: bool) -> str:
+    match value:
+        case ast.Constant(None):
+            return "placeholder"
+        case ast.Call(ast.Name("property")):
+            setter = keywords(value).get("fset") or next(iter(value.args[1:]), None)
+            return "read-only" if unparse(setter) in ("", "None") else "settable"
+        case ast.Tuple([ast.Call()]):  # `name = make(),` most likely has a stray comma
+            return "object"
+    return "plain" if is_literal or isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set) else "object"
+
+
 def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Definition:
     literal = read_value(value)
-    binding = "plain" if literal or isinstance(value, ast.List | ast.Tuple | ast.Dict | ast.Set) else "object"
-    if literal and literal.text == "None":
-        binding = "placeholder"
-    if isinstance(value, ast.Call) and callee(value) == "property":
-        setter = keywords(value).get("fset") or next(iter(value.args[1:]), None)
-        binding = "read-only" if unparse(setter) in ("", "None") else "settable"
+    is_bare = isinstance(node, ast.AnnAssign) and not node.value
     return Definition(
         "attribute",
         node.lineno,
@@ -277,7 +306,7 @@ def _attribute(node: ast.stmt, value: ast.expr | None, branch: Branch) -> Defini
         read_annotation(vars(node).get("annotation")),
         deprecations=tuple(deprecations.from_decorator(value)) if isinstance(value, ast.Call) else (),
         traits=("incidental",) if branch.loop or last_name(callee(value)) in _TYPE_VARIABLES else (),
-        binding=binding,
+        binding="declared" if is_bare else _binding(value, bool(literal)),
         alias_of=dotted_name(value),
         made_by=callee(value),
         value=literal,

@@ -11,6 +11,8 @@ Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
     "sets-attributes",  # by computed names
     "fills-mapping",  # it may write to a `globals()` that it is given
+    "transform",  # it is marked `dataclass_transform`
+    "keyword-fields",  # that mark has `kw_only_default=True`
     "overload",  # or otherwise only for type checkers: its parameters are not what runs
     "incidental",  # it resolves, but is not offered: a loop or type variable, or set outside the constructor
 ]
@@ -38,6 +40,7 @@ class Definition(Struct, frozen=True, omit_defaults=True, tag="definition", gc=F
     # A function.
     parameters: tuple[Parameter, ...] = ()  # as written, with `self`
     is_async: bool = False
+    forwards_to: str = ""  # `super` or a base, whose method of the same name gets all of its arguments
     # An attribute.
     binding: str = ""
     alias_of: str = ""  # `new = old.name`
@@ -48,6 +51,9 @@ class Definition(Struct, frozen=True, omit_defaults=True, tag="definition", gc=F
     metaclass: str = ""
     members: dict[str, "Definition"] = {}
     fields: tuple[Parameter, ...] | None = None  # of a dataclass or named tuple
+    possible_fields: tuple[
+        Parameter, ...
+    ] = ()  # of any other class, should a `dataclass_transform` make it one
     doubt: DoubtKind | None = None
 
 

@@ -31,6 +31,7 @@ _NOT_IN_SIGNATURE = (
     "deprecated",
     "deprecated-parameter",
     "deprecated-values",
+    "deprecated-uses",
     "unsure",
     "listed",
     "unlisted",
@@ -97,8 +98,9 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
     """Word an added or removed symbol three ways: alone, in a group, and in a headline."""
     owner, name = change.symbol.rpartition(".")[0], short_name(change)
     if change.kind == "added":  # not "new": the name may export an old definition
+        verb = "exports" if change.is_old_definition else "adds"
         group = say("names are new in {}", owner) if owner else ()
-        return say(f"{change.what} added"), group, Brief("", "adds", name)
+        return say(f"{change.what} added"), group, Brief("", verb, name)
     group = say("names are removed from {}", owner) if owner else ()
     return say(f"{change.what} removed"), group, Brief("", "removes", name)
 

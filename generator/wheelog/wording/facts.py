@@ -24,6 +24,7 @@ _FACTS: dict[FactKind, str] = {
     "deprecated-parameter": "deprecate[s|] <subject>",
     "deprecated-values": "deprecate[s|] some values of <subject>",
     "deprecated": "[is|are] deprecated",
+    "deprecated-uses": "[is|are] deprecated for some uses",
     "unsure": "[is|are] no longer defined",
     "kind": "change[s|] from {old} to {new}",
     "binding": "change[s|] from {old} method to {new} method",
@@ -38,6 +39,7 @@ _FACTS: dict[FactKind, str] = {
     "annotation": "change[s its| their] annotation",
     "return-annotation": "change[s its| their] return annotation",
     "listed": "[is|are] now public, but [is|are] not new",
+    "declared": "[is|are] now declared, without a value",
     "unlisted": "[is|are] no longer public, but still resolve[s|]",
     "wrapped": "change[s|] parameters that the decorator <subject> may replace",
 }
