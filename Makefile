@@ -21,7 +21,7 @@ test-live: .venv/installed-dev ## Check against real releases from the index
 test-locks: .venv/installed-dev .cache/locktools/installed ## Check against lock files that poetry, pdm, pipenv and pip write
 	PATH="$(CURDIR)/.cache/locktools/bin:$$PATH" $(BIN)/pytest -m locktools $(ARGS)
 
-accuracy: .venv/installed-dev ## Score claims of removal against the interpreter, beside griffe
+accuracy: .venv/installed-dev ## Score claims about APIs against the interpreter, beside griffe
 	$(BIN)/python -m tests.accuracy $(ARGS)
 
 stdlib-table: .venv/installed ## Write the table of the standard library (PYTHONS="python3.8 python3.9 ...")

@@ -1,15 +1,15 @@
-"""Score claims of removal against the interpreter, beside griffe. This installs and imports the releases."""
+"""Score claims about APIs against the interpreter. This installs, imports and calls the releases."""
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
 
+from tests.accuracy.categories import score_categories
 from tests.accuracy.installs import Installed
 from tests.accuracy.pairs import SETS
-from tests.accuracy.scoring import griffe_claims, score_pair, total, wheelog_claims
+from tests.accuracy.scoring import api_changes, griffe_claims, score_pair, total, wheelog_claims
 
-READERS = {"wheelog": wheelog_claims, "griffe": griffe_claims}
 COLUMNS = ("Upgrade", "Reader", "False removals", "Unchecked", "Missed", "Only unsure", "Missed names")
 COLUMNS += ("Missed methods", "Unsure", "Unsure that resolve")
 
@@ -37,22 +37,40 @@ def print_score(title, reader, score):
     )
 
 
-def score_set(name, work, readers):
-    """Prints its table, and returns wheelog's total."""
-    print(f"\n## {name}\n")
-    print_row(*COLUMNS)
-    print_row(*["---"] * len(COLUMNS))
-    rows = []
+def print_head(*columns):
+    print()
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+def score_set(name, work, with_griffe):
+    """Print the set's tables and wheelog's mistakes, and return whether it meets every target."""
+    print(f"\n## {name}")
+    print_head(*COLUMNS)
+    rows, tallies = [], []
     for pair in SETS[name]:
         old, new = (Installed(work, pair.project, version) for version in (pair.old, pair.new))
-        package = pair.package or pair.project
-        rows.append(score_pair(old, new, package, {one: READERS[one](old, new, package) for one in readers}))
+        package, changes = pair.package or pair.project, api_changes(old, new)
+        claims = {"wheelog": wheelog_claims(changes)}
+        if with_griffe:
+            claims["griffe"] = griffe_claims(old, new, package)
+        rows.append(score_pair(old, new, package, claims))
+        tallies.append(score_categories(old, new, changes))
         for reader, score in rows[-1].items():
             print_score(f"{pair.project} {pair.old} → {pair.new}", reader, score)
-    totals = {reader: total(row[reader] for row in rows) for reader in readers}
+    totals = {reader: total([row[reader] for row in rows]) for reader in rows[0]}
     for reader, score in totals.items():
         print_score("all", reader, score)
-    return totals["wheelog"]
+    categories = {category: total([one[category] for one in tallies]) for category in tallies[0]}
+    print_head("Category", "False", "Unchecked")
+    for category, tally in categories.items():
+        print_row(category, share(tally.false, tally.true + tally.false), len(tally.unchecked))
+    ours = totals["wheelog"]
+    mistakes = {"false removals": ours.false, "missed": ours.missed, "missed methods": ours.missed_methods}
+    mistakes |= {f"false {category}": tally.false for category, tally in categories.items()}
+    for title, names in mistakes.items():
+        print(f"\nwheelog, {title}:", ", ".join(names) or "none")
+    return ours.meets_targets and all(tally.meets_target for tally in categories.values())
 
 
 def main():
@@ -65,12 +83,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         work = (options.keep or Path(scratch)).resolve()
         for name in options.set or SETS:
-            score = score_set(name, work, ["wheelog"] if options.no_griffe else READERS)
-            for field in ("false", "missed", "missed_methods"):
-                print(f"\nwheelog, {field.replace('_', ' ')}:", ", ".join(getattr(score, field)) or "none")
-            met &= score.meets_targets
+            met &= score_set(name, work, not options.no_griffe)
     sys.exit(
-        0 if met else "\nMore than 2% of removals are false, or more than 5% of vanished names are missed."
+        0 if met else "\nMore than 2% of a category is false, or more than 5% of vanished names are missed."
     )
 
 

@@ -29,9 +29,14 @@ class Installed:
 
     def resolve(self, names):
         """True or False for each name; None where its module cannot be imported here."""
-        question = self.folder / "names.json"
-        question.write_text(json.dumps(sorted(names)))
-        return self._ask("resolve", question)
+        names = sorted(names)
+        return dict(zip(names, self.ask_each("resolves", [(name,) for name in names]), strict=True))
+
+    def ask_each(self, question, subjects):
+        """List what the probe's function `question` returns for each tuple of arguments."""
+        path = self.folder / "subjects.json"
+        path.write_text(json.dumps(subjects))
+        return self._ask(question, path) if subjects else []
 
     def _ask(self, *question):
         answer = self.folder / "answer.json"

@@ -1,4 +1,4 @@
-"""The upgrades that removals are scored on."""
+"""The upgrades that claims are scored on. A new set is one more entry in `SETS`."""
 
 from typing import NamedTuple
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import griffe
 
-from tests.support.running import compare
+from wheelog.changelog import compare_archives
+from wheelog.config.settings import Settings
 
 MOST_FALSE = 0.02
 MOST_MISSED = 0.05
@@ -39,15 +40,20 @@ class Score(NamedTuple):
         return few_false and len(self.missed) <= MOST_MISSED * len(self.vanished)
 
 
-def wheelog_claims(old, new, package):
-    changes = compare(old.wheel, new.wheel)["api"]
+def api_changes(old, new):
+    with compare_archives(old.wheel, new.wheel, Settings()) as (comparison, _):
+        return comparison.summary.api
 
-    def names(key, value):
-        return frozenset(
-            name for one in changes if one[key] == value for name in (one["symbol"], *one["aliases"])
+
+def wheelog_claims(changes):
+    removed = [one for one in changes if one.kind == "removed"]
+    unsure = [one for one in changes if any(fact.kind == "unsure" for fact in one.facts)]
+    return Claims(
+        *(
+            frozenset(name for one in some for name in (one.symbol, *one.aliases))
+            for some in (removed, unsure)
         )
-
-    return Claims(names("kind", "removed"), names("category", "unsure"))
+    )
 
 
 def griffe_claims(old, new, package):
@@ -109,7 +115,10 @@ def score(claims, public, before, after):
 
 
 def total(scores):
-    return Score(*([name for names in field for name in names] for field in zip(*scores, strict=True)))
+    """Join scores, or tallies, field by field."""
+    return type(scores[0])(
+        *([name for names in field for name in names] for field in zip(*scores, strict=True))
+    )
 
 
 def _prefixes(name):
