@@ -54,6 +54,7 @@ CLASSES = [
     ("class C: ...", "class C:\n a: int", ["minor C.a: added, declared"]),
     ("class C: ...", "class C:\n a: int\n def __init__(self):\n  self.a = 1", ["added C.a: added"]),
     ("class C: ...\nsetattr(C, 'a', f())", "class C:\n a = f()", []),
+    ({"a.pyi": "class C: ..."}, {"a.pyi": "class C:\n a: int"}, ["added a.C.a: added"]),
     ("import chardet", "chardet = find()", ["added chardet: added, listed"]),
     (GETTER + " @p.setter\n def p(self, v): ...", GETTER, ["breaking C.p: loses-setter"]),
     (

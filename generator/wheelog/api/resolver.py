@@ -116,6 +116,9 @@ class Resolver:
                 return replace(state, parameters=theirs.parameters if theirs and is_known else None)
             return state
         state = describe_attribute(target, definition, public)
+        files = self.inputs.files(target.module) if state.binding == "declared" else None
+        if files and (files.file.path.endswith(".pyi") or "." not in target.name):
+            return replace(state, binding="object")  # the annotation speaks for code that is not read
         is_version = state.value and self._is_version(last_name(target.name), state.value.text)
         return replace(state, value=None) if is_version else state
 
