@@ -177,6 +177,8 @@ def test_native_code_that_is_replaced_is_named(dist):
     old = wheel(dist, "1", {"demo/slow.so": "\0slow", "demo/a.so": "\0moves"})
     new = wheel(dist, "2", {"demo/fast.so": "\0fast", "demo/b.so": "\0moves"})
     assert sorted(compare(old, new)["not_compared"]) == [
+        "demo/a.so is native code that was removed, and is not read.",
+        "demo/b.so is native code that was added, and is not read.",
         "demo/fast.so is native code that was added, and is not read.",
         "demo/slow.so is native code that was removed, and is not read.",
     ]

@@ -14,12 +14,17 @@ def is_native(member: Member) -> bool:
 
 
 def unread_native_code(changes: Iterable[FileChange]) -> list[Remark]:
-    """Return a remark for each native file that came, went, or has other bytes."""
+    """Return a remark for each path at which native code came, went, or has other bytes.
+
+    A renamed file counts under both names: its name decides which module it is, and for which Python.
+    """
     remarks = []
     for change in changes:
-        sides = [side for side in (change.old, change.new) if side]
-        if any(map(is_native, sides)) and len({side.digest for side in sides}) == len(sides):
-            remarks.append(native_remark(change.path, bool(change.old), bool(change.new)))
+        for path in dict.fromkeys(side.path for side in (change.old, change.new) if side):
+            old, new = (side if side and side.path == path else None for side in (change.old, change.new))
+            differs = not (old and new and old.digest == new.digest)
+            if differs and any(side and is_native(side) for side in (old, new)):
+                remarks.append(native_remark(path, bool(old), bool(new)))
     return remarks
 
 
