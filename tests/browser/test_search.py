@@ -93,7 +93,10 @@ def test_the_answer_leads(demo, visit):
         ("_core.py", "demo/_core.py3 changes"),
         ("…/site-packages/demo/_core.py", "1 filedemo/_core.py3 changes"),
         ("old_name.py", "renamed to demo/new_name.py in 2.0"),
-        ("faulthandlerxyz", "was not found. Not indexed: binary content in 1 file, 1 skipped release."),
+        (
+            "faulthandlerxyz",
+            "was not found as a whole word. Not indexed: binary content in 1 file, 1 skipped release.",
+        ),
         ("faulthandler ephemeral", "no change holds all"),
         ("v2.0.0", "Release 2.0"),
     ]:
@@ -129,15 +132,18 @@ def several(tmp_path_factory, browser):
         yield url
 
 
-def test_never_is_said_only_when_all_is_indexed(several, visit):
+def test_absence_is_claimed_only_when_all_is_indexed(several, visit):
     page = visit(f"{several}demo/search/")
-    expect(search(page, "unseen")).to_contain_text("never occurred")
+    expect(search(page, "unseen")).to_contain_text("unseen is not a whole word here.")
+    expect(search(page, "LIEN")).to_contain_text(
+        "LIEN is not a whole word here. Names that contain it: client."
+    )
     expect(search(page, "inflated")).to_contain_text("first added in 1.5")
     expect(search(page, "run_requires")).to_contain_text("first added in 1.3")
     expect(page.locator(".wl-excerpt mark")).to_have_text("run_requires")
     page.goto(f"{several}other/search/?find=unseen")
     expect(page.locator(".wl-answer")).to_have_text(
-        "unseen was not found. Not indexed: lines past their first 20,000 characters in 1 file."
+        "unseen was not found as a whole word. Not indexed: lines past their first 20,000 characters in 1 file."
     )
 
 
@@ -247,8 +253,14 @@ def test_a_failed_fetch_never_looks_like_no_results(demo, visit):
     page.route("**/words-*/*", lambda route: route.fulfill(status=503))
     page.fill(".wl-search input", "faulthandler")
     expect(page.get_by_role("alert")).to_contain_text("HTTP 503")
-    assert "never" not in page.inner_text(".wl-results")
+    assert "whole word" not in page.inner_text(".wl-results")
     page.unroute("**/words-*/*")
     page.get_by_text("Try again").click()
     expect(page.locator(".wl-answer")).to_contain_text("first added in 1.1")
     visit.problems[:] = [problem for problem in visit.problems if "503" not in problem]
+
+
+def test_a_filter_by_an_unknown_release_is_pointed_out(demo, visit):
+    page = visit(f"{demo.url}search/?find=first&from=9.9")
+    expect(page.locator(".wl-notice:visible")).to_contain_text("no release 9.9")
+    expect(page.locator(".wl-hit")).to_have_count(3)

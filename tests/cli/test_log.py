@@ -69,8 +69,8 @@ def test_a_word_comes_and_goes_but_a_move_adds_nothing(log):
     ("query", "answer"),
     [
         ("always", "present since the first release shown, 1.0"),
-        ("fleet", "never occurred"),
-        ("sha256", "never occurred"),
+        ("fleet", "is not a whole word here"),
+        ("sha256", "is not a whole word here"),
         ("minified", "present since the first release shown, 1.0"),
         ("fleeting os", "holds them all is in 1.1"),
         ("fleeting always", "no change holds all"),
@@ -78,6 +78,11 @@ def test_a_word_comes_and_goes_but_a_move_adds_nothing(log):
 )
 def test_answers(log, query, answer):
     assert answer in log("log", "demo", "-S", query).out.splitlines()[0]
+
+
+def test_part_of_a_word_gives_the_names_that_contain_it(log):
+    assert log("log", "demo", "-S", "LEET").out.splitlines()[1:] == ["Names that contain it: fleeting."]
+    assert log("log", "demo", "-S", "absent").out == "absent is not a whole word here\n"
 
 
 def test_a_search_for_several_words_says_whose_lines_it_counts(log):
@@ -109,4 +114,4 @@ def test_a_word_inside_a_gzip_member(dist, index, wheelog):
 def test_never_is_said_only_when_all_was_searched(dist, index, wheelog):
     wheel(dist, "1.0", {"demo/a.bin": b"\0hidden"})
     lines = wheelog("log", "demo", "-S", "hidden").out.splitlines()
-    assert lines == ["hidden is not found in these releases", "Not searched: binary content in 1 file."]
+    assert lines == ["hidden is not found as a whole word", "Not searched: binary content in 1 file."]

@@ -119,7 +119,7 @@ def test_search(flyte, visit):
     page.fill(".wl-search input", "_image.py")
     expect(page.locator(".wl-results > :first-child li").first).to_contain_text("flyte/_image.py72 changes")
     page.fill(".wl-search input", "faulthandlerxyz")
-    expect(page.locator(".wl-results")).to_contain_text(re.compile("never occurred|not found. Not indexed"))
+    expect(page.locator(".wl-results")).to_contain_text(re.compile("not (a|found as a) whole word"))
     page.fill(".wl-search input", "_datastructures.py")
     expect(page.locator(".wl-found li").first).to_contain_text("renamed to flyte/models.py in 0.2.0b2")
     page.goto(f"{flyte.url}{history_folder('flyte/_datastructures.py')}?at=2.12.1")

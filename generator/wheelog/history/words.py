@@ -189,6 +189,13 @@ def find_hits(version: str, changes: Iterable[FileChange], terms: Sequence[str],
     return hits
 
 
+def words_containing(part: str, changes: Iterable[FileChange], diff: Diff) -> list[str]:
+    """List the indexed words that contain the text and have no more dots than it, the shortest first."""
+    lines = {line[1:] for change in changes for line in indexed_lines(change, diff) if part in line.lower()}
+    words = {word for line in lines for word in words_in(line) if word.count(".") == part.count(".")}
+    return sorted((word for word in words if part in word), key=lambda word: (len(word), word))
+
+
 @dataclass(frozen=True)
 class Presence:
     """The release in which a word first appeared, and the one since which it is gone."""

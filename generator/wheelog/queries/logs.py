@@ -13,7 +13,7 @@ from wheelog.formats.text import logs
 from wheelog.formats.text.lines import Line
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
-from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms
+from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms, words_containing
 from wheelog.model.answers import Answer
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UsageError, WheelogError
@@ -87,11 +87,12 @@ class LogQuery:
         # The answer is about the whole package; a path only narrows the list below it.
         lead = answer(hits, comparisons[0].version) if len(terms) == 1 else None
         unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
+        longer = words_containing(terms[0], changes, changelog.cache.diff) if lead and not hits else []
         hits = [hit for hit in hits if hit.change.path in wanted]
         diff = changelog.cache.diff if self.patch else None
         return Reply(
             answering.word_log(changelog.package, word, hits, lead, unseen, diff),
-            logs.hits_text(word, hits, lead, unseen, diff),
+            logs.hits_text(word, hits, lead, unseen, longer, diff),
         )
 
     def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:

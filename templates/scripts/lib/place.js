@@ -1,6 +1,7 @@
 /** The reader's query and place on a page that scripts fill, which the browser cannot restore by itself. */
 
 import { findAll } from "./dom.js";
+import { framesOnly } from "./frames.js";
 
 const SETTLING_MS = 2000;
 const LONGEST_QUERY = 2000;
@@ -52,8 +53,7 @@ export function keepPlace({ element, signal }) {
   };
   addEventListener("pagehide", save, { signal });
 
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const isReturn = visit.type !== "navigate" && visit.name === location.href;
+  const isReturn = ["reload", "back_forward"].includes(thisVisit()?.type ?? "");
   // Instant navigation never leaves the page, but the theme keeps a `y` of its own.
   const { y, landmark, offset, open } =
     (isReturn && stored("sessionStorage", `wheelog ${location.href}`)) || history.state || {};
@@ -68,6 +68,12 @@ export function keepPlace({ element, signal }) {
   if (y) keepAiming(element, aim);
 }
 
+/** Returns the browser's record of loading this page, unless the theme's instant navigation brought it. */
+export const thisVisit = () =>
+  /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation")).find(
+    ({ name }) => name === location.href,
+  );
+
 /** Reads a value, or writes one. Storage may be blocked. @param {"localStorage" | "sessionStorage"} storage @param {string} key @param {object} [value] */
 export function stored(storage, key, value) {
   try {
@@ -78,11 +84,14 @@ export function stored(storage, key, value) {
 }
 
 /**
- * Returns a query as the end of a URL. Hosts refuse a long address, so a pasted traceback goes into the
- * fragment.
- * @param {URLSearchParams} query
+ * Returns a search as the end of a URL. Of a traceback it keeps only the frames. Only a short text without
+ * spaces is sent to the host; anything else may have been pasted, and goes into the fragment.
+ * @param {Record<string, string>} fields
  */
-export const queryPart = (query) => `${String(query).length > LONGEST_QUERY ? "#" : "?"}${query}`;
+export function queryPart({ find = "", ...filters }) {
+  const query = String(new URLSearchParams(find ? { find: framesOnly(find), ...filters } : filters));
+  return query && `${/\s/.test(find) || query.length > LONGEST_QUERY ? "#" : "?"}${query}`;
+}
 
 /** @param {Location} url */
 export const queryOf = ({ search, hash }) => (hash.startsWith("#find=") ? hash : search).slice(1);
@@ -108,8 +117,11 @@ export function stayInPage({ element, signal }) {
   };
 }
 
-/** Reloads the page whenever its query changes. @param {import("./site.js").Page} page */
-export function followQuery({ element }) {
+/**
+ * Reloads the page whenever its query is no longer the one that it shows.
+ * @param {import("./site.js").Page} page @param {() => string} [shown] for a page that rewrites its own query
+ */
+export function followQuery({ element }, shown) {
   const query = queryOf(location);
-  element.addEventListener("moved", () => queryOf(location) !== query && location.reload());
+  element.addEventListener("moved", () => queryOf(location) !== (shown?.() ?? query) && location.reload());
 }

@@ -128,7 +128,7 @@ export class Site {
 
   /** @param {string} query */
   searchUrl(query) {
-    return this.url(`search/${queryPart(new URLSearchParams({ find: query }))}`);
+    return this.url(`search/${queryPart({ find: query })}`);
   }
 
   /**

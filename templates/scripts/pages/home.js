@@ -1,7 +1,8 @@
 /** The home page: `?find=` asks every package, and loads more of a package only where its index has the query. */
 
 import { el, find, html, showFailure } from "../lib/dom.js";
-import { followQuery, keepPlace } from "../lib/place.js";
+import { framesOf } from "../lib/frames.js";
+import { followQuery, keepPlace, queryPart } from "../lib/place.js";
 import { Site } from "../lib/site.js";
 import { findDefinitions } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
@@ -10,13 +11,14 @@ import { fileItem, lookUp, namedAnswer, wordAnswer } from "../search/answers.js"
 import { startResultKeys, takeQuery } from "../search/box.js";
 import { definitionAnswers, definitionList } from "../search/definitions.js";
 import { findNames, postingsOf } from "../search/index.js";
-import { filesOf, framesOf } from "../search/traceback.js";
+import { filesOf } from "../search/traceback.js";
 
 const SHOWN = 3;
 
 /** @param {import("../lib/site.js").Page} page */
 export async function start(page) {
   const query = takeQuery(page).value.trim();
+  if (query) history.replaceState(history.state, "", location.pathname + queryPart({ find: query }));
   followQuery(page);
   if (!query) return;
   const output = find(page.element, ".wl-results");

@@ -1,6 +1,6 @@
 /** The search page: keeps the query and filters in the URL. */
 
-import { find, painted, showFailure } from "../lib/dom.js";
+import { find, notice, painted, showFailure } from "../lib/dom.js";
 import { followQuery, keepPlace, queryOf, queryPart } from "../lib/place.js";
 import { findVersion } from "../lib/versions.js";
 import { startResultKeys, takeQuery } from "../search/box.js";
@@ -25,16 +25,25 @@ export async function start(page) {
     const { versions } = await site.index();
     const chosen = versions[findVersion(given.get(picker.name) ?? "", versions)];
     if (chosen) picker.append(new Option(chosen, chosen, true, true));
+    else {
+      const remark = notice(
+        `This site has no release ${given.get(picker.name)}, so the list is not limited by it.`,
+      );
+      output.before(remark);
+      picker.addEventListener("input", () => remark.remove());
+    }
   }
 
   let latest = 0;
+  let shown = "";
   /** @param {unknown} state what the browser's history holds of the reader's place */
   const search = async (state = null) => {
     const turn = ++latest;
     const query = new URLSearchParams(
       [box, ...filters].flatMap(({ name, value }) => (value ? [[name, value]] : [])),
     );
-    history.replaceState(state, "", location.pathname + (query.size ? queryPart(query) : ""));
+    history.replaceState(state, "", location.pathname + queryPart(Object.fromEntries(query)));
+    shown = queryOf(location);
     output.ariaBusy = "true";
     try {
       const found = await results(site, query);
@@ -54,7 +63,7 @@ export async function start(page) {
   startResultKeys(page);
   if (!box.value) box.focus();
   await search(history.state);
-  followQuery(page);
+  followQuery(page, () => shown);
   keepPlace(page);
   const [{ versions }] = await Promise.all([site.index(), painted()]);
   for (const picker of pickers) {

@@ -5,10 +5,12 @@ import { lineIn, matchPaths } from "../lib/paths.js";
 import { count } from "../lib/text.js";
 import { findVersion } from "../lib/versions.js";
 import { LONGEST_WORD, queryTerms } from "../lib/words.js";
-import { findHits, findNames, findUnindexed } from "./index.js";
+import { findHits, findNames, findUnindexed, namesContaining } from "./index.js";
 
 /** @typedef {import("../lib/site.js").Site} Site */
 /** @typedef {Awaited<ReturnType<typeof lookUp>>} Found */
+
+const NAMES_SHOWN = 8;
 
 /** @param {Site} site @param {string} query */
 export async function lookUp(site, query) {
@@ -82,7 +84,16 @@ async function verdict(found) {
   const caveat = unindexed.length > 0 && el("small", {}, ` Not indexed: ${unindexed.join(", ")}.`);
   if (hits.length) return [...parts, caveat && ".", caveat];
   if (terms.length > 1) return [": no change holds all of these words.", caveat];
-  return [caveat ? " was not found." : " never occurred in the code of these releases.", caveat];
+  const names = await namesContaining(site, terms[0]);
+  const links = names
+    .slice(0, NAMES_SHOWN)
+    .map((name, at) => [at > 0 && ", ", el("a", { href: site.searchUrl(name) }, name)]);
+  const more = names.length > NAMES_SHOWN ? ` and ${count(names.length - NAMES_SHOWN, "other")}.` : ".";
+  return [
+    caveat ? " was not found as a whole word." : " is not a whole word here.",
+    names.length > 0 && [" Names that contain it: ", links, more],
+    caveat,
+  ];
 }
 
 /**

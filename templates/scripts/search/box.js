@@ -1,15 +1,15 @@
 /** The search box on every page, and the suggestions below it. */
 
 import { el, find, findAll, html, isPlainKey } from "../lib/dom.js";
+import { framesOnly, isTraceback } from "../lib/frames.js";
 import { matchPaths } from "../lib/paths.js";
-import { queryOf, queryPart } from "../lib/place.js";
+import { queryOf, queryPart, stored, thisVisit } from "../lib/place.js";
 import { Site } from "../lib/site.js";
 import { findDefinitions } from "../lib/symbols.js";
 import { findVersion } from "../lib/versions.js";
 import { queryTerms } from "../lib/words.js";
 import { fileUrl } from "./answers.js";
 import { complete } from "./index.js";
-import { isTraceback } from "./traceback.js";
 
 /** @typedef {{text: string, note: string, href: string}} Suggestion */
 
@@ -48,7 +48,10 @@ async function suggest(site, query) {
 /** Puts the URL's query into the box, which it returns. @param {import("../lib/site.js").Page} page */
 export function takeQuery({ element }) {
   const box = find(element, ".wl-search input", HTMLInputElement);
-  box.value = (new URLSearchParams(queryOf(location)).get("find") ?? "").replace(/\s*\n\s*/g, " ");
+  box.value ||= framesOnly(new URLSearchParams(queryOf(location)).get("find") ?? "").replace(
+    /\s*\n\s*/g,
+    " ",
+  );
   return box;
 }
 
@@ -70,6 +73,21 @@ export function startResultKeys({ element }) {
   });
 }
 
+/**
+ * Keeps what is being typed through a reload, which the page may start by itself after a rebuild.
+ * @param {HTMLInputElement} input @param {AbortSignal} signal
+ */
+function keepTyped(input, signal) {
+  const key = "wheelog typed";
+  const save = () =>
+    stored("sessionStorage", key, { text: document.activeElement === input ? framesOnly(input.value) : "" });
+  addEventListener("pagehide", save, { signal });
+  // A query in the address is the page's to put there.
+  const isReload = thisVisit()?.type === "reload" && !new URLSearchParams(queryOf(location)).has("find");
+  input.value = (isReload && stored("sessionStorage", key)?.text) || "";
+  if (input.value) input.focus();
+}
+
 /** @param {import("../lib/site.js").Page} page */
 export function startSearchBox({ element, site, signal }) {
   const form = find(element, ".wl-search", HTMLFormElement);
@@ -82,15 +100,25 @@ export function startSearchBox({ element, site, signal }) {
     input.select();
   };
   addEventListener("keydown", focusOnSlash, { capture: true, signal });
+  // The browser's own submission would send the text to the host.
+  form.addEventListener("submit", (event) => event.preventDefault());
+  input.addEventListener("paste", (event) => {
+    // Only the clipboard still has the line breaks that tell a frame's source from a message.
+    const pasted = event.clipboardData?.getData("text") ?? "";
+    if (!isTraceback(pasted)) return;
+    event.preventDefault();
+    input.value = framesOnly(pasted);
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
   if (element.dataset.kind === "search") return; // that page shows whole results as you type
   // The home page of a site with one package searches that package's own page.
   const [only, ...others] = (element.dataset.kind === "home" && element.dataset.packages?.split(" ")) || [];
   if (only && !others.length) site = new Site(new URL(`${only}/`, location.href));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const onHome = location.pathname + queryPart(new URLSearchParams({ find: input.value }));
+  form.addEventListener("submit", () => {
+    const onHome = location.pathname + queryPart({ find: input.value });
     location.assign(others.length ? onHome : site.searchUrl(input.value));
   });
+  keepTyped(input, signal);
   if (others.length) return; // asking every package at each key would load too much
 
   const list = el("div", { id: "wl-suggestions", class: "wl-suggestions" });
@@ -127,6 +155,7 @@ export function startSearchBox({ element, site, signal }) {
   };
 
   show([]);
+  if (input.value) update();
   input.addEventListener("input", update);
   input.addEventListener("focus", update);
   input.addEventListener("blur", () => show([]));

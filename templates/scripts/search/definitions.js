@@ -1,12 +1,13 @@
 /** What the search says of functions, methods and classes: for a name, and for each frame of a traceback. */
 
 import { el, html } from "../lib/dom.js";
+import { framesOf } from "../lib/frames.js";
 import { findDefinitions, shortName, symbolUrl } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
-import { definitionsOf, filesOf, framesOf } from "./traceback.js";
+import { definitionsOf, filesOf } from "./traceback.js";
 
 /** @typedef {import("../lib/site.js").Site} Site */
-/** @typedef {import("./traceback.js").Frame} Frame */
+/** @typedef {import("../lib/frames.js").Frame} Frame */
 
 const DEFINITIONS_SHOWN = 5;
 const RELEASES_SHOWN = 3;

@@ -107,6 +107,18 @@ export async function complete(site, prefix) {
 }
 
 /**
+ * Lists the names of functions, methods and classes that contain the text, the shortest first.
+ * This loads all their names, so it is for a search that has found nothing.
+ * @param {Site} site @param {string} part in lower case
+ */
+export async function namesContaining(site, part) {
+  const names = (await site.entries("symbols", "")).map(([name]) => name);
+  return names
+    .filter((name) => name !== part && name.includes(part))
+    .sort((a, b) => a.length - b.length || byText(a, b));
+}
+
+/**
  * Finds public symbols whose name ends with the query, and the dependency of that name.
  * @param {Site} site @param {string} query
  */

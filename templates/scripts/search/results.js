@@ -2,13 +2,13 @@
 
 import { withOwnPartsMarked } from "../diff/signature-marks.js";
 import { button, churn, el, fill, html, whenVisible } from "../lib/dom.js";
+import { isTraceback } from "../lib/frames.js";
 import { pathFilter } from "../lib/paths.js";
 import { count, thousands } from "../lib/text.js";
 import { fileItem, lookUp, namedAnswer, releaseLink, wordAnswer } from "./answers.js";
 import { completions } from "./box.js";
 import { definitionAnswers } from "./definitions.js";
 import { excerptOf } from "./excerpt.js";
-import { isTraceback } from "./traceback.js";
 
 /** @typedef {import("./answers.js").Found} Found */
 

@@ -1,4 +1,4 @@
-/** A pasted traceback: its frames, and the definition that each of them is in. */
+/** The file and the definition that each frame of a traceback is in. */
 
 import { textOf } from "../diff/line-html.js";
 import { innermost, wholeOutline } from "../diff/outline.js";
@@ -7,37 +7,12 @@ import { loadStep, tracksOf } from "../diff/weave.js";
 /** @typedef {import("../lib/site.js").Site} Site */
 /** @typedef {import("../lib/site.js").Path} Path */
 /** @typedef {import("../diff/outline.js").Span} Span */
-/** @typedef {{path: string, line: number, name: string, after: string}} Frame `after` starts with the source line, if it was printed */
+/** @typedef {import("../lib/frames.js").Frame} Frame */
 
 // A shorter line, such as `raise`, starts too many others.
 const TELLING_LINE = 10;
-// Python's own form, then those of pytest, Rich and IPython. A one-line field drops the line breaks.
-const FRAME =
-  /File \\?"([^"\n]{1,500}?)\\?", line (\d+)(?:,? in (<\w+>|(?:(?!File \\?")[\p{L}\p{N}_.])+))?|(?<![^\s│])([^\s"│]{1,500}\.py):(\d+)[:,]? in (<\w+>|[\p{L}\p{N}_.]+)/gu;
-// Rich and IPython point at one of several lines. A log escapes line breaks, and an exception group draws bars.
-const BEFORE_SOURCE = /^.*?(❱|-->) \d+[\s│]*|^(\\n|[\s|])+/s;
-
-/**
- * Lists a traceback's frames in the order printed, through chained exceptions too.
- * @param {string} text @returns {Frame[]}
- */
-export function framesOf(text) {
-  const found = [...text.matchAll(FRAME)];
-  return found.map((match, at) => {
-    const [path, line, name = ""] = match[1] ? match.slice(1, 4) : match.slice(4);
-    const rest = text.slice(match.index + match[0].length, found[at + 1]?.index);
-    const after = squeezed(rest.replace(BEFORE_SOURCE, ""));
-    return {
-      path: path.replace(/[\\/]+/g, "/"),
-      line: Number(line),
-      name: name.split(".").at(-1) ?? "",
-      after,
-    };
-  });
-}
-
-/** @param {string} query */
-export const isTraceback = (query) => framesOf(query).length > 0;
+// Rich crops a long line. One of this length is known by its start.
+const CROPPED_LINE = 40;
 
 /** @param {string} text */
 const squeezed = (text) => text.replace(/[\s\\]+/g, "");
@@ -61,10 +36,13 @@ export function filesOf(frame, paths) {
  * version of the file is tried, and the first of these tests that any passes decides.
  * @param {Site} site @param {Frame} frame @param {Path[]} files @returns {Promise<Span[]>}
  */
-export async function definitionsOf(site, { line, name, after }, files) {
+export async function definitionsOf(site, { line, name, source }, files) {
+  const printed = squeezed(source);
   /** @type {Span[][]} the numbered line is the printed one; another of its lines is; none is printed, and it spans the number; its name fits */
   const passed = [[], [], [], []];
-  const isPrinted = (/** @type {string} */ text = "") => text.length > 0 && after.startsWith(text);
+  const isPrinted = (/** @type {string} */ text = "") =>
+    text.length > 0 &&
+    (printed.startsWith(text) || (printed.length >= CROPPED_LINE && text.startsWith(printed)));
   const inner = new RegExp(`^((async)?def|class)${name.replace(/[<>]/g, "")}[(:[]`, "u");
   for (const { outline, texts } of await versionsOf(site, files)) {
     const there = innermost(outline, line);
@@ -78,8 +56,8 @@ export async function definitionsOf(site, { line, name, after }, files) {
       const isCertain = name && name[0] !== "<";
       const tests = [
         span === there && isPrinted(texts[line - 1]),
-        own.some((text) => (text.length >= TELLING_LINE || text === after) && isPrinted(text)),
-        isCertain && !after && span === there,
+        own.some((text) => (text.length >= TELLING_LINE || text === printed) && isPrinted(text)),
+        isCertain && !printed && span === there,
         isCertain,
       ];
       passed[tests.findIndex(Boolean)]?.push(span);

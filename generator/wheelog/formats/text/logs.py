@@ -8,8 +8,10 @@ from wheelog.model.answers import DefinitionLog
 from wheelog.model.comparison import Event
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
-from wheelog.model.text import split_lines, visible
+from wheelog.model.text import count, split_lines, visible
 from wheelog.wording import change_name, release_labels, undiffed
+
+NAMES_SHOWN = 8
 
 
 def releases_text(releases: Sequence[Release]) -> Iterator[Line]:
@@ -44,15 +46,24 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
 
 
 def hits_text(
-    query: str, hits: Sequence[Hit], answer: Presence | None, unseen: str, diff: Diff | None
+    query: str,
+    hits: Sequence[Hit],
+    answer: Presence | None,
+    unseen: str,
+    longer: Sequence[str],
+    diff: Diff | None,
 ) -> Iterator[Line]:
     """Yield the lines of a word's history.
 
     `answer` is None for a query of several words. `unseen` is what the search could not see.
+    `longer` has the words that contain a query which was not found.
     """
     yield visible(query + _finding(hits, answer, unseen))
     if unseen:
         yield f"Not searched: {unseen}."
+    if longer:
+        more = f" and {count(len(longer) - NAMES_SHOWN, 'other')}" * (len(longer) > NAMES_SHOWN)
+        yield visible(f"Names that contain it: {', '.join(longer[:NAMES_SHOWN])}{more}.")
     if answer and not answer.first_added and "." in query:
         yield visible(f"That is as literal text. For a definition, try --symbol {query}")
     elif not answer and hits:
@@ -69,7 +80,7 @@ def _finding(hits: Sequence[Hit], answer: Presence | None, unseen: str) -> str:
         together = ": the first change to one file that holds them all is in"
         return f"{together} {hits[0].version}" if hits else ": no change holds all of these"
     if not answer.first_added:
-        return " is not found in these releases" if unseen else " never occurred in these releases"
+        return " is not found as a whole word" if unseen else " is not a whole word here"
     lead = "present since the first release shown," if answer.since_first_release else "first added in"
     return f": {lead} {answer.first_added}" + (
         f"; gone since {answer.gone_since}" if answer.gone_since else ""
