@@ -1,7 +1,7 @@
 /** Starts the script of whichever page this is. A custom element also starts after instant navigation. */
 
 import { findAll, html, showFailure } from "./lib/dom.js";
-import { stayInPage } from "./lib/place.js";
+import { reloadIfStale, stayInPage } from "./lib/place.js";
 import { Site } from "./lib/site.js";
 import { startSearchBox } from "./search/box.js";
 
@@ -35,6 +35,7 @@ class WheelogPage extends HTMLElement {
       part.setAttribute("aria-label", "Search pages");
       if (part instanceof HTMLInputElement) part.placeholder = "Search pages";
     }
+    reloadIfStale(this).catch(() => {}); // without a connection, the cached page is the best there is
     try {
       stayInPage(page);
       fillTop(page);

@@ -45,11 +45,19 @@ def test_a_browser_that_holds_an_earlier_build_never_mixes_the_two(dist, wheelog
         open_tab.goto(f"{url}demo/releases/1.5/")
         ready(open_tab)
 
+        for path in ("", "demo/"):
+            page.goto(url + path)
+            ready(page)
+        page.locator(".wl-search input").fill("typed")
+
         deploy(6)  # and 1.1 leaves
+        page.reload()
+        expect(page.locator(".wl-search input")).to_have_value("typed")
+        page.goto(url)
+        expect(page.locator(".wl-rows tbody tr").first).to_contain_text("1.6")
         expect_comparison("1.2", "1.3", "demo/w.py")
         expect_comparison("1.5", "1.6", "demo/t.py")
         page.goto(f"{url}demo/releases/1.2/")  # its old page, which compares it with 1.1
-        page.get_by_text("Whole file").first.click()
         expect(page.locator(".wl-file")).to_have_count(0)
         page.goto(f"{url}demo/search/?find=of5_1")
         expect(page.locator(".wl-answer")).to_contain_text("first added in 1.5")

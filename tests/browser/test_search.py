@@ -143,7 +143,8 @@ def test_absence_is_claimed_only_when_all_is_indexed(several, visit):
     expect(page.locator(".wl-excerpt mark")).to_have_text("run_requires")
     page.goto(f"{several}other/search/?find=unseen")
     expect(page.locator(".wl-answer")).to_have_text(
-        "unseen was not found as a whole word. Not indexed: lines past their first 20,000 characters in 1 file."
+        "unseen was not found as a whole word. "
+        "Not indexed: lines past their first 20,000 characters in 1 file."
     )
 
 

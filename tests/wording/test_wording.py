@@ -98,13 +98,18 @@ def test_one_change_in_many_places_is_one_item(dist):
     assert wording.headline(comparison) == "`get`, `post` and `put` lose `proxies`; `post` loses `cert`"
 
 
+def test_removals_come_first(dist):
+    comparison = compared(dist, functions("a", "x") + functions("z"), functions("a"))
+    assert outline(comparison)["Breaking changes"] == ["`demo.z` function removed", "`demo.a` loses `x`"]
+
+
 def test_a_page_counts_what_it_folds(dist):
     old = "".join(f"def f{number:02}(*, own_{number}): ...\n" for number in range(30))
     comparison = compared(dist, old, functions(f"f{number:02}" for number in range(30)))
     assert len(outline(comparison)["Breaking changes"]) == 30
     assert outline(comparison, for_page=True)["Breaking changes"][7:] == [
         "`demo.f07` loses `own_7`",
-        "22 more",
+        "22 more: demo.f08, demo.f09, demo.f10, demo.f11, …",
     ]
     assert wording.headline(comparison).endswith("; 27 other changes (27 breaking)")
 

@@ -44,7 +44,8 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
     is_helper = bool(_TEST_HELPER.search(symbol if change.what == "module" else symbol.rpartition(".")[0]))
     # The fewer dots, the more people use a name.
     dots = symbol.removesuffix(".__init__").count(".")
-    order = f"{is_helper:d}{dots:03} {symbol}"
+    # A removal breaks every use, so it comes before any other change.
+    order = f"{is_helper:d}{change.kind != 'removed':d}{dots:03} {symbol}"
     weight = 0.2**dots / (2 if change.what == "attribute" else 1)
     has_history = change.what in ("class", "function", "method") and not change.inherited
     # Facts in one list make one item, so they share their signatures.

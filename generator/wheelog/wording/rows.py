@@ -14,6 +14,7 @@ from wheelog.wording.items import Fold, Item, Part, Section, code, joined
 
 SMALLEST_GROUP = 3
 SHOWN_ON_PAGE = 8
+NAMED_IN_FOLD = 4
 
 
 class Heading(Enum):
@@ -137,6 +138,13 @@ def as_sections(rows: Iterable[Row], for_page: bool) -> Iterator[Section]:
                 items += map(as_item, listed)
         if for_page and len(items) > SHOWN_ON_PAGE + 2:
             items, more = items[:SHOWN_ON_PAGE], items[SHOWN_ON_PAGE:]
-            hidden = sum(len(item.members) or 1 for item in more)
-            folds.insert(0, Fold(f"{hidden:,} more", more))
+            folds.insert(0, Fold(_fold_title(more), more))
         yield Section(heading.value, items, tuple(folds))
+
+
+def _fold_title(items: list[Item]) -> str:
+    """Count what the items are about, and name the first few."""
+    subjects = [part.text for item in items for part in item.members or (item.subject,)]
+    names = list(filter(None, subjects))
+    named = ", ".join(names[:NAMED_IN_FOLD] + ["…"] * (len(names) > NAMED_IN_FOLD))
+    return f"{len(subjects):,} more{named and ': '}{named}"

@@ -32,10 +32,19 @@ export async function showBlame(page, version) {
   const file = await loadStep(site, track, stepAt(track, release));
   const { steps } = track;
   const code = el("div", { class: "wl-code", style: `--rows:${file.lines.length}` });
+  const earliest = index.versions.find((_, at) => !index.gaps.includes(at));
+  const creditFor = (/** @type {import("./weave.js").Moment} */ { step, number }) => {
+    // The first release has no diff, so its lines are shown in its file.
+    const then = steps[step].version === earliest && paths.find((path) => path.id === steps[step].id);
+    return {
+      ...creditOf(steps[step], `R${number}`),
+      href: then ? site.viewUrl(then, steps[step].version, number) : undefined,
+    };
+  };
   const draw = (/** @type {number} */ lineLimit) => {
     const lines = file.lines.map(({ html: line, life: { added } }, at) => {
       const first = file.lines[at - 1]?.life.added.step !== added.step;
-      const credit = first ? creditOf(steps[added.step]) : undefined;
+      const credit = first ? creditFor(added) : undefined;
       const row = { old: at + 1, new: at + 1, html: shortened(line, lineLimit), credit };
       return lineHtml({ ...row, sign: " " }, { split: false, lineLimit, site }, "new");
     });

@@ -46,6 +46,8 @@ export function startCopying({ element, signal }, files, ...more) {
     const lines = findAll(element, ".wl-code")
       .filter((one) => range.intersectsNode(one) && one.checkVisibility())
       .flatMap((one) => findAll(one, rows).filter((line) => range.intersectsNode(line)));
+    // A selection that starts on a line's number starts behind that line's code.
+    if (lines.length > 1 && lines[0].textContent?.trim() && !selectedText(lines[0], range)) lines.shift();
     const text = () => lines.map((line) => selectedText(line, range, whole.get(line))).join("\n");
     event.clipboardData?.setData("text/plain", text());
     event.preventDefault();

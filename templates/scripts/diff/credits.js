@@ -3,7 +3,7 @@
 import { textOf } from "./line-html.js";
 
 /** @typedef {import("./weave.js").FileVersion} FileVersion */
-/** @typedef {{version: string, anchor: string}} Credit the release, and the place on its page */
+/** @typedef {{version: string, anchor: string, href?: string}} Credit the release, and the place on its page or else another address */
 
 /** @param {import("./weave.js").Step} step @param {string} [line] @returns {Credit} */
 export const creditOf = ({ version, id }, line) => ({ version, anchor: `f-${id}${line ? `-${line}` : ""}` });

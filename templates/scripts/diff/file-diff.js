@@ -37,14 +37,16 @@ export class FileDiff {
     this.code.addEventListener("click", ({ target }) => {
       if (!(target instanceof HTMLElement)) return;
       const [first, last] = target.dataset.expand?.split(" ").map(Number) ?? [];
-      if (first) this.#expand(first, last);
+      if (first) this.#expandByArrow(target, first, last);
       if (target.matches("b.m")) {
         this.#wholeLines = true;
         this.#expand(0, 0);
       }
     });
     if (Number(element.dataset.lines) && element.dataset.old) {
-      element.querySelector(".wl-file-links")?.prepend(button("Whole file", () => this.#toggleWhole()));
+      const toggle = button("Whole file", () => this.#toggleWhole(toggle));
+      toggle.ariaPressed = "false";
+      element.querySelector(".wl-file-links")?.prepend(toggle);
     }
     this.redraw();
   }
@@ -117,11 +119,39 @@ export class FileDiff {
     return this.draw(true);
   }
 
-  #toggleWhole() {
+  /** Expands, and keeps the first line in view where it is. @param {number} first @param {number} last */
+  async #expandInPlace(first, last) {
+    const top = (/** @type {Element} */ row) => row.getBoundingClientRect().top;
+    const header = this.element.querySelector("summary")?.getBoundingClientRect().bottom ?? 0;
+    const read = findAll(this.code, "[data-n]").find((row) => top(row) >= Math.max(header, 0));
+    const before = read ? top(read) : innerHeight;
+    await this.#expand(first, last);
+    const rows = findAll(this.code, "[data-n]");
+    const same = rows.find((row) => Number(row.dataset.n) >= Number(read?.dataset.n)) ?? rows.at(-1);
+    if (same && before < innerHeight) scrollBy(0, top(same) - before);
+  }
+
+  /**
+   * Expands, and moves the focus from the arrow, which is gone then, to the like one or else to the new lines.
+   * @param {HTMLElement} arrow @param {number} first @param {number} last
+   */
+  async #expandByArrow(arrow, first, last) {
+    await this.#expandInPlace(first, last);
+    const beside = `[data-expand^="${last + 1} "], [data-expand$=" ${first - 1}"]`;
+    const arrows = findAll(this.code, beside);
+    const [line] = this.lines("R", first, first);
+    if (line) line.tabIndex = -1;
+    const next = arrows.find((one) => one.textContent === arrow.textContent) ?? arrows[0] ?? line;
+    next?.focus({ preventScroll: true });
+  }
+
+  /** @param {HTMLElement} toggle */
+  #toggleWhole(toggle) {
     this.element.querySelector("details")?.setAttribute("open", "");
     const whole = this.#expanded.some(([, last]) => last === Number.POSITIVE_INFINITY);
     this.#expanded = [];
-    this.#expand(0, whole ? 0 : Number.POSITIVE_INFINITY);
+    toggle.ariaPressed = String(!whole);
+    this.#expandInPlace(0, whole ? 0 : Number.POSITIVE_INFINITY);
   }
 
   /** @param {number} lineLimit */

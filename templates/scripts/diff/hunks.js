@@ -122,7 +122,7 @@ export function lineHtml(row, { site }, only) {
   const now = row.sign === "-" || only === "old" ? "" : ` data-n=${row.new}`;
   const credit =
     row.credit && site
-      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${site.releaseUrl(row.credit.version, row.credit.anchor)}">${escapeHtml(row.credit.version)}</a>`
+      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${row.credit.href ?? site.releaseUrl(row.credit.version, row.credit.anchor)}">${escapeHtml(row.credit.version)}</a>`
       : "";
   return `<div${kind}${old}${now}><${tag}>${row.html || "\n"}</${tag}>${credit}</div>`;
 }

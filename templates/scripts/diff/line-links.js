@@ -1,6 +1,6 @@
 /** Links to a line or a range of lines: `#f-ID-R12`, `#f-ID-L3-L9`, and `#L12` in the view of one file. */
 
-import { findAll } from "../lib/dom.js";
+import { findAll, notice } from "../lib/dom.js";
 import { keepAiming } from "../lib/place.js";
 
 /**
@@ -24,17 +24,29 @@ function parseHash() {
   return { id, spans: /** @type {["L" | "R", number, number][]} */ (spans) };
 }
 
+/** Lists a file's lines with each run of removed ones before the added ones, in either layout. @param {HTMLElement} file */
+function inUnifiedOrder(file) {
+  const [lines, added] = /** @type {HTMLElement[][]} */ ([[], []]);
+  for (const line of findAll(file, ".wl-code :is([data-o], [data-n])")) {
+    if (line.matches(".a")) added.push(line);
+    else lines.push(...(line.matches(".d") ? [] : added.splice(0)), line);
+  }
+  return [...lines, ...added];
+}
+
 /**
  * @param {import("../lib/site.js").Page} page @param {Linkable[]} files
  * @param {(section: HTMLElement) => void} [onFollow] is told which file a link is about to show
  */
 export async function startLineLinks({ element, signal }, files, onFollow) {
   const current = () => files.find((file) => file.element.id === parseHash().id);
+  const missing = notice();
   const highlight = () => {
+    missing.remove();
     const [file, { spans }] = [current(), parseHash()];
     let lines = spans.flatMap((span) => file?.lines(...span) ?? []);
     if (file && spans.length === 2 && lines.length === 2) {
-      const all = findAll(file.element, ".wl-code :is([data-o], [data-n])");
+      const all = inUnifiedOrder(file.element);
       const ends = lines.map((line) => all.indexOf(line));
       lines = all.slice(Math.min(...ends), Math.max(...ends) + 1);
     }
@@ -51,6 +63,10 @@ export async function startLineLinks({ element, signal }, files, onFollow) {
     onFollow?.(file.element);
     for (const span of spans) await file.reveal(...span);
     highlight();
+    if (spans[0][1] && !file.element.querySelector(".wl-chosen, [role=alert]")) {
+      missing.textContent = `This version of the file has no line ${spans[0][1]}.`;
+      file.element.querySelector("summary")?.after(missing);
+    }
     keepAiming(element, () => {
       const line = element.querySelector(".wl-chosen");
       (line ?? file.element).scrollIntoView({ block: line ? "center" : "start" });

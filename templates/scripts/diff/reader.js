@@ -12,6 +12,9 @@ import { startSignatureMarks } from "./signature-marks.js";
 // A file is being read once its top is this near to where a link to it would put it.
 const NEARLY = 16;
 
+/** Lists the paths in a file's heading, which may be `a → b` or `{a → b}/c`. @param {string} name */
+const pathsIn = (name) => name.replace(/^\{(.*) → (.*?)\}(\/.*)/, "$1$3 → $2$3").split(" → ");
+
 /** @param {import("../lib/site.js").Page} page @param {FileDiff[]} files */
 export async function startReader(page, files) {
   const { element, site, signal } = page;
@@ -33,7 +36,7 @@ export async function startReader(page, files) {
   const applyFilter = () => {
     const fits = pathFilter(filter.value, site);
     for (const [at, name] of names.entries())
-      links[at].hidden = sections[at].hidden = !name.split(" → ").some(fits);
+      links[at].hidden = sections[at].hidden = !pathsIn(name).some(fits);
     tally.value =
       filter.value && `${sections.filter((one) => !one.hidden).length} of ${sections.length} files`;
   };

@@ -130,9 +130,21 @@ function lists(site, rows, limits) {
   }
   if (open.length > limits.shown + 2) {
     const more = open.splice(limits.shown);
-    folds.unshift(fold(`${thousands(more.flatMap(members).length)} more`, list(more)));
+    folds.unshift(fold(foldTitle(more), list(more)));
   }
   return [...(open.length ? [list(open)] : []), ...folds];
+}
+
+const NAMED_IN_FOLD = 4;
+
+/** Counts what the items are about, and names the first few. @param {Row[][]} items */
+function foldTitle(items) {
+  const subjects = items
+    .map(members)
+    .flatMap((rows) => rows.map((row) => (rows.length > 1 && row.member) || row.subject?.join("")));
+  const names = subjects.filter(Boolean);
+  if (names.length > NAMED_IN_FOLD) names.splice(NAMED_IN_FOLD, names.length, "…");
+  return `${thousands(subjects.length)} more${names.length ? ": " : ""}${names.join(", ")}`;
 }
 
 /** @param {Row[]} rows */

@@ -49,7 +49,9 @@ function fitOf(typed, { package: packageName }) {
  */
 export function pathFilter(typed, site) {
   const fit = fitOf(typed, site);
-  return (/** @type {string} */ path) => !typed.trim() || fit(path) >= 0;
+  // A release's page has the names as shipped, with the version that `fitOf` takes out of what is typed.
+  const plain = (/** @type {string} */ path) => path.replace(/^([^/-]+)-[^/]+(?=\.(dist-info|data)\/)/, "$1");
+  return (/** @type {string} */ path) => !typed.trim() || fit(path) >= 0 || fit(plain(path)) >= 0;
 }
 
 /**

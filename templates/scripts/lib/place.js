@@ -74,6 +74,19 @@ export const thisVisit = () =>
     ({ name }) => name === location.href,
   );
 
+/**
+ * Reloads a page that came from the browser's cache if the host has another by now.
+ * @param {HTMLElement} page
+ */
+export async function reloadIfStale(page) {
+  const { digest = "" } = page.dataset;
+  if (thisVisit()?.transferSize || history.state?.staleDigest === digest) return;
+  const reply = await fetch(location.pathname, { cache: "no-cache" });
+  if (!reply.ok || (await reply.text()).includes(digest) || !page.isConnected) return;
+  history.replaceState({ ...history.state, staleDigest: digest }, ""); // once, in case reloading does not help
+  location.reload();
+}
+
 /** Reads a value, or writes one. Storage may be blocked. @param {"localStorage" | "sessionStorage"} storage @param {string} key @param {object} [value] */
 export function stored(storage, key, value) {
   try {

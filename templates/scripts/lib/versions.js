@@ -28,14 +28,30 @@ export function findVersion(typed, versions) {
     : versions.findIndex((version) => canonical(version) === wanted);
 }
 
+/** Returns a version's epoch and release numbers. @param {string} version */
+function numbersOf(version) {
+  const [, epoch = 0, release = ""] = canonical(version).match(/^(?:(\d+)!)?([\d.]*)/) ?? [];
+  return [epoch, ...release.split(".")].map(Number);
+}
+
 /**
- * Returns the newest of the versions that start most like the typed one.
- * @param {string} typed @param {string[]} versions
+ * Returns the closer of the two versions that the typed one would stand between.
+ * @param {string} typed @param {string[]} versions oldest first
  */
 export function nearestVersion(typed, versions) {
-  for (let length = typed.length; length > 0; length--) {
-    const found = versions.findLast((version) => version.startsWith(typed.slice(0, length)));
-    if (found) return found;
+  const wanted = numbersOf(typed);
+  /** Returns the first place in which a version differs, and by how much. @param {string} version */
+  const gap = (version) => {
+    const own = numbersOf(version);
+    const differences = [...own, ...wanted].map((_, at) => (own[at] ?? 0) - (wanted[at] ?? 0));
+    const place = differences.findIndex(Boolean);
+    return place < 0 ? { place: Number.POSITIVE_INFINITY, by: 0 } : { place, by: differences[place] };
+  };
+  const next = /^\d/.test(canonical(typed)) ? versions.findIndex((version) => gap(version).by > 0) : -1;
+  if (next === 0) return versions[0];
+  if (next > 0) {
+    const [below, above] = [gap(versions[next - 1]), gap(versions[next])];
+    return versions[(above.place - below.place || -below.by - above.by) > 0 ? next : next - 1];
   }
   return versions[versions.length - 1];
 }

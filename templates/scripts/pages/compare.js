@@ -15,7 +15,6 @@ export async function start(page) {
   const { element, site } = page;
   const output = find(element, ".wl-comparison");
   site.prefetch("tracks", "details", "paths", "summary");
-  followQuery(page);
   const [index, releases] = await Promise.all([site.index(), site.releases()]);
   const { versions } = index;
   const readable = versions.filter((version) => !releases[version].gap);
@@ -27,14 +26,17 @@ export async function start(page) {
   const last = resolve(query.get("to") || "latest");
   const ends = [resolve(query.get("from") || readable[Math.max(readable.indexOf(last) - 1, 0)]), last];
   const unusable = ends.filter((version) => !readable.includes(version));
+  // With an open end, a link to a line would mark another one after the next release.
+  if (!unusable.length) history.replaceState(history.state, "", compareUrl(ends) + location.hash);
+  followQuery(page);
   if (unusable.length) {
-    const nearest = ends.map((one) => (unusable.includes(one) ? nearestVersion(one, readable) : one));
+    const nearest = nearestRange(ends, readable);
     const why = (/** @type {string} */ version) =>
       versions.includes(version)
         ? `${version} is skipped: ${releases[version].gap}.`
         : `This site has no release ${version} of ${index.package}.`;
     const suggestion = html`<p>Did you mean <a href=${compareUrl(nearest)}>${nearest.join(" → ")}</a>?`;
-    output.append(...unusable.map((one) => notice(why(one))), suggestion);
+    output.append(...unusable.map((one) => notice(why(one))), readable.length > 1 ? suggestion : "");
     return startPickers(page, nearest);
   }
   const [from, to] = ends.toSorted((a, b) => versions.indexOf(a) - versions.indexOf(b));
@@ -87,6 +89,15 @@ export async function start(page) {
 const RECOMPRESSED =
   "Gzip members that were only recompressed count as unchanged. Their sizes and hashes are in each " +
   "release's changes.json, and are left out here.";
+
+/** Returns the range nearest to these ends that runs forward. @param {string[]} ends @param {string[]} readable */
+function nearestRange(ends, readable) {
+  const [from, to] = ends
+    .map((end) => readable.indexOf(readable.includes(end) ? end : nearestVersion(end, readable)))
+    .sort((a, b) => a - b);
+  const start = Math.max(Math.min(from, to - 1), 0);
+  return [readable[start], readable[Math.max(to, start + 1)] ?? readable[start]];
+}
 
 /** @param {string[]} versions */
 const compareUrl = ([from, to]) => `?${new URLSearchParams({ from, to })}`;

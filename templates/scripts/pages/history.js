@@ -29,6 +29,8 @@ export async function start(page) {
   );
   const typed = new URLSearchParams(location.search).get("at");
   const version = typed && (versions[findVersion(typed, versions)] ?? typed);
+  // `latest` moves on, and a link to a line must not.
+  if (version) history.replaceState(history.state, "", `?at=${encodeURIComponent(version)}${location.hash}`);
   select.value = version || (held.find(Boolean) ?? "");
   const loadRows = async () => diffRows(null, await loadFile(site, element.dataset.id, select.value));
   startCopying(page, opened, { element: find(element, ".wl-blame"), loadRows });

@@ -108,7 +108,11 @@ function lifetime({ site, index }, steps) {
     for (const { added, removed } of byVersion.get(version) ?? []) held += added - removed;
     return !before !== !held;
   });
-  const link = (/** @type {number} */ at) => releaseLink(site, turns.at(at) ?? "");
+  const link = (/** @type {number} */ at) => {
+    const anchor = releaseLink(site, turns.at(at) ?? "");
+    anchor.dataset.turn = (at < 0 ? turns.length + at : at) % 2 ? "removed" : "added";
+    return anchor;
+  };
   const earliest = index.versions.find((_, release) => !index.gaps.includes(release));
   const since = turns[0] === earliest ? ": present since the first release shown, " : ": first added in ";
   const later = held ? ["; gone in ", link(-2), ", and back since ", link(-1)] : ["; gone since ", link(-1)];

@@ -1,7 +1,7 @@
 /** What the search page shows for a query: answers first, then the changes behind them. */
 
 import { withOwnPartsMarked } from "../diff/signature-marks.js";
-import { button, churn, el, fill, html, whenVisible } from "../lib/dom.js";
+import { button, churn, el, fill, findAll, html, whenVisible } from "../lib/dom.js";
 import { isTraceback } from "../lib/frames.js";
 import { pathFilter } from "../lib/paths.js";
 import { count, thousands } from "../lib/text.js";
@@ -27,11 +27,30 @@ export async function results(site, parameters) {
   const isWord = lead === "word" || hits.length || (lead === "file" && /^\w+$/.test(query));
   const words = html`${isWord && (await wordAnswer(found))}
     ${longer.length && lead !== "version" && html`<p class=wl-facts>Longer words: ${completed}`}`;
+  if (lead === "word") pointAtLines(words, found);
   const list = paged("files", el("ul", { class: "wl-found" }), found.files, 8, (one) => fileItem(found, one));
   const files = found.files.length && section(count(found.files.length, "file"), list);
   return html`${namedAnswer(found)}${lead === "file" && files}${lead === "word" && words}${definitions.nodes}
     ${nameList(found, "Dependency history", found.pins)}${nameList(found, "Signature history", found.symbols)}
     ${lead !== "file" && files}${lead !== "word" && words}${hits.length && hitList(found, parameters)}`;
+}
+
+/**
+ * Points each release in a word's answer at the line that brought the word or took it away.
+ * @param {ParentNode} answer @param {Found} found
+ */
+function pointAtLines(answer, { site, hits, terms }) {
+  for (const link of findAll(answer, "[data-turn]")) {
+    const turn = link.dataset.turn === "added" ? "added" : "removed";
+    const hit = hits.find((one) => one.version === link.textContent && one[turn]);
+    if (!hit) continue;
+    const point = async () =>
+      link.setAttribute(
+        "href",
+        (await excerptOf(site, hit, terms, turn)).querySelector("a")?.href ?? site.releaseUrl(hit.version),
+      );
+    whenVisible(link, () => point().catch(() => {})); // the link still leads to the release
+  }
 }
 
 /** @param {string} title @param {Node} content */

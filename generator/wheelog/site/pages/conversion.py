@@ -12,6 +12,7 @@ import pyromark
 
 from wheelog.formats.markdown.escaping import JOINER, quoted
 from wheelog.formats.markdown.finished import Finished, fence_key
+from wheelog.model.keys import key_of
 
 DIALECT = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
 _FRAME_VALUE = r""" ([\w-]+)=("[^"]*"|'[^']*')"""
@@ -91,6 +92,8 @@ def convert_page(text: str, finished: Finished, light: bool = False) -> str:
     html = _DIFF.sub(lambda diff: f'<div class="wl-code">{diffs[int(diff[1])][0]}</div>', html)
     assets = escape(frame.get("root", "").removeprefix("./") + frame.pop("assets", ""))
     frame.pop("diffs", None)
+    # By this a cached page tells that the host has another (see `reloadIfStale`).
+    frame["digest"] = key_of(assets, frame, html)[:16]
     data = "".join(f" data-{name}={quoted(value)}" for name, value in frame.items())
     # The script is async, so that it waits for neither the theme's script nor the end of the document.
     # It may then start after the theme's, so its turn at `popstate` is reserved (see `stayInPage`).
