@@ -61,7 +61,7 @@ class _Code:
         # Of each module, the names that lead to a watched package; `*` if any name may.
         self._offers: dict[str, set[str]] = {}
         self._offering: set[str] = set()  # those modules, and their packages
-        self._skipped: set[str] = set()  # asked for a name while they were passed over
+        self._skipped: set[OwnName] = set()  # asked for while their modules were passed over
         self._following: list[OwnName] = []
         self._usage = Usage([], [])
 
@@ -69,9 +69,9 @@ class _Code:
         """Read the files that import a watched package, then those that get at one through them."""
         for _ in range(LONGEST_CHAIN):
             too_far = self._spread()
-            if self._skipped <= self._passed_over:
+            if all({name, "*"}.isdisjoint(self._offers.get(stem, ())) for stem, name in self._skipped):
                 break
-            # A module that was skipped has turned out to matter, so what asked it must be read again.
+            # A name that was skipped has turned out to matter, so what asked for it must be read again.
             self._names, self._stars, self._unfinished, self._skipped = {}, {}, {}, set()
             self._usage = Usage([], [])
         else:
@@ -113,7 +113,7 @@ class _Code:
 
     def _look_up(self, name: OwnName, eagerly: bool) -> Value:
         if name.module in self._passed_over and not eagerly:
-            self._skipped.add(name.module)
+            self._skipped.add(name)
         elif name.module in self._paths:
             self._read_module(name.module)
         names = self._names.get(name.module, {})
