@@ -240,8 +240,8 @@ def test_a_removal_says_since_when_it_was_deprecated(dist, tmp_path, earlier, as
     settings = Settings(find_links=(dist,), cache_dir=tmp_path / "cache", jobs=1)
     history = with_changelog("demo", settings, lambda changelog: changelog.compare_all(changelog.history()))
     assert outline(history[-1])["Breaking changes"] == [
-        f"`demo.get` loses `proxies`{aside}",
         f"`demo.old` function removed{aside}",
+        f"`demo.get` loses `proxies`{aside}",
     ]
 
 
