@@ -55,7 +55,7 @@ def score_categories(old, new, changes):
 
 
 def _is_called_new(change):
-    return change.category != "minor" and all(fact.kind != "listed" for fact in change.facts)
+    return change.category != "minor" and all(fact.kind not in ("listed", "defined") for fact in change.facts)
 
 
 def _lost_base(before, after):
@@ -69,8 +69,8 @@ def _is_new(before, after):
 
 
 def _now_warns(before, after):
-    if after == "warns":
-        return before != "warns"
+    if after.startswith("warns"):  # another warning before may have been about something else
+        return None if before.startswith("warns") and before != after else before != after
     return False if after == "silent" else None
 
 

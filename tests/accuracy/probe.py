@@ -145,7 +145,7 @@ def takes_self(owner, member):
 def use(name, parameter, in_part):
     """Use the name, with the parameter if one is given, and return what that shows.
 
-    "warns", "silent", "documented" (silent, but its docstring or marker says that it is deprecated),
+    "warns: MESSAGE", "silent", "documented" (silent, but its docstring or marker says "deprecated"),
     or "unknown": it failed on made-up arguments, or only some uses are said to warn.
     """
     owner_name, _, member = name.rpartition(".")
@@ -164,10 +164,9 @@ def use(name, parameter, in_part):
             )
         else:
             worked = value is not MISSING
-    if any(
-        re.search("deprecat|future|remov", f"{one.category.__mro__} {one.message}", re.I) for one in caught
-    ):
-        return "warns"
+    for one in caught:
+        if re.search("deprecat|future|remov", f"{one.category.__mro__} {one.message}", re.IGNORECASE):
+            return f"warns: {one.message}"
     if in_part or not worked:
         return "unknown"
     is_marked = hasattr(value, "__deprecated__") or "deprecated" in (inspect.getdoc(value) or "").lower()

@@ -55,6 +55,8 @@ CLASSES = [
     ("class C: ...", "class C:\n a: int\n def __init__(self):\n  self.a = 1", ["added C.a: added"]),
     ("class C: ...\nsetattr(C, 'a', f())", "class C:\n a = f()", []),
     ({"a.pyi": "class C: ..."}, {"a.pyi": "class C:\n a: int"}, ["added a.C.a: added"]),
+    ("@proxy\nclass C: ...", "class C:\n def m(s): ...", ["added C.m: added, defined proxy"]),
+    ("f = make()", "@deprecated('Old.')\ndef f(): ...", ["minor f: kind attribute function"]),
     ("import chardet", "chardet = find()", ["added chardet: added, listed"]),
     (GETTER + " @p.setter\n def p(self, v): ...", GETTER, ["breaking C.p: loses-setter"]),
     (

@@ -66,6 +66,8 @@ def judge(name: str, before: State | None, after: State | None) -> ApiChange | N
             facts.append(Fact("declared", "minor"))
         elif before and before.what != "unknown":
             facts.append(Fact("listed", "added"))
+        elif before and before.doubt and before.doubt.kind in ("base", "decorator", "computed"):
+            facts.append(Fact("defined", "added", before.doubt.subject))
         before = None
     elif after and after.what == "unknown":
         assert after.doubt
@@ -150,7 +152,8 @@ def _differences(before: State, after: State) -> Iterator[Fact]:
 
 def _deprecations(before: State, after: State) -> Iterator[Fact]:
     # What we could not look into may have been deprecated all along.
-    if before.doubt and before.doubt.kind == "unparsed":
+    was_made = before.binding == "object" and before.what != after.what
+    if was_made or (before.doubt and before.doubt.kind == "unparsed"):
         return
     known = {one.parameter: one for one in before.deprecations}
     for one in after.deprecations:

@@ -130,6 +130,7 @@ FactKind = Literal[
     "annotation",
     "return-annotation",
     "listed",  # it is now public, and resolved before
+    "defined",  # it is now defined, and the `subject`, which is not read, may have served it before
     "declared",  # it is new, and is only an annotation
     "unlisted",  # it is no longer public, and still resolves
     "wrapped",  # the parameters as written change, behind the decorator in `subject`

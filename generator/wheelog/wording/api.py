@@ -21,6 +21,12 @@ _HEADINGS: dict[Category, Heading] = {
     "added": Heading.ADDED,
     "minor": Heading.MINOR,
 }
+_VERBS = {
+    "deprecated": "deprecates",
+    "unsure": "no longer defines",
+    "listed": "exports",
+    "defined": "defines",
+}
 _ANNOTATIONS = Folding("Annotations")
 _PRIVATE = Folding("Private parameters")
 # A few stay in sight: a package's users call its test helpers in their own tests.
@@ -109,8 +115,10 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
 def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
     """Word a fact three ways: alone, in a group, and in a headline."""
     name = short_name(change)
-    verb = {"deprecated": "deprecates", "unsure": "no longer defines", "listed": "exports"}.get(fact.kind)
-    noun = "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base") else "names "
+    verb = _VERBS.get(fact.kind)
+    noun = (
+        "signatures " if fact.subject and fact.kind not in ("unsure", "loses-base", "defined") else "names "
+    )
     group = (Part(noun), *fact_parts(fact, plural=True))
     return fact_parts(fact), group, Brief("", verb, name) if verb else Brief(name, *verb_and_object(fact))
 

@@ -12,7 +12,7 @@ from wheelog.wording.items import Part, code, first_few, say
 Phrase = tuple[Part, ...]
 NAMES_SHOWN = 4
 _OF_PARAMETERS = ("gains", "gains-required", "loses", "moves", "requires", "parameter-annotation")
-_OF_A_NAME = ("wrapped", "listed", "unlisted", "unsure")  # facts that say nothing of the definition itself
+_OF_A_NAME = ("wrapped", "listed", "unlisted", "unsure", "defined")  # they say nothing of the definition
 
 
 def event_label(event: SymbolEvent) -> str:

@@ -39,6 +39,7 @@ _FACTS: dict[FactKind, str] = {
     "annotation": "change[s its| their] annotation",
     "return-annotation": "change[s its| their] return annotation",
     "listed": "[is|are] now public, but [is|are] not new",
+    "defined": "[is|are] now defined, but may have come from <subject> before",
     "declared": "[is|are] now declared, without a value",
     "unlisted": "[is|are] no longer public, but still resolve[s|]",
     "wrapped": "change[s|] parameters that the decorator <subject> may replace",
