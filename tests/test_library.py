@@ -130,6 +130,7 @@ def test_only_the_command_line_prints_handles_signals_or_exits():
     # These run only in a process that wheelog owns: the command's, or a worker's.
     assert found == {
         ("__main__.py", ""),
+        ("python/parser_process.py", "_serve"),
         ("runtime/time_limit.py", "enable_time_limits"),
         ("runtime/workers.py", "_start_worker"),
         ("runtime/workers.py", "_end_with"),

@@ -1,4 +1,3 @@
-import ast
 import multiprocessing
 import operator
 import random
@@ -8,7 +7,6 @@ import time
 import pytest
 
 from tests.support.archives import wheel
-from tests.support.running import REPOSITORY
 from wheelog.changelog import LARGE_ARCHIVE
 from wheelog.runtime.workers import Workers
 
@@ -27,20 +25,6 @@ def test_stopping_ends_our_workers_and_no_other_child(threads, monkeypatch):
     finally:
         bystander.kill()
         bystander.join()
-
-
-def test_only_the_command_line_prints_or_exits():
-    source = REPOSITORY / "generator/wheelog"
-    used = {
-        (path.relative_to(source).parts[0], ast.unparse(node))
-        for path in source.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Name | ast.Attribute)
-    }
-    loud = {"print", "sys.stdout", "sys.stderr", "sys.exit", "SystemExit"}
-    assert {layer for layer, name in used if name in loud} == {"cli", "__main__.py"}
-    # A worker is a process of our own, and sets itself up.
-    assert {layer for layer, name in used if name in ("signal.signal", "os._exit")} <= {"cli", "runtime"}
 
 
 def test_a_large_pair_is_compared_alike_by_one_process_and_by_two(dist, wheelog):
