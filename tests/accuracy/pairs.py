@@ -11,7 +11,7 @@ class Pair(NamedTuple):
 
 
 SETS = {
-    # The rules were written with these in view.
+    # The rules are tuned on the first three sets.
     "listed": [
         Pair("click", "8.1.8", "8.2.0"),
         Pair("numpy", "1.26.4", "2.0.0"),
@@ -21,7 +21,6 @@ SETS = {
         Pair("werkzeug", "2.3.7", "3.0.0"),
         Pair("urllib3", "1.26.15", "2.0.2"),
     ],
-    # Chosen once the rules were written. Two rules were added after its first scoring.
     "held-out": [
         Pair("pydantic", "1.10.13", "2.0.3"),
         Pair("networkx", "2.8.8", "3.0"),
@@ -31,7 +30,6 @@ SETS = {
         Pair("websockets", "13.1", "14.0"),
         Pair("anyio", "3.7.1", "4.0.0"),
     ],
-    # First scored after that.
     "fresh": [
         Pair("falcon", "3.1.3", "4.0.0"),
         Pair("pytest", "7.4.4", "8.0.0"),
@@ -40,5 +38,15 @@ SETS = {
         Pair("mistune", "2.0.5", "3.0.0"),
         Pair("markdown", "3.3.7", "3.4.1"),
         Pair("pyjwt", "1.7.1", "2.0.0", "jwt"),
+    ],
+    # No rule is tuned on this one.
+    "unseen": [
+        Pair("rich", "12.6.0", "13.9.4"),
+        Pair("attrs", "21.4.0", "24.2.0", "attr"),
+        Pair("packaging", "21.3", "24.0"),
+        Pair("paramiko", "2.12.0", "3.4.0"),
+        Pair("starlette", "0.27.0", "0.41.3"),
+        Pair("docutils", "0.17.1", "0.21.2"),
+        Pair("cachetools", "4.2.4", "5.5.0"),
     ],
 }
