@@ -31,7 +31,9 @@ def assert_same(value, printed):
     """Keys that the JSON leaves out are None."""
     if isinstance(printed, dict):
         names = {field.name for field in dataclasses.fields(value)}
-        assert printed.keys() <= names <= printed.keys() | {"old_path", "patch", "project_status"}
+        assert (
+            printed.keys() <= names <= printed.keys() | {"old_path", "patch", "project_status", "side_lines"}
+        )
         for name in names:
             assert_same(getattr(value, name), printed.get(name))
         with pytest.raises(dataclasses.FrozenInstanceError):

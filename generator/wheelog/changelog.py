@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,11 +15,13 @@ from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison
 from wheelog.model.errors import UnreadableArchive, WheelogError
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
+from wheelog.model.tree import ReleaseTree
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
 from wheelog.sources.folder import file_checksum, list_folder, local_artifact
 from wheelog.sources.selection import choose_releases, filter_releases, flavor_of
+from wheelog.sources.succession import grow_tree
 from wheelog.sources.versions import find_version, order_versions
 
 if TYPE_CHECKING:
@@ -65,6 +66,10 @@ class Changelog:
     def selected(self) -> list[Release]:
         return filter_releases(self.package, self.published, self.settings)
 
+    def listed(self) -> ReleaseTree:
+        """Return the tree of the selected releases as far as the listing tells, with nothing fetched."""
+        return grow_tree(self._candidates, self.selected(), lambda base: base)
+
     def find(self, version: str) -> Release:
         """Return the published release with this version. `latest` is the newest selected one."""
         if version.strip().lower() == "latest":
@@ -100,8 +105,8 @@ class Changelog:
         gaps |= {release: why for why, (release, _) in zip(refusals, downloads, strict=True) if why}
         return [replace(release, gap=gaps.get(release, release.gap)) for release in releases]
 
-    def history(self) -> list[Release]:
-        """Store and return the selected releases, and warn of each that cannot be read."""
+    def history(self) -> ReleaseTree:
+        """Store the selected releases and return their tree, and warn of each that cannot be read."""
         releases = self.sync(self.selected())
         if all(release.gap for release in releases):
             newest = releases[-1]
@@ -109,7 +114,7 @@ class Changelog:
         for release in releases:
             if release.gap:
                 warn(f"{self.package} {release.version} is skipped: {release.gap}")
-        return releases
+        return grow_tree(self._candidates, releases, lambda base: self.sync([base])[0])
 
     def pinned_pairs(self, history: Sequence[Release]) -> list[tuple[Release, Release]]:
         readable = {release.version: release for release in history if not release.gap}
@@ -130,10 +135,9 @@ class Changelog:
                 warn(f"{self.package}: the pinned pair {old}...{new} is left out: {why}")
         return list(dict.fromkeys(pairs))
 
-    def compare_all(self, releases: Sequence[Release]) -> list[Comparison]:
-        """Compare each readable release with the one before it, and the first with nothing."""
-        readable = [release for release in releases if not release.gap]
-        pairs: list[Pair] = [(None, readable[0]), *pairwise(readable)]
+    def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
+        """Compare each readable release with its previous one, and a first release with nothing."""
+        pairs = tree.pairs
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
         if len(pairs) >= LONG_HISTORY:
@@ -153,6 +157,11 @@ class Changelog:
     def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
         found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
         return [hit for hits in found for hit in hits]
+
+    @property
+    def _candidates(self) -> list[Release]:
+        """List the releases that another can have followed."""
+        return [one for one in self.published if not (self.settings.no_pre and one.prerelease)]
 
     def _hand_over_store(self) -> None:
         self.cache.commit()

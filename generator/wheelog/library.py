@@ -32,7 +32,7 @@ def releases(package: str, **settings: Any) -> ReleaseList:
     """List the selected releases, oldest first, with the file chosen for each."""
     return _source(settings).ask(
         _text(package),
-        lambda changelog: releases_answer(changelog.package, changelog.selected(), changelog.status),
+        lambda changelog: releases_answer(changelog.package, changelog.listed(), changelog.status),
     )
 
 

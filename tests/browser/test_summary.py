@@ -60,7 +60,7 @@ def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit, m
         pipeline.build(project, choose_layout(project, site, merge=False), merge=False)
 
         def compare_all(changelog):
-            pairs = combinations(changelog.history(), 2)
+            pairs = combinations(changelog.history().releases, 2)
             return {(old.version, new.version): changelog.compare(old, new) for old, new in pairs}
 
         direct = with_changelog("demo", settings, compare_all)

@@ -38,7 +38,7 @@ def test_an_argument_without_a_key_is_refused(dist, argument):
 
 def test_a_release_is_known_by_its_bytes_and_listing_but_not_by_its_address(dist):
     small_history(dist)
-    release = run(dist, lambda changelog: changelog.history()[0])
+    release = run(dist, lambda changelog: changelog.history().releases[0])
 
     def changed(**fields):
         return repr(replace(release, artifact=replace(release.artifact, **fields)))

@@ -15,6 +15,8 @@ from tests.support.running import Wheelog, tree
 
 # The ids that the manual names. The theme's, and those of headings, were never promised.
 ANCHOR = re.compile(r"f-\w+|v-.*|summary|record-summary|diffs|files")
+# What a feed reader tells a new or a changed entry by.
+ENTRY = re.compile("<id>.*</id>|<updated>.*</updated>")
 
 
 only_0_1 = pytest.mark.parametrize("released", ["cf84034"], indirect=True)
@@ -65,11 +67,12 @@ def test_its_flags_stay(released):
         assert set(flags) <= set(re.findall(r"--?[\w-]+", released(command, "--help").out))
 
 
+@pytest.mark.parametrize("released", ["38b2a2c", "cf84034", "cf84034-forked"], indirect=True)
 def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
     site, docs = released.folder / "site", released.folder / "docs"
     anchors = {path: set(filter(ANCHOR.fullmatch, Page(path).ids)) for path in site.rglob("index.html")}
     addresses = [*site.rglob("changes.*"), *site.rglob("feed.xml")]
-    entry_ids = re.findall("<id>.*</id>", (site / "changelog/demo/feed.xml").read_text())
+    entries = ENTRY.findall((site / "changelog/demo/feed.xml").read_text())
     (site / "CNAME").write_text("example.org")
 
     released("build", "--offline")
@@ -78,7 +81,7 @@ def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
         path: ids - set(Page(path).ids) for path, ids in anchors.items() if ids - set(Page(path).ids)
     } == {}
     assert all(path.is_file() for path in addresses)
-    assert re.findall("<id>.*</id>", (site / "changelog/demo/feed.xml").read_text()) == entry_ids
+    assert ENTRY.findall((site / "changelog/demo/feed.xml").read_text()) == entries
     (site / "CNAME").unlink()
     updated = tree(site), tree(docs)
     for folder in (site, docs):
@@ -86,6 +89,18 @@ def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
     shutil.rmtree(released.cache / "stores")
     released("build", "--offline")
     assert updated == (tree(site), tree(docs))
+
+
+@pytest.mark.parametrize("released", ["cf84034-forked"], indirect=True)
+def test_its_backward_pair_is_corrected_and_no_other_changes(released):
+    def diffs():
+        return {path.parent.name: path.read_bytes() for path in released.folder.glob("site/**/changes.diff")}
+
+    before = diffs()
+    released("build", "--offline")
+    assert [version for version, diff in diffs().items() if diff != before[version]] == ["2.0a1"]
+    assert b"-def shim" in before["2.0a1"]
+    assert b"shim" not in diffs()["2.0a1"]
 
 
 @only_before_0_1

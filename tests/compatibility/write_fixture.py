@@ -1,6 +1,8 @@
 """Records what a released wheelog stores and prints, for the tests beside this file.
 
 usage: python -m tests.compatibility.write_fixture PATH/TO/ITS/bin/wheelog COMMIT.tar.xz
+
+A name that ends in `-forked.tar.xz` gets a history with backports.
 """
 
 import json
@@ -14,6 +16,7 @@ from pathlib import Path
 from tests.support.archives import numbered_lines, sdist, wheel
 from tests.support.index import Index
 from tests.support.running import Wheelog
+from tests.support.trees import write_backported
 
 QUERIES = ["releases demo", "diff demo 1.1 2.0", "log demo core.py -p", "log demo -S timeout"]
 COMMANDS = ["build", "serve", "generate", "init", "releases", "diff", "log", "review", "cache"]
@@ -46,13 +49,17 @@ def write_releases(dist):
 def main(program, fixture):
     with tempfile.TemporaryDirectory() as temporary:
         top = Path(temporary)
-        write_releases(top / "dist")
+        (top / "dist").mkdir()
         wheelog = Wheelog(top / "work", top / "cache")
         (wheelog.folder / "mkdocs.yml").write_text(CONFIG)
         with Index(top / "dist") as index:
             wheelog.env["PIP_INDEX_URL"] = index.url
+            is_forked = fixture.endswith("-forked.tar.xz")
+            write_backported(index) if is_forked else write_releases(index.folder)
             wheelog("build", program=program)
-            answers = {query: wheelog.json(*query.split(), program=program) for query in QUERIES}
+            answers = {
+                query: wheelog.json(*query.split(), program=program) for query in QUERIES if not is_forked
+            }
         helps = {name: wheelog(name, "--help", program=program).out for name in COMMANDS}
         flags = {
             name: sorted(set(re.findall(r"(?<![\w-])--?[a-zA-Z][\w-]*", text)))

@@ -12,6 +12,7 @@ from tests.support.running import Wheelog
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.history.symbols import match_symbols
+from wheelog.model.tree import ReleaseTree
 from wheelog.site.data import definitions as symbol_data
 from wheelog.site.data.definition_data import symbol_documents
 
@@ -180,7 +181,7 @@ def documents(dist, cache, versions=None, watch=None):
     """The browser's data. `watch` sees each call made for it, once the releases are compared."""
 
     def write(changelog):
-        comparisons = changelog.compare_all(changelog.history()[:versions])
+        comparisons = changelog.compare_all(ReleaseTree.straight(changelog.history().releases[:versions]))
         sys.setprofile(watch)
         try:
             return symbol_documents(changelog.cache, comparisons)

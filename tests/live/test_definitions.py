@@ -8,6 +8,7 @@ from wheelog.cache.definition_histories import load_symbols
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.history.symbols import find_symbol
+from wheelog.model.tree import ReleaseTree
 from wheelog.wording import headline
 
 pytestmark = pytest.mark.live
@@ -19,7 +20,7 @@ def read(package, newest):
     def work(changelog):
         releases = changelog.selected()
         releases = changelog.sync(releases[: releases.index(changelog.find(newest)) + 1])
-        comparisons = changelog.compare_all(releases)
+        comparisons = changelog.compare_all(ReleaseTree.straight(releases))
         archives = changelog.fetch([release.artifact for release in releases])
         versions = [release.version for release in releases]
         symbols = load_symbols(changelog.cache, comparisons)

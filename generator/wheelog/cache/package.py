@@ -86,7 +86,7 @@ class PackageCache:
         """Return for each comparison a key that stands for the whole history up to it."""
         keys = [self.cache_key]
         for comparison in comparisons:
-            keys.append(key_of(keys[-1], self.stored(comparison.new.release).cache_key))
+            keys.append(key_of(keys[-1], [one and self.stored(one).cache_key for one in comparison.pair]))
         return keys[1:]
 
     def holds(self, release: Release) -> bool:

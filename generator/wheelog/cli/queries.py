@@ -35,10 +35,10 @@ def releases(arguments: Namespace) -> None:
     from wheelog.formats.text.logs import releases_text
 
     def work(changelog: Changelog) -> str:
-        selected = changelog.selected()
+        tree = changelog.listed()
         if arguments.format == "json":
-            return answer_json(releases_answer(changelog.package, selected, changelog.status))
-        return as_text(_with_status(releases_text(selected), changelog), wants_colour(arguments))
+            return answer_json(releases_answer(changelog.package, tree, changelog.status))
+        return as_text(_with_status(releases_text(tree.shown), changelog), wants_colour(arguments))
 
     show(_source(arguments).ask(arguments.package, work).encode(), arguments)
 

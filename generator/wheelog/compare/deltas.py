@@ -15,7 +15,7 @@ F = TypeVar("F", Declared, Mark)
 
 
 class Delta(NamedTuple):
-    """The facts that differ from the release before, with None for one that is gone.
+    """The facts that differ from the next lower version, with None for one that is gone.
 
     A fact that only moved to another line has not changed.
     """

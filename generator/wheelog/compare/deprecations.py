@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wheelog.model.api import ApiChange
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
 from wheelog.model.summary import DeprecationDate
 
 
 def with_deprecation_dates(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    """Return the comparisons, each with the releases that had deprecated what it removes.
+    """Return the comparisons, each with the ancestors that had deprecated what it removes.
 
     `comparisons` must be a whole history, oldest first.
     """
-    dates: dict[tuple[str, str], str] = {}
+    inherited = tree_of(comparisons).inherit(dict[tuple[str, str], str], dict.copy)
     found = []
-    for comparison in comparisons:
+    for comparison, dates in zip(comparisons, inherited, strict=True):
         known = []
         for change in comparison.summary.api:
             names = (change.symbol, *change.aliases)

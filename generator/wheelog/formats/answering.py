@@ -10,17 +10,24 @@ from wheelog.model.api import ApiChange
 from wheelog.model.comparison import Comparison, Event, Side
 from wheelog.model.files import Diff, FileChange, Hunk
 from wheelog.model.releases import ProjectStatus, Release
+from wheelog.model.tree import ReleaseTree
 
 
-def releases_answer(
-    package: str, releases: Sequence[Release], status: ProjectStatus | None
-) -> answers.ReleaseList:
-    listed = (answers.ListedRelease(**_release_fields(one), skipped=one.gap) for one in releases)
+def releases_answer(package: str, tree: ReleaseTree, status: ProjectStatus | None) -> answers.ReleaseList:
+    listed = (
+        answers.ListedRelease(**_release_fields(one), skipped=one.gap, previous=tree.previous(one.version))
+        for one in tree.shown
+    )
     return answers.ReleaseList(package=package, project_status=status, releases=tuple(listed))
 
 
-def release_log(package: str, headlines: Iterable[tuple[Release, str]]) -> answers.ReleaseLog:
-    rows = (answers.Headline(version=release.version, headline=text) for release, text in headlines)
+def release_log(
+    package: str, headlines: Iterable[tuple[Release, str]], tree: ReleaseTree
+) -> answers.ReleaseLog:
+    rows = (
+        answers.Headline(version=release.version, previous=tree.previous(release.version), headline=text)
+        for release, text in headlines
+    )
     return answers.ReleaseLog(package=package, releases=tuple(rows))
 
 
@@ -70,16 +77,28 @@ def file_log(package: str, path: str, events: Sequence[Event], diff: Diff | None
 
 
 def word_log(
-    package: str, query: str, hits: Sequence[Hit], presence: Presence | None, unseen: str, diff: Diff | None
+    package: str,
+    query: str,
+    hits: Sequence[Hit],
+    presences: Sequence[Presence],
+    unseen: str,
+    diff: Diff | None,
 ) -> answers.WordLog:
     """Return the answer of `log -S`, with patches if there is a `diff` to make them."""
-    presence = presence or Presence(None, False, None)
+    # The main line speaks or, if it never had the word, the highest line that did.
+    presence = presences[0] if presences else Presence(None, False, None)
     return answers.WordLog(
         package=package,
         query=query,
         first_added=presence.first_added,
         since_first_release=presence.since_first_release,
-        gone_since=presence.gone_since,
+        gone_since=None if presence.line else presence.gone_since,
+        side_lines=tuple(
+            answers.WordOnLine(line=one.line, first_added=one.first_added, gone_since=one.gone_since)
+            for one in presences
+            if one.line
+        )
+        or None,
         not_searched=unseen or None,
         events=tuple(
             answers.WordEvent(

@@ -40,6 +40,10 @@ def pinned_url(old: str, new: str) -> str:
     return quote(pinned_folder(old, new))
 
 
+def compare_url(old: str, new: str) -> str:
+    return f"compare/?from={quote(old)}&to={quote(new)}"
+
+
 def file_anchor(path: str) -> str:
     return f"f-{path_id(path)}"
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from wheelog.model.comparison import Comparison, Event
+from wheelog.model.comparison import Comparison, Event, tree_of
 from wheelog.model.errors import WheelogError, did_you_mean
 
-FileTrack = tuple[Event, ...]  # one file, from its first release, under whatever names it had
+FileTrack = tuple[Event, ...]  # one file, from its first release, on every line and under any name
 CANDIDATES_SHOWN = 20
 _AROUND_PATH = r"""^(File )?["'`]?(\.?/)*|["'`]?((:|#L|, line )\d[^/]*)?$"""
 
@@ -25,9 +25,12 @@ class FileGroup:
 def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
     """Follow every file through a history, oldest first, and group the files that shared a path."""
     tracks: list[list[Event]] = []
-    holder: dict[str, int] = {}  # a removed file keeps its path, so that a restored one continues it
     visitors: dict[str, set[int]] = {}
-    for comparison in comparisons:
+    tree = tree_of(comparisons)
+    # The track at each path. A removed file keeps its path, so that a restored one continues it.
+    holders = tree.inherit(dict[str, int], dict.copy)
+    for comparison, holder in zip(comparisons, holders, strict=True):
+        line = tree.line_of(comparison.version).name
         previous = comparison.old.release.version if comparison.old else None
         date = comparison.new.release.date
         for change in comparison.files:
@@ -36,18 +39,17 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
             track = holder.pop(change.old.path if change.old else change.path, len(tracks))
             if track == len(tracks):
                 tracks.append([])
-            tracks[track].append(Event(comparison.version, previous, date, change))
+            tracks[track].append(Event(comparison.version, previous, date, change, line))
             holder[change.path] = track
             visitors.setdefault(change.path, set()).add(track)
 
-    position = {comparison.version: index for index, comparison in enumerate(comparisons)}
     first_seen = {path: index for index, path in enumerate(visitors)}
 
     def history(path: str) -> tuple[Event, ...]:
         if len(visitors[path]) == 1:
             return tuple(tracks[min(visitors[path])])
         events = (event for track in sorted(visitors[path]) for event in tracks[track])
-        return tuple(sorted(events, key=lambda event: position[event.version]))
+        return tuple(sorted(events, key=lambda event: tree.position[event.version]))
 
     groups = []
     placed: set[str] = set()

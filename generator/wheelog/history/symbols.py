@@ -3,7 +3,6 @@
 import re
 from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
 from posixpath import basename
 
 from msgspec import Struct, field
@@ -11,9 +10,10 @@ from msgspec.structs import replace
 
 from wheelog.history.events import CANDIDATES_SHOWN
 from wheelog.model.api import ApiChange, Deprecation
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
 from wheelog.model.definitions import DefinitionChange, PublicNames
 from wheelog.model.errors import WheelogError, did_you_mean
+from wheelog.model.tree import ReleaseTree
 
 LEAST_COPIED = 3  # fewer definitions are alike by chance, unless their files' names agree too
 
@@ -30,7 +30,7 @@ class SymbolEvent(Struct, frozen=True, gc=False):
 class Symbol(Struct, eq=False):
     """One definition, under whatever names and in whatever files it has been."""
 
-    last: SymbolEvent  # the newest that is its own
+    last: SymbolEvent  # the newest that is its own: on the main line, if that ever had it
     name: str  # its latest defining name
     events: list[SymbolEvent] = field(default_factory=list)  # oldest first
     api: dict[str, list[ApiChange]] = field(default_factory=dict)  # by version
@@ -45,10 +45,16 @@ class Symbol(Struct, eq=False):
     # Where a file was copied in one release and deleted in the next: the other's name, and the first release.
     original: tuple[str, str] | None = None
     copy: tuple[str, str] | None = None
+    lines: dict[str, str] = field(default_factory=dict)  # by version, for its changes off the main line
 
     @property
     def is_gone(self) -> bool:
         return not self.last.change.new
+
+    @property
+    def side_line(self) -> str:
+        """Return the name of the line that has it, if the main line never did."""
+        return self.lines.get(self.last.version, "")
 
     @property
     def names(self) -> tuple[list[str], list[str]]:
@@ -62,13 +68,17 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
 
     `comparisons` must be a whole history, oldest first. `public` has the newest release's public names.
     """
-    position = {comparison.version: index for index, comparison in enumerate(comparisons)}
-    # Of tracks that end with one name, the one that still exists, or went last, takes in the others' events.
-    tracks = sorted(_tracks(comparisons), key=lambda track: (not track.is_gone, position[track.last.version]))
+    tree = tree_of(comparisons)
+    position, main = tree.position, set(tree.main.versions)
+    # Of tracks that end with one name, one takes in the others' events:
+    # the main line's, and then the one that still exists, or went last.
+    tracks = sorted(
+        (_settled(track, main) for track in _tracks(comparisons, tree)),
+        key=lambda track: (track.last.version in main, not track.is_gone, position[track.last.version]),
+    )
     symbols = {track.name: track for track in tracks}
     joining = []
     for track in tracks:
-        track.former_names.pop(track.name, None)
         joining += [
             (symbols[name], _events_under(name, track)) for name in track.former_names if name in symbols
         ]
@@ -82,6 +92,9 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
         symbol.events += events
     for symbol in {symbol for symbol, _ in joining}:
         symbol.events.sort(key=lambda event: (position[event.version], not event.namesake))
+    for symbol in symbols.values() if tree.jumps else ():
+        versions = (*(event.version for event in symbol.events), *symbol.api)
+        symbol.lines = {version: tree.line_of(version).name for version in versions if version not in main}
     _add_public_names(symbols, public)
     _add_unread(symbols.values(), comparisons, position)
     _link_copies(list(symbols.values()), comparisons)
@@ -97,12 +110,30 @@ def _events_under(name: str, track: Symbol) -> list[SymbolEvent]:
     ]
 
 
-def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
+def _settled(track: Symbol, main: set[str]) -> Symbol:
+    """Give the track the last event and the names that it has on the main line, or else on its own."""
+    own = [event for event in track.events if event.version in main] or track.events
+    track.last, track.name = own[-1], own[-1].change.name
+    track.former_names = _names_in(own)
+    del track.former_names[track.name]
+    if len(own) < len(track.events):  # what another line calls it finds it too
+        track.former_aliases.update(_names_in(track.events))
+    return track
+
+
+def _names_in(events: Iterable[SymbolEvent]) -> dict[str, None]:
+    return {side.name: None for event in events for side in (event.change.old, event.change.new) if side}
+
+
+Held = tuple[Symbol, SymbolEvent]  # a definition, and its last event on the way to a release
+
+
+def _tracks(comparisons: Iterable[Comparison], tree: ReleaseTree) -> list[Symbol]:
     """Chain the changes into one Symbol per definition. Several may end up with the same name."""
     tracks = []
     # A removed definition keeps its name, so that a restored one continues its track.
-    holder: dict[str, Symbol] = {}
-    for comparison in comparisons:
+    holders = tree.inherit(dict[str, Held], dict.copy)
+    for comparison, holder in zip(comparisons, holders, strict=True):
         version, changes = comparison.version, (*comparison.definitions, *comparison.implied_definitions)
         # All leave their names before any takes one, as one may take the name that another leaves.
         left = {
@@ -110,28 +141,26 @@ def _tracks(comparisons: Iterable[Comparison]) -> list[Symbol]:
         }
         for change in changes:
             name, event = change.name, SymbolEvent(version, comparison, change)
-            track = left.get(change.old.name) if change.old else holder.get(name)
-            if not track:
-                tracks.append(track := Symbol(event, change.old.name if change.old else name))
-            if track.name != name:
-                track.former_names[track.name] = None
-                track.name = name
+            if held := left.get(change.old.name) if change.old else holder.get(name):
+                track = held[0]
+            else:
+                tracks.append(track := Symbol(event, name))
             track.events.append(event)
-            track.last = event
             if change.new or name not in holder:
-                holder[name] = track
+                holder[name] = track, event
         for api in comparison.summary.api:
             is_of_old = api.kind == "removed" or api.category == "unsure"
             _add_api_change(api, version, ChainMap(*(holder, left)[:: -1 if is_of_old else 1]))
     return tracks
 
 
-def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Symbol]) -> None:
-    track = holder.get(change.origin)
-    if not track or (track.is_gone and track.last.version != version):
+def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Held]) -> None:
+    held = holder.get(change.origin)
+    if not held or (not held[1].change.new and held[1].version != version):
         # The fields of a dataclass are its signature, though it defines no `__init__`.
-        track = holder.get(change.origin.removesuffix(".__init__"))
-    if track:
+        held = holder.get(change.origin.removesuffix(".__init__"))
+    if held:
+        track = held[0]
         track.former_aliases.update((change.symbol, *change.aliases))
         if change.facts and not change.inherited:
             track.api.setdefault(version, []).append(change)
@@ -145,7 +174,7 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
     classes = [symbol for symbol in symbols.values() if symbol.last.change.kind == "class"]
     owners = {name: one for one in classes for name in one.former_names} | {one.name: one for one in classes}
     for symbol in sorted(symbols.values(), key=lambda symbol: symbol.last.change.depth):
-        is_gone = symbol.is_gone
+        is_gone = symbol.is_gone or bool(symbol.side_line)  # from the newest release
         symbol.aliases.update(() if is_gone else public.aliases.get(symbol.name, ()))
         for name in (symbol.name, *symbol.former_names):
             owner_name, _, member = name.rpartition(".")
@@ -155,7 +184,9 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
                 former = (alias for alias in owner.former_aliases if not alias.endswith(".__init__"))
                 symbol.former_aliases.update([f"{alias}.{member}" for alias in former])
         earlier = (symbols[alias] for alias in symbol.aliases if alias in symbols)
-        symbol.predecessors = sorted((one.name, one.last.version) for one in earlier if one.is_gone)
+        symbol.predecessors = sorted(
+            (one.name, one.last.version) for one in earlier if one.is_gone and not one.side_line
+        )
         for name in (symbol.name, *symbol.aliases):
             if name in public.deprecations and not is_gone:
                 symbol.deprecations[name] = public.deprecations[name]
@@ -178,9 +209,11 @@ def _add_unread(
 
 def _link_copies(symbols: Sequence[Symbol], comparisons: Sequence[Comparison]) -> None:
     """Point the definitions of a file that was copied, and deleted a release later, at each other."""
+    compared = {one.version: one for one in comparisons if one.old}
     copies = [
         (first.version, added, second.version, removed)
-        for first, second in pairwise(comparisons[1:])
+        for second in comparisons
+        if second.old and (first := compared.get(second.old.release.version))
         for added, removed in _copied(_of_whole_files(first, "added"), _of_whole_files(second, "removed"))
     ]
     owners = {

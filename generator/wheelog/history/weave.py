@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from wheelog.model.files import Hunk, Member
+from wheelog.model.files import FileChange, Hunk, Member
 
+Sides = tuple[Member | None, Member | None]
 USUAL_CHAPTER_STEPS = 64
 
 
@@ -52,16 +53,16 @@ def step_between(before: Sequence[str], after: Sequence[str], hunks: Sequence[Hu
     return step
 
 
-def chapters(versions: Sequence[Member | None]) -> Iterator[tuple[Member | None, ...]]:
-    """Split a file's versions into runs. Each starts with the last version of the run before, or None.
+def chapters(changes: Sequence[FileChange]) -> Iterator[tuple[Sides, ...]]:
+    """Split a file's changes into runs, and keep only their two sides.
 
     The content decides where a run ends, so a new or a dropped release changes only one run.
     """
-    run: list[Member | None] = [None]
-    for member in versions:
-        run.append(member)
-        if member and int(member.digest[:4], 16) % USUAL_CHAPTER_STEPS == 0:
+    run: list[Sides] = []
+    for change in changes:
+        run.append((change.old, change.new))
+        if change.new and int(change.new.digest[:4], 16) % USUAL_CHAPTER_STEPS == 0:
             yield tuple(run)
-            run = [member]
-    if len(run) > 1:
+            run = []
+    if run:
         yield tuple(run)

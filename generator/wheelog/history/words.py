@@ -9,11 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 from wheelog.model.files import Diff, FileChange, Member, is_record
 from wheelog.model.text import count
+from wheelog.model.tree import ReleaseTree
 
 LONGEST_LINE = 20_000  # characters of a line that are indexed
 LONGEST_WORD = 80
@@ -198,22 +199,30 @@ def words_containing(part: str, changes: Iterable[FileChange], diff: Diff) -> li
 
 @dataclass(frozen=True)
 class Presence:
-    """The release in which a word first appeared, and the one since which it is gone."""
+    """What one line of releases did to a word: where it first appeared, and since where it is gone."""
 
-    first_added: str | None
+    first_added: str | None  # none on a side line that had the word from its fork on
     since_first_release: bool
     gone_since: str | None
+    line: str = ""  # its name, unless it is the main one
 
 
-def answer(hits: Sequence[Hit], first_release: str) -> Presence:
-    """Work out when a word came and went from its hits, oldest first.
+def answer(hits: Sequence[Hit], tree: ReleaseTree) -> list[Presence]:
+    """Work out when a word came and went, for each line on which it did. The main line is first.
 
     It is gone once as many lines with it have been removed as were added.
     """
-    lines = 0
-    gone_since = None
-    for version, group in groupby(hits, key=lambda hit: hit.version):
-        lines += sum(hit.added - hit.removed for hit in group)
-        gone_since = None if lines else version
-    first = hits[0].version if hits else None
-    return Presence(first, first == first_release, gone_since)
+    gained: Counter[str] = Counter()
+    for hit in hits:
+        gained[hit.version] += hit.added - hit.removed
+    held: dict[str | None, int] = {None: 0}
+    for version in tree.position:
+        held[version] = held[tree.parent(version)] + gained[version]
+    found = []
+    for name, versions in tree.lines:
+        if turns := [one for one in versions if bool(held[one]) != bool(held[tree.parent(one)])]:
+            first = turns[0] if held[turns[0]] else None
+            gone_since = None if held[turns[-1]] else turns[-1]
+            if first or gone_since:
+                found.append(Presence(first, bool(first and not tree.parent(first)), gone_since, name))
+    return found

@@ -32,6 +32,7 @@ class _Release:
 @dataclass(frozen=True, kw_only=True)
 class ListedRelease(_Release):
     skipped: str | None  # why it cannot be compared
+    previous: str | None  # the version that it is compared with
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +127,7 @@ class ReleaseDiff(Answer):
 @dataclass(frozen=True, kw_only=True)
 class Headline:
     version: str
+    previous: str | None  # the version that it is compared with
     headline: str
 
 
@@ -161,11 +163,19 @@ class WordEvent:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WordOnLine:
+    line: str
+    first_added: str | None
+    gone_since: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class WordLog(Answer):
     query: str
     first_added: str | None
     since_first_release: bool
     gone_since: str | None
+    side_lines: tuple[WordOnLine, ...] | None = None  # those on which the word came or went
     not_searched: str | None  # where nothing is found: what the search could not see
     events: tuple[WordEvent, ...]
 

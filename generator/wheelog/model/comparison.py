@@ -1,6 +1,6 @@
 """Two releases, and all that differs between them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from wheelog.model.definitions import DefinitionChange, Move
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair, Release
 from wheelog.model.summary import Summary
+from wheelog.model.tree import ReleaseTree
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,3 +69,17 @@ class Event(NamedTuple):
     previous: str | None
     date: str
     change: FileChange
+    line: str = ""  # the name of the release's line, unless that is the main one
+
+
+def deciding_events(path: str, events: Iterable[Event]) -> list[Event]:
+    """List the events that tell what became of a path: the main line's, if that ever had it."""
+    own = [
+        one for one in events if any(side and side.path == path for side in (one.change.old, one.change.new))
+    ]
+    return [event for event in own if not event.line] or own
+
+
+def tree_of(comparisons: Iterable[Comparison]) -> ReleaseTree:
+    """Return the tree of a whole history. Its releases are in the order of the comparisons."""
+    return ReleaseTree.of_pairs(comparison.pair for comparison in comparisons)

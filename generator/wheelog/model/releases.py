@@ -45,11 +45,12 @@ class Release:
     prerelease: bool = False
     flavor: str = ""  # equal for artifacts that are alike, such as "pure wheel"
     gap: str | None = None  # why the release cannot be compared
+    first_uploaded: str | None = None  # of any of its files; the chosen one may have come much later
 
     def __repr__(self) -> str:
         """Show all that output may depend on, so that it can be a key. Where the file lies is left out."""
         file = self.artifact
-        listed = file.uploaded, file.yanked, file.yank_reason, file.provenance
+        listed = self.first_uploaded, file.uploaded, file.yanked, file.yank_reason, file.provenance
         content = self.gap or file.identity
         return f"Release{self.version, self.prerelease, self.flavor, file.filename, content, listed}"
 

@@ -15,7 +15,7 @@ from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
 from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms, words_containing
 from wheelog.model.answers import Answer
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
 from wheelog.queries.paths import select_paths
@@ -53,16 +53,16 @@ class LogQuery:
         return Reply(replace(found, project_status=changelog.status), lines)
 
     def _find(self, changelog: Changelog) -> Reply:
-        releases = changelog.history()
-        comparisons = changelog.compare_all(releases)
+        tree = changelog.history()
+        comparisons = changelog.compare_all(tree)
         if self.symbol:
             return self._of_symbol(self.symbol, changelog, comparisons)
         if self.word:
-            return self._of_word(self.word, changelog, comparisons, len(releases) - len(comparisons))
+            return self._of_word(self.word, changelog, comparisons, len(tree.releases) - len(comparisons))
         if self.path:
             return self._of_file(self.path, changelog, comparisons)
-        rows = _headlines(releases, comparisons)
-        return Reply(answering.release_log(changelog.package, rows), logs.headlines_text(rows))
+        rows = _headlines(tree.shown, comparisons)
+        return Reply(answering.release_log(changelog.package, rows, tree), logs.headlines_text(rows))
 
     def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         groups = trace_files(comparisons)
@@ -85,20 +85,20 @@ class LogQuery:
         terms = query_terms(word)
         hits = changelog.search(comparisons, terms)
         # The answer is about the whole package; a path only narrows the list below it.
-        lead = answer(hits, comparisons[0].version) if len(terms) == 1 else None
+        lead = answer(hits, tree_of(comparisons)) if len(terms) == 1 else None
         unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
-        longer = words_containing(terms[0], changes, changelog.cache.diff) if lead and not hits else []
+        longer = words_containing(terms[0], changes, changelog.cache.diff) if lead == [] else []
         hits = [hit for hit in hits if hit.change.path in wanted]
         diff = changelog.cache.diff if self.patch else None
         return Reply(
-            answering.word_log(changelog.package, word, hits, lead, unseen, diff),
+            answering.word_log(changelog.package, word, hits, lead or (), unseen, diff),
             logs.hits_text(word, hits, lead, unseen, longer, diff),
         )
 
     def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         symbol = find_symbol(typed, load_symbols(changelog.cache, comparisons), changelog.package)
         history = definition_log(changelog.package, symbol, changelog.cache, self.patch)
-        return Reply(history, logs.symbol_text(history, comparisons[0].version))
+        return Reply(history, logs.symbol_text(history, [one.version for one in comparisons if not one.old]))
 
 
 def _mistaken_for_a_path(typed: str) -> str:

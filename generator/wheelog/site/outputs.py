@@ -13,6 +13,7 @@ from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
 from wheelog.model.releases import ProjectStatus, Release
+from wheelog.model.tree import ReleaseTree
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
 from wheelog.site.build.writer import Folder
 
@@ -30,7 +31,7 @@ class Output(Protocol):
 class History:
     """What a package's folder shows."""
 
-    releases: Sequence[Release]  # oldest first, with the gaps
+    tree: ReleaseTree
     comparisons: Sequence[Comparison]  # one per readable release
     groups: Sequence[FileGroup]
     pinned: Sequence[tuple[Release, Release]]

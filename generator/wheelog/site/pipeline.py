@@ -2,7 +2,7 @@
 
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.history.events import trace_files
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
-from wheelog.model.releases import Release
+from wheelog.model.tree import ReleaseTree
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
 from wheelog.site.build.budget import Budget, read_weights, write_weights
@@ -82,28 +82,24 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
     return failed
 
 
-def generate_package(root: Root, changelog: Changelog, releases: Sequence[Release] = ()) -> None:
+def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None = None) -> None:
     """Bring one package's folder up to date with these stored releases, or else with the selected ones."""
     package, settings = changelog.package, changelog.settings
     folder = root.folder(package)
-    releases = releases or changelog.history()
-    pinned = changelog.pinned_pairs(releases)
-    left_out = len(changelog.published) - len(releases)
+    tree = tree or changelog.history()
+    pinned = changelog.pinned_pairs(tree.shown)
+    left_out = len(changelog.published) - len(tree.shown)
     url = root.url and f"{root.url}{package}/"
 
     style = key_of(
         code_version(__name__), Templates(settings.templates_dir).cache_key, changelog.cache.cache_key
     )
-    key = key_of(
-        style, list(releases), pinned, left_out, url, changelog.status, notes_digest(settings, package)
-    )
+    key = key_of(style, tree, pinned, left_out, url, changelog.status, notes_digest(settings, package))
     if folder.is_current(key):
         return
 
-    comparisons = changelog.compare_all(releases)
-    history = History(
-        releases, comparisons, trace_files(comparisons), pinned, left_out, url, changelog.status
-    )
+    comparisons = changelog.compare_all(tree)
+    history = History(tree, comparisons, trace_files(comparisons), pinned, left_out, url, changelog.status)
     with folder.replacing(key) as manifest:
         writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.

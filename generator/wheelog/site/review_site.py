@@ -8,6 +8,7 @@ from pathlib import Path
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
+from wheelog.model.tree import ReleaseTree
 from wheelog.reviews.examine import Examined
 from wheelog.reviews.installations import Swap
 from wheelog.reviews.report.machine import review_json
@@ -50,7 +51,8 @@ def _write_package(
         pages[package, old.version if old else None, new.version] = f"{package}/{url}"
 
     def generate(changelog: Changelog) -> None:
-        generate_package(root, changelog, changelog.sync([archive.release for archive in archives]))
+        releases = changelog.sync([archive.release for archive in archives])
+        generate_package(root, changelog, ReleaseTree.straight(releases))
 
     with_changelog(
         package, replace(archives[0].settings, jobs=jobs, ignore=ignore, pairs=tuple(pinned)), generate

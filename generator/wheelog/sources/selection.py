@@ -10,6 +10,7 @@ from wheelog.config.settings import Settings
 from wheelog.model.errors import WheelogError
 from wheelog.model.releases import Artifact, Release
 from wheelog.sources.filenames import sdist_preference, wheel_tags
+from wheelog.sources.succession import followed
 from wheelog.sources.versions import comparable, order_versions
 from wheelog.sources.wheel_tags import PURE, Audience, Fit, fit_of
 
@@ -19,23 +20,30 @@ SDIST = "sdist"
 def choose_releases(artifacts: Iterable[Artifact], settings: Settings) -> list[Release]:
     """Group the files into releases, oldest first, and choose one file for each.
 
-    A choice depends only on earlier releases, so a new release changes no older one.
+    A choice depends only on the release's ancestors, so a new release changes no older one.
     """
     by_spelling: dict[str, list[Artifact]] = defaultdict(list)
     for artifact in artifacts:
         by_spelling[artifact.version].append(artifact)
+    versions = order_versions(by_spelling)
+    files_of = {one.name: [file for text in one.spellings for file in by_spelling[text]] for one in versions}
+    uploads = {
+        version: min((file.uploaded for file in files if file.uploaded), default=None)
+        for version, files in files_of.items()
+    }
+    parents = followed(uploads)
     releases = []
-    previous = ""
-    for version in order_versions(by_spelling):
-        files = [artifact for spelling in version.spellings for artifact in by_spelling[spelling]]
-        files.sort(key=lambda artifact: artifact.filename)
-        if chosen := _choose(files, settings, previous):
-            previous = flavor_of(chosen, settings.platform)
-            releases.append(Release(version.name, chosen, version.prerelease, previous))
+    flavors: dict[str | None, str] = {None: ""}  # a gap passes on its parent's
+    for version in versions:
+        name = version.name
+        files = sorted(files_of[name], key=lambda artifact: artifact.filename)
+        flavors[name] = flavors[parents[name]]
+        if chosen := _choose(files, settings, flavors[name]):
+            flavors[name] = flavor_of(chosen, settings.platform)
+            releases.append(Release(name, chosen, version.prerelease, flavors[name], None, uploads[name]))
         else:
-            releases.append(
-                Release(version.name, files[0], version.prerelease, gap=_why_none(files, settings))
-            )
+            gap = _why_none(files, settings)
+            releases.append(Release(name, files[0], version.prerelease, "", gap, uploads[name]))
     return releases
 
 

@@ -8,6 +8,7 @@ from wheelog.model.api import Fact
 from wheelog.model.definitions import DefinitionChange
 from wheelog.wording.facts import fact_parts
 from wheelog.wording.items import Part, code, first_few, say
+from wheelog.wording.lines import on_line
 
 Phrase = tuple[Part, ...]
 NAMES_SHOWN = 4
@@ -26,6 +27,8 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     """List the remarks on one event, each with its API category, or "" if it has none."""
     change = event.change
     notes = [("", _former_place(change))] if change.status in ("moved", "renamed") else []
+    if line := symbol.lines.get(event.version):
+        notes.insert(0, ("", (Part(on_line(line)),)))
     if event.namesake:
         return [*notes, ("", say("another definition, which then had this name"))]
     if not change.old:
@@ -57,7 +60,10 @@ def _grouped(facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
 def symbol_notes(symbol: Symbol) -> list[Phrase]:
     """List the sentences that open a history: whether it is gone or deprecated, and its other names."""
     notes: list[Phrase] = []
-    if symbol.is_gone:
+    if symbol.side_line:
+        gone = f" It left that line in {symbol.last.version}." * symbol.is_gone
+        notes.append((Part(f"Not on the main line, but {on_line(symbol.side_line)}.{gone}"),))
+    elif symbol.is_gone:
         notes.append((Part(f"Gone since {symbol.last.version}."),))
     if symbol.deprecations:
         notes.append(_deprecation(symbol))
@@ -93,7 +99,8 @@ def _deprecation(symbol: Symbol) -> Phrase:
         version
         for version, changes in symbol.api.items()
         for change in changes
-        if name in (change.symbol, *change.aliases)
+        if version not in symbol.lines
+        and name in (change.symbol, *change.aliases)
         and any(fact.kind == "deprecated" for fact in change.facts)
     )
     *_, since = deprecation.since, *dated

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wheelog.model.comparison import Comparison, Event
+from wheelog.model.comparison import Comparison, Event, deciding_events
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Release
 from wheelog.model.text import byte_size, count
@@ -57,14 +57,11 @@ def event_remark(event: Event) -> str:
 
 
 def fate(path: str, events: Sequence[Event]) -> list[str]:
-    """Return ["removed"] or ["renamed"] for a path that the newest release does not ship, or else []."""
-    held = False
-    for change in (event.change for event in events):
-        if change.path == path:
-            held, label = change.new is not None, "removed"
-        elif change.old and change.old.path == path:
-            held, label = False, "renamed"
-    return [] if held else [label]
+    """Return the label of a path that the newest release does not ship, such as ["removed"], or else []."""
+    last = deciding_events(path, events)[-1]
+    if last.line:
+        return ["not on the main line"]
+    return ["renamed"] if last.change.path != path else [] if last.change.new else ["removed"]
 
 
 def change_name(change: FileChange) -> str:

@@ -1,6 +1,6 @@
 """What `releases` and `log` print."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
 from wheelog.history.words import Hit, Presence, query_terms
@@ -10,6 +10,7 @@ from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count, split_lines, visible
 from wheelog.wording import change_name, release_labels, undiffed
+from wheelog.wording.lines import comings_and_goings, on_line
 
 NAMES_SHOWN = 8
 
@@ -38,8 +39,9 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
             change.status,
             undiffed(change) or counts(change.added, change.removed),
             change_name(change),
+            on_line(line),
         )
-        for version, _, date, change in events
+        for version, _, date, change, line in events
     )
     for event, row in zip(events, rows, strict=True):
         yield from _entry(row, diff and file_diff(event.change, diff))
@@ -48,7 +50,7 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
 def hits_text(
     query: str,
     hits: Sequence[Hit],
-    answer: Presence | None,
+    answer: Sequence[Presence] | None,
     unseen: str,
     longer: Sequence[str],
     diff: Diff | None,
@@ -64,30 +66,27 @@ def hits_text(
     if longer:
         more = f" and {count(len(longer) - NAMES_SHOWN, 'other')}" * (len(longer) > NAMES_SHOWN)
         yield visible(f"Names that contain it: {', '.join(longer[:NAMES_SHOWN])}{more}.")
-    if answer and not answer.first_added and "." in query:
+    if answer == [] and "." in query:
         yield visible(f"That is as literal text. For a definition, try --symbol {query}")
-    elif not answer and hits:
+    elif answer is None and hits:
         yield visible(f"The counts are of the lines that hold {query_terms(query)[0]}.")
-    elif answer and answer.first_added and not hits:
+    elif answer and not hits:
         yield "None of its changes is in the given path."
     rows = columns((hit.version, counts(hit.added, hit.removed), change_name(hit.change)) for hit in hits)
     for hit, row in zip(hits, rows, strict=True):
         yield from _entry(row, diff and file_diff(hit.change, diff))
 
 
-def _finding(hits: Sequence[Hit], answer: Presence | None, unseen: str) -> str:
-    if not answer:
+def _finding(hits: Sequence[Hit], answer: Sequence[Presence] | None, unseen: str) -> str:
+    if answer is None:
         together = ": the first change to one file that holds them all is in"
         return f"{together} {hits[0].version}" if hits else ": no change holds all of these"
-    if not answer.first_added:
+    if not answer:
         return " is not found as a whole word" if unseen else " is not a whole word here"
-    lead = "present since the first release shown," if answer.since_first_release else "first added in"
-    return f": {lead} {answer.first_added}" + (
-        f"; gone since {answer.gone_since}" if answer.gone_since else ""
-    )
+    return f": {comings_and_goings(answer)}"
 
 
-def symbol_text(history: DefinitionLog, first_release: str) -> Iterator[Line]:
+def symbol_text(history: DefinitionLog, first_releases: Collection[str]) -> Iterator[Line]:
     yield Styled(visible(f"{history.what} {history.symbol}"), BOLD)
     yield from map(visible, history.details)
     yield ""
@@ -95,7 +94,7 @@ def symbol_text(history: DefinitionLog, first_release: str) -> Iterator[Line]:
         (
             event.version,
             event.date,
-            "present" if event.version == first_release else "cosmetic" if event.cosmetic else event.status,
+            "present" if event.version in first_releases else "cosmetic" if event.cosmetic else event.status,
             counts(event.added, event.removed),
             f"{event.path}:{event.line}",
             "; ".join(event.details),

@@ -9,6 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from wheelog.config.settings import Settings
 from wheelog.formats import urls
+from wheelog.model.comparison import tree_of
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import byte_size, count
 from wheelog.site.build.root import Root
@@ -34,15 +35,18 @@ class Weight(NamedTuple):
 
 def write_weights(history: History, writer: OutputWriter) -> None:
     """Record each release's weight in the folder, for advice on a site that is too large."""
-    shipped: dict[str, int] = {}  # path → lines
     rows = []
-    total = 0
-    for comparison in history.comparisons:
+    # For each release, the lines of each path that it ships.
+    inherited = tree_of(history.comparisons).inherit(dict[str, int], dict.copy)
+    totals: dict[str | None, int] = {None: 0}
+    for comparison, shipped in zip(history.comparisons, inherited, strict=True):
+        total = totals[comparison.old.release.version if comparison.old else None]
         for change in comparison.files:
             total -= shipped.pop(change.old.path, 0) if change.old else 0
         for member in filter(None, (change.new for change in comparison.files)):
             shipped[member.path] = member.lines
             total += member.lines
+        totals[comparison.version] = total
         new_paths = sum(change.status in ("added", "renamed") for change in comparison.files)
         rows.append((comparison.version, len(shipped), total, new_paths, comparison.added))
     weights = []

@@ -52,9 +52,16 @@ def _by_file(
     files = {}
     for path, some in by_path.items():
         newest = max(position[version] for one in some for version in (one.events[-1].version, *one.api))
-        # What later releases can change without an event.
+        # What later releases can change without an event, even which line is the main one.
         rest = [
-            (one.name, sorted(one.aliases), sorted(one.deprecations.items()), one.predecessors, one.unread)
+            (
+                one.name,
+                sorted(one.aliases),
+                sorted(one.deprecations.items()),
+                one.predecessors,
+                one.unread,
+                one.lines,
+            )
             for one in some
         ]
         copies = [(one.original, one.copy) for one in some]

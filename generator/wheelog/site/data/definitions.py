@@ -34,7 +34,7 @@ def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) 
     for symbol in symbols:
         now, former = symbol.names
         home = path_id(symbol.last.change.path)
-        row = now, former, home, len(symbol.events), symbol.last.version, symbol.is_gone
+        row = now, former, home, len(symbol.events), symbol.last.version, symbol.is_gone, symbol.side_line
         for key in {name.rpartition(".")[2].lower() for name in now + former}:
             by_name[key].append(row)
     by_file: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"here": [], "elsewhere": []})

@@ -12,26 +12,30 @@ from wheelog.config.settings import Settings
 from wheelog.formats import urls
 from wheelog.history.events import FileGroup, FileTrack
 from wheelog.history.words import Postings, words_in
-from wheelog.model.comparison import Comparison, Event
+from wheelog.model.comparison import Comparison, Event, deciding_events, tree_of
 from wheelog.model.files import FileChange, Member
 from wheelog.model.paths import role_of
-from wheelog.model.releases import Release
 from wheelog.model.text import count
+from wheelog.model.tree import ReleaseTree
 from wheelog.site.data.documents import document, sharded
+from wheelog.wording.lines import on_line
 
 
 def releases_documents(
-    releases: Sequence[Release],
+    tree: ReleaseTree,
     comparisons: Sequence[Comparison],
     segments: Iterable[Sequence[str]],
     settings: Settings,
 ) -> dict[str, bytes]:
     """Return the documents that list the releases. `segments` has the versions of each word segment."""
     recompressing = {one.version for one in comparisons if any(change.recompressed for change in one.files)}
+    releases, readable = tree.releases, tree_of(comparisons)
     index = {
         "package": comparisons[0].package,
         "versions": [release.version for release in releases],
         "gaps": [position for position, release in enumerate(releases) if release.gap],
+        "jumps": {version: readable.parent(version) for version in readable.jumps},
+        "lines": {line.end: line.name for line in readable.lines},
         "segments": {_segment_name(versions[0]): versions for versions in segments},
         "lineLimit": settings.max_line_length,
         "veryLargeDiff": VERY_LARGE_DIFF,
@@ -118,15 +122,12 @@ def _segment_name(first_version: str) -> str:
 
 
 def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
-    last = next(
-        event
-        for event in reversed(events)
-        if any(side and side.path == path for side in (event.change.old, event.change.new))
-    )
+    last = deciding_events(path, events)[-1]
     if last.change.path != path:
         fate = f"renamed to {last.change.path} in {last.version}"
     else:
         fate = "" if last.change.new else f"removed in {last.version}"
+    note = fate or f"{count(len(events), 'change')}, last in {last.version}"
     return {
         "path": path,
         "id": urls.path_id(path),
@@ -135,8 +136,8 @@ def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
         "role": role_of(path),
         "events": len(events),
         "lastChange": last.version,
-        "lastHeldBy": last.previous if fate else None,
-        "note": fate or f"{count(len(events), 'change')}, last in {last.version}",
+        "lastHeldBy": last.previous if fate else last.version if last.line else None,
+        "note": f"{note} {on_line(last.line)}".rstrip(),
     }
 
 

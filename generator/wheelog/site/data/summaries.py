@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wheelog.cache.package import PackageCache
 from wheelog.model.releases import Pair
+from wheelog.model.tree import ReleaseTree
 from wheelog.site.data.documents import document, sharded
 from wheelog.site.data.ranges.documents import summary_documents, symbol_tracks
 from wheelog.site.data.ranges.names import LazyReplay, Signatures
@@ -30,7 +31,8 @@ class Summaries:
 
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         comparisons, ignore = cache.comparisons(self.pairs), cache.settings.ignore
-        deltas = list(map(cache.delta, self.pairs))
+        # In version order and across forks, so that a track's last step gives any release its state.
+        deltas = list(map(cache.delta, ReleaseTree.straight([new for _, new in self.pairs]).pairs))
         replay = LazyReplay(comparisons, deltas, ignore)
         ends = [HistoryUntil(key, at, replay) for at, key in enumerate(cache.history_keys(comparisons))]
         *full, last = (ends[at : at + RELEASES_IN_SEGMENT] for at in range(0, len(ends), RELEASES_IN_SEGMENT))

@@ -1,9 +1,9 @@
 """The weaves of a package's folder, in chapters."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from wheelog.cache.package import PackageCache
+from wheelog.history.weave import Sides
 from wheelog.model.files import Member
 from wheelog.model.keys import key_of
 from wheelog.site.data.documents import unlisted
@@ -15,7 +15,7 @@ from wheelog.site.pages.colours import Colourist
 class Chapter:
     """A run of a weave's steps. It names no release, so it outlasts a change in which are shown."""
 
-    versions: tuple[Member | None, ...]
+    steps: tuple[Sides, ...]
 
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         colourist = Colourist(cache)
@@ -24,4 +24,4 @@ class Chapter:
             found = colourist.step(old, new)
             return found.step.edits, found.step.recoloured, found.new_note, remark_on(new)
 
-        return unlisted(key_of(self.versions), [step(*pair) for pair in pairwise(self.versions)])
+        return unlisted(key_of(self.steps), [step(*sides) for sides in self.steps])

@@ -29,19 +29,19 @@ def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
     """Start writing the data, let the block queue more work, and then write the data's manifest."""
     changelog, comparisons = writer.changelog, history.comparisons
     tracks = [track for group in history.groups for track in group.tracks]
-    weaves = [list(map(Chapter, chapters([event.change.new for event in track]))) for track in tracks]
+    weaves = [list(map(Chapter, chapters([event.change for event in track]))) for track in tracks]
     segments = _segments(comparisons, sliding=bool(changelog.settings.last))
     pairs = tuple(comparison.pair for comparison in comparisons)
     # The largest first, so that the workers end together.
     listed = writer.queue([Summaries(pairs), Symbols(pairs), *segments], "indexing")
-    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.versions))
+    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.steps))
     woven = writer.queue(by_size, "file histories")
     yield
 
     ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, writer.names(woven), strict=True)}
     spans = [[new.version for _, new in segment.pairs] for segment in segments]
     files = (
-        indexes.releases_documents(history.releases, comparisons, spans, changelog.settings)
+        indexes.releases_documents(history.tree, comparisons, spans, changelog.settings)
         | indexes.paths_document(changelog.package, history.groups)
         | indexes.tracks_documents(tracks, ([ids[chapter] for chapter in weave] for weave in weaves))
     )

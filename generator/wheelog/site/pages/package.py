@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from wheelog import wording
 from wheelog.config.settings import Settings
@@ -25,6 +25,16 @@ from wheelog.site.pages.entries import TimelineEntry
 HOME_ENTRIES = 20
 
 
+class OtherLine(NamedTuple):
+    """A line that parts from a release's own, at that release or at its previous one."""
+
+    fork: str
+    name: str  # empty for the main line
+    first: str
+    end: str  # "latest" for the main line, so that a new release changes no old page
+    compared: tuple[str, str]  # that end and this release, the lower version first
+
+
 @dataclass(frozen=True)
 class Position:
     """Where a release's page stands among the others, and what the site's owner says on it."""
@@ -35,6 +45,9 @@ class Position:
     skipped: tuple[Release, ...] = ()  # gaps between the two sides
     notes: str = ""
     reversed: bool = False  # a pinned pair that goes from the newer release to the older
+    previous_is_younger: bool = False
+    other_lines: tuple[OtherLine, ...] = ()
+    is_base: bool = False  # not selected, but another release is compared with it
 
 
 def pair_page(
@@ -129,6 +142,7 @@ def overview_pages(
     pinned: Sequence[tuple[str, str]],
     left_out: int,
     status: str,
+    is_dated: bool,
 ) -> Files:
     """Render the timeline and the list of files. A skipped release has no entry."""
     releases = [release for release, _ in rows]
@@ -142,6 +156,7 @@ def overview_pages(
         "pinned": pinned,
         "left_out": left_out,
         "status": status,
+        "is_dated": is_dated,
     }
     timeline = page(
         "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts

@@ -1,6 +1,8 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from wheelog import wording
 from wheelog.cache.package import PackageCache
@@ -12,8 +14,10 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
 from wheelog.history.events import FileGroup
-from wheelog.model.releases import Pair, Release
+from wheelog.model.comparison import tree_of
+from wheelog.model.releases import Pair
 from wheelog.model.summary import DeprecationDate
+from wheelog.model.tree import ReleaseTree
 from wheelog.site.data.documents import compact
 from wheelog.site.outputs import History, OutputWriter
 from wheelog.site.pages import feed
@@ -21,14 +25,16 @@ from wheelog.site.pages import package as pages
 from wheelog.site.pages.colours import Colourist
 from wheelog.site.pages.entries import TimelineEntry, entry_of
 from wheelog.site.pages.owner_notes import read_notes
-from wheelog.site.pages.package import Position
+from wheelog.site.pages.package import OtherLine, Position
+from wheelog.sources.succession import is_younger
 
 OVERVIEW = "data/overview.json"
 
 
 def write_pages(history: History, writer: OutputWriter) -> None:
     """Queue the pages of releases and files, and write those that every release changes."""
-    changelog, releases, comparisons = writer.changelog, history.releases, history.comparisons
+    changelog, releases, comparisons = writer.changelog, history.tree.shown, history.comparisons
+    shown = [comparison for comparison in comparisons if comparison.version not in history.tree.bases]
     versions = [(old.version, new.version) for old, new in history.pinned]
     pinned = [
         ReleasePage(
@@ -46,17 +52,24 @@ def write_pages(history: History, writer: OutputWriter) -> None:
     writer.queue([FixedFiles()], "scripts")
     latest = [
         changelog.cache.derive(feed.feed_entry, comparison, history.base_url, templates)
-        for comparison in feed.in_feed(comparisons)
+        for comparison in feed.in_feed(shown)
     ]
     status = wording.status_text(changelog.package, history.status) if history.status else ""
     feed_id = changelog.settings.feed_id
     writer.write_files(
         "overview",
         pages.overview_pages(
-            templates, changelog.package, rows, histories, versions, history.left_out, status
+            templates,
+            changelog.package,
+            rows,
+            histories,
+            versions,
+            history.left_out,
+            status,
+            history.tree.is_dated,
         )
-        | {"feed.xml": feed.render_feed(comparisons, latest, history.base_url, feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(releases, comparisons, latest, status)).encode()},
+        | {"feed.xml": feed.render_feed(shown, latest, history.base_url, feed_id, templates)}
+        | {OVERVIEW: compact(feed.overview(releases, shown, latest, status)).encode()},
     )
 
 
@@ -115,15 +128,32 @@ def _named(group: FileGroup, entries: dict[str, TimelineEntry]) -> dict[tuple[st
 
 def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
     """Return a page for each release. A gap gets one too, and its neighbours are paired across it."""
-    releases = history.releases
+    tree, readable = history.tree, tree_of(history.comparisons)
     dates = {one.version: one.summary.deprecation_dates for one in history.comparisons}
-    versions = [None, *(release.version for release in releases), None]
     found = []
-    old = None
-    skipped: tuple[Release, ...] = ()
-    for index, release in enumerate(releases):
-        folder, note = urls.release_folder(release.version), notes.get(release.version, "")
-        position = Position(folder, versions[index], versions[index + 2], skipped, note)
-        found.append(ReleasePage((old, release), position, dates.get(release.version, ())))
-        old, skipped = (old, (*skipped, release)) if release.gap else (release, ())
+    for release in tree.releases:
+        version = release.version
+        old = tree[previous] if (previous := tree.previous(version)) else None
+        skipped = takewhile(lambda one: one.gap, map(tree.__getitem__, tree.ancestors(version)))
+        position = Position(
+            urls.release_folder(version),
+            previous=tree.parent(version),
+            next=next(reversed(tree.children(version)), None),
+            skipped=tuple(skipped)[::-1],
+            notes=notes.get(version, ""),
+            previous_is_younger=bool(old and is_younger(old, release)),
+            other_lines=() if release.gap else tuple(_other_lines(readable, version)),
+            is_base=version in tree.bases,
+        )
+        found.append(ReleasePage((old, release), position, dates.get(version, ())))
     return found
+
+
+def _other_lines(tree: ReleaseTree, version: str) -> Iterator[OtherLine]:
+    """Yield the lines that part from this release's own, at its previous release or at itself."""
+    for fork in filter(None, (tree.parent(version), version)):
+        for first in tree.children(fork):
+            if (line := tree.line_of(first)) is not tree.line_of(version):
+                end = line.end if line.name else "latest"
+                is_lower = tree.position[line.end] < tree.position[version]
+                yield OtherLine(fork, line.name, first, end, (end, version) if is_lower else (version, end))

@@ -7,14 +7,16 @@ from itertools import chain, starmap
 from typing import NamedTuple
 
 from wheelog.compare.deltas import Delta
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
 from wheelog.site.data.ranges import packaging
+from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.names import Signatures
 from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
 from wheelog.sources.metadata import Declared, Key
 from wheelog.wording import rows
 from wheelog.wording.packaging import ignored_row, unjudged_row
 
+Steps = list[tuple[int, str | None, str | None]]  # as History, but of a track in version order
 History = list[tuple[str, str | None, str | None]]  # version, text or None once it is gone, link
 
 
@@ -38,26 +40,29 @@ def summary_documents(
     ignore: Sequence[str],
 ) -> Documents:
     """Return the documents of a whole history. The three sequences go by release, oldest first."""
-    versions = [comparison.version for comparison in comparisons]
+    forks = Forks(tree_of(comparisons))
     link = links(comparisons)
     metadata = packaging.metadata_tracks(comparisons, deltas, link)
     names: dict[str, dict[str, History]] = defaultdict(lambda: defaultdict(list))
-    for version, changed in zip(versions, signatures, strict=True):
+    symbols: dict[str, Steps] = defaultdict(list)
+    for release, changed in enumerate(signatures):
         for name, text, url in changed:
-            # Reversed, so that all symbols that end alike are neighbours.
-            names[".".join(name.lower().split(".")[::-1])][name].append((version, text, url))
-    for key, history in _pin_histories(metadata, versions):
-        names[f"{key.name}:pin"][key.scope] = history
+            symbols[name].append((release, text, url))
+    for name, steps in symbols.items():
+        # Reversed, so that all symbols that end alike are neighbours.
+        names[".".join(name.lower().split(".")[::-1])][name] = _history(steps, forks)
+    for key, steps in _pin_steps(metadata):
+        names[f"{key.name}:pin"][key.scope] = _history(steps, forks)
     tracks = [
         *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
         *packaging.mark_tracks(deltas, link, ignore),
         *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
         *packaging.file_tracks(comparisons, deltas, link),
-        *packaging.note_tracks(comparisons, link),
+        *packaging.note_tracks(comparisons, forks, link),
         packaging.unstated_track(deltas),
     ]
     summary = {
-        "versions": versions,
+        "versions": forks.versions,
         "bumpOnly": [int(comparison.summary.bump_only) for comparison in comparisons],
         "headings": [heading.value for heading in rows.Heading],
         "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
@@ -68,14 +73,22 @@ def summary_documents(
     return Documents(summary, names)
 
 
-def _pin_histories(
-    tracks: Mapping[Key, Track[Declared | None]], versions: Sequence[str]
-) -> Iterator[tuple[Key, History]]:
-    """Yield the history of each requirement: a dependency's main one first, and those of extras last."""
+def _pin_steps(tracks: Mapping[Key, Track[Declared | None]]) -> Iterator[tuple[Key, Steps]]:
+    """Yield the steps of each requirement: a dependency's main one first, and those of extras last."""
     for key in sorted(tracks, key=lambda key: ("extra " in key.scope, key)):
-        history: History = []
+        steps: Steps = []
         for release, state, url, _, shown in tracks[key].steps if key.field == "Requires-Dist" else ():
-            if state != packaging.UNSTATED and (shown or None) != (history[-1][1] if history else None):
-                history.append((versions[release], shown or None, url))
-        if history:
-            yield key, history
+            if state != packaging.UNSTATED and (shown or None) != (steps[-1][1] if steps else None):
+                steps.append((release, shown or None, url))
+        if steps:
+            yield key, steps
+
+
+def _history(steps: Steps, forks: Forks) -> History:
+    """List the releases whose text differs from their previous release's."""
+    texts = [text for _, text, _ in steps] + [None]  # the last is step -1
+    return [
+        (forks.versions[release], texts[after], steps[after][2] if steps[after][0] == release else None)
+        for release, before, after in forks.turns([release for release, _, _ in steps])
+        if texts[before] != texts[after]
+    ]

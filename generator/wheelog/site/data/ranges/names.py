@@ -4,7 +4,7 @@ import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -13,7 +13,8 @@ from wheelog.compare.deltas import Delta
 from wheelog.compare.deprecations import deprecated
 from wheelog.compare.releases import is_ignored
 from wheelog.model.api import State, Value
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
+from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.tracks import REACH, SOMEWHERE, Judged, Track, TrackStep, Verdict, links
 from wheelog.wording.api import api_rows
 
@@ -45,11 +46,11 @@ class Replay:
         touched = {name for delta in deltas[since:] for name in delta.states}
         touched |= {name.removesuffix(".__init__") for name in touched}
         names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
-        tracks = _tracks(names, comparisons, deltas)
-        versions = [comparison.version for comparison in comparisons]
+        forks = Forks(tree_of(comparisons))
+        tracks = _tracks(names, comparisons, deltas, set(forks.jumps))
         reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
         for name, track in sorted(tracks.items()):
-            judging = partial(_judge, track, versions, ignore)
+            judging = partial(_judge, track, forks, ignore)
             for release, stretch in track.stretches(judging, reach.__getitem__, since):
                 self.stretches[max(release, published[name])].append(stretch)
             for release, text, url in _signatures(name, tracks, published):
@@ -84,7 +85,7 @@ def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
 
 
 def _tracks(
-    names: Sequence[str], comparisons: Sequence[Comparison], deltas: Sequence[Delta]
+    names: Sequence[str], comparisons: Sequence[Comparison], deltas: Sequence[Delta], jumps: set[int]
 ) -> dict[str, SymbolTrack]:
     tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in names}
     # What stands behind a name without an entry depends on its owner.
@@ -107,7 +108,9 @@ def _tracks(
         places = {name: change.place for change in changes for name in (change.symbol, *change.aliases)}
         for name in affected if release else tracks:
             state = state_of(entries, name)
-            url = link(release, places.get(name) or delta.places.get(name))
+            # After a jump, the delta's old side is not the one on the release's page.
+            place = delta.places.get(name) if name in entries or release not in jumps else None
+            url = link(release, places.get(name) or place)
             if state and (value := state.value):
                 some_value = Value(_CUT if value.digest else "")
                 tracks[name].move(release, replace(state, value=some_value), url, value.digest or value.text)
@@ -118,7 +121,7 @@ def _tracks(
 
 def _judge(
     track: SymbolTrack,
-    versions: Sequence[str],
+    forks: Forks,
     ignore: Sequence[str],
     old: TrackStep[State | None],
     new: TrackStep[State | None],
@@ -130,7 +133,7 @@ def _judge(
     )
     if not (change := judge(name, before, after)):
         return None
-    dates = _deprecation_dates(track, old, versions) if before and before.deprecations else {}
+    dates = _deprecation_dates(track, old, new, forks) if before and before.deprecations else {}
     rows = list(api_rows(dataclasses.replace(change, place=SOMEWHERE), dates))
     same = alias_key(name, before, after), change.kind, change.facts
     # An alias that `ignore` names in full speaks for all the others.
@@ -138,12 +141,28 @@ def _judge(
 
 
 def _deprecation_dates(
-    track: SymbolTrack, until: TrackStep[State | None], versions: Sequence[str]
+    track: SymbolTrack, old: TrackStep[State | None], new: TrackStep[State | None], forks: Forks
 ) -> dict[tuple[str, str], str]:
+    """Return when the old state's deprecations came: on the way to the new step, or else to the old."""
+    states = [step.state for step in track.steps] + [None]  # the last is step -1
+    turns = list(forks.turns([step.release for step in track.steps]))
     dates: dict[tuple[str, str], str] = {}
-    for old, new in pairwise(step for step in track.steps if step.release <= until.release):
-        if new.state and new.state.deprecations and (change := judge(track.name, old.state, new.state)):
-            dates |= {(track.name, parameter): versions[new.release] for parameter in deprecated(change)}
+    for end in (new.release, old.release):
+        dates = {}
+        for release, before, after in (turn for turn in turns if forks.leads_to(turn[0], end)):
+            state = states[after]
+            is_first = not forks.has_parent(release)
+            if (
+                state
+                and state.deprecations
+                and not is_first
+                and (change := judge(track.name, states[before], state))
+            ):
+                dates |= {
+                    (track.name, parameter): forks.versions[release] for parameter in deprecated(change)
+                }
+            if state == old.state:
+                return dates
     return dates
 
 

@@ -10,11 +10,12 @@ from wheelog.compare.deltas import Delta
 from wheelog.compare.metadata import judge_declared
 from wheelog.findings.native import is_native, native_remark
 from wheelog.findings.rules import FURTHER_LINES, group_of, judge_mark, listing_findings
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, tree_of
 from wheelog.model.files import Member, Place
 from wheelog.model.findings import Mark
 from wheelog.model.releases import Artifact, Release
 from wheelog.model.summary import ModeChange, Remark
+from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.tracks import NEW, OLD, SOMEWHERE, Judged, Link, Track, TrackStep, Verdict
 from wheelog.sources.metadata import Declared, Key
 from wheelog.wording import packaging as wording
@@ -129,8 +130,8 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
     paths = {path for delta in deltas for path in (*delta.unparsed, *delta.executables)}
     paths |= {change.path for one in comparisons for change in one.files if is_native(change.member)}
     tracks: dict[str, Track[FileState | None]] = {path: Track(path, None) for path in sorted(paths)}
-    members: dict[str, Member | None] = {}
-    for release, (comparison, delta) in enumerate(zip(comparisons, deltas, strict=True)):
+    inherited = tree_of(comparisons).inherit(dict[str, Member | None], dict.copy)
+    for release, (comparison, delta, members) in enumerate(zip(comparisons, deltas, inherited, strict=True)):
         members |= {
             change.old.path: None for change in comparison.files if change.old and change.old.path in paths
         }
@@ -138,10 +139,11 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
             change.path: change.new for change in comparison.files if change.new and change.path in paths
         }
         unparsed, executables = set(delta.unparsed), set(delta.executables)
-        for path, member in members.items():
+        for path, track in tracks.items():
+            member = members.get(path)
             state = member and FileState(is_native(member), path in unparsed, path in executables)
-            url = link(release, Place(path, 0, "R" if member else "L"))
-            tracks[path].move(release, state, url, member.digest[:32] if member else "")
+            url = link(release, Place(path, 0, "R" if member else "L")) if path in members else None
+            track.move(release, state, url, member.digest[:32] if member else "")
 
     def judge(
         path: str, old: TrackStep[FileState | None], new: TrackStep[FileState | None]
@@ -158,15 +160,17 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
     return (track.judged(partial(judge, path)) for path, track in tracks.items())
 
 
-def note_tracks(comparisons: Sequence[Comparison], link: Link) -> Iterator[Judged]:
+def note_tracks(comparisons: Sequence[Comparison], forks: Forks, link: Link) -> Iterator[Judged]:
     """Yield a track per release note. A range quotes all, since a description may hold only the latest."""
     for release, comparison in enumerate(comparisons):
         for note in comparison.summary.notes:
             track = Track(note.place.path, False)
             track.move(release, True, link(release, note.place))
+            for jump in (jump for jump in forks.jumps if jump > release):
+                track.move(jump, forks.leads_to(release, jump), None)
             verdict = Verdict([wording.note_row(note, comparison.version, len(comparisons) - release)])
-            yield track.judged(partial(_always, verdict))
+            yield track.judged(partial(_once_noted, verdict))
 
 
-def _always(verdict: Verdict, old: object, new: object) -> Verdict:
-    return verdict
+def _once_noted(verdict: Verdict, old: TrackStep[bool], new: TrackStep[bool]) -> Verdict | None:
+    return verdict if new.state else None

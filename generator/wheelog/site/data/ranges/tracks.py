@@ -2,6 +2,7 @@
 
 A value can differ in every release, so it is no part of a state. Verdicts hold placeholders for it.
 What a step adds to a track depends only on the steps before it, so it can be stored.
+Steps are in version order, whichever line they are on; see `forks.py`.
 """
 
 from collections import defaultdict
@@ -92,8 +93,8 @@ class Track(Generic[S]):
             for pair in _pairs(islice(latest, reach(step.release)), new, step.value, values):
                 old, _, differ = pair
                 if pair not in seen and step.release >= since:
-                    ends = firsts[old]._replace(value=OLD), firsts[new]._replace(value=NEW if differ else OLD)
-                    if verdict := judge(*ends):
+                    end = firsts[new]._replace(release=step.release, value=NEW if differ else OLD)
+                    if verdict := judge(firsts[old]._replace(value=OLD), end):
                         verdicts[f"{old} {new}{'!' * differ}"] = _verdict_as_data(verdict)
                 seen.add(pair)
             values[new].add(step.value)
