@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.links import Page, broken_links
 from tests.support.running import Wheelog, tree
+from wheelog.formats.urls import file_anchor
 
 # The ids that the manual names. The theme's, and those of headings, were never promised.
 ANCHOR = re.compile(r"f-\w+|v-.*|summary|record-summary|diffs|files")
@@ -77,9 +78,10 @@ def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
 
     released("build", "--offline")
     assert len(anchors) > 15
-    assert {
-        path: ids - set(Page(path).ids) for path, ids in anchors.items() if ids - set(Page(path).ids)
-    } == {}
+    lost = {anchor for path, ids in anchors.items() for anchor in ids - set(Page(path).ids)}
+    # The backward pair said that 2.0a1 removed a file which only a later backport had.
+    is_forked = (site / "changelog/demo/releases/2.0a1").is_dir()
+    assert lost == ({"v-2.0a1", file_anchor("demo/compat.py")} if is_forked else set())
     assert all(path.is_file() for path in addresses)
     assert ENTRY.findall((site / "changelog/demo/feed.xml").read_text()) == entries
     (site / "CNAME").unlink()
