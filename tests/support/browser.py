@@ -121,8 +121,7 @@ def browser_diffs(page, old, new):
 
     Also the number of unchanged files.
     """
-    script = r"""const {versions} = await site.index();
-        const {changes, unchanged} = await m.filesBetween(site, ...x);
+    script = r"""const {changes, unchanged} = await m.filesBetween(site, ...x);
         const text = (lines) => lines.map((line) => m.textOf(line.html)).join("");
         const line = (row) => row.sign + m.textOf(row.html).replace(/(?<!\n)$/, "\n\\ No newline\n");
         const files = [];
@@ -130,13 +129,14 @@ def browser_diffs(page, old, new):
           const before = await m.loadFile(site, change.old?.id, x[0]);
           const after = await m.loadFile(site, change.new?.id, x[1]);
           const rows = m.diffRows(before, after);
-          m.addCredits(rows, [before, after], ...x.map((version) => versions.indexOf(version)));
+          m.addCredits(rows, [before, after], ...x);
           const hunks = m.hunksOf(rows, () => false);
           files.push({
             old_path: change.old?.path, path: change.new?.path, known: change.counts, ...m.countRows(rows),
             one_sided: change.oneSided,
             old: text(before?.lines ?? []), new: text(after?.lines ?? []),
             credits: rows.filter((row) => row.sign !== " ").map((row) => row.credit?.version),
+            credited_lines: rows.filter((row) => row.sign !== " ").map((row) => row.credit?.line),
             hunks: hunks.map((hunk) => `${m.headerOf(hunk, rows)}\n${hunk.map(line).join("")}`).join(""),
           });
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from os.path import commonprefix
 from typing import NamedTuple, TypeVar
 
@@ -82,6 +82,10 @@ class ReleaseTree:
         """Return the release that this one is compared with: its nearest readable ancestor, if any."""
         readable = (one for one in self.ancestors(version) if not self[one].gap)
         return None if self[version].gap else next(readable, None)
+
+    def skipped(self, version: str) -> list[Release]:
+        """List the gaps between this release and its nearest readable ancestor, oldest first."""
+        return list(takewhile(lambda one: one.gap, (self[one] for one in self.ancestors(version))))[::-1]
 
     def children(self, version: str) -> Sequence[str]:
         """List the releases that followed this one. The last carries on its line."""

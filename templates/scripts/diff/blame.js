@@ -7,7 +7,7 @@ import { describe } from "./file-diff.js";
 import { lineHtml } from "./hunks.js";
 import { shortened } from "./line-html.js";
 import { startLineLinks } from "./line-links.js";
-import { loadStep, stepAt, tracksOf } from "./weave.js";
+import { loadStep, renamesOf, stepAt, tracksOf } from "./weave.js";
 
 /** @param {import("../lib/site.js").Page} page @param {string} version */
 export async function showBlame(page, version) {
@@ -20,8 +20,8 @@ export async function showBlame(page, version) {
   followQuery(page);
   const release = index.versions.indexOf(version);
   // The file under this path or, failing that, one that had this path in another release.
-  const held = tracks.filter((track) => track.steps[stepAt(track, release)]?.held);
-  const track = held.find((one) => one.steps[stepAt(one, release)].id === id) ?? held.at(-1);
+  const held = tracks.filter((track) => track.steps[stepAt(track, version)]?.held);
+  const track = held.find((one) => one.steps[stepAt(one, version)].id === id) ?? held.at(-1);
   if (!track || releases[version].gap) {
     const { gap } = releases[version] ?? {};
     const lack = gap ? `${version} is skipped: ${gap}.` : `Release ${version} does not hold this file.`;
@@ -29,7 +29,7 @@ export async function showBlame(page, version) {
     return container.replaceChildren(notice(`${why} Choose another above.`));
   }
 
-  const file = await loadStep(site, track, stepAt(track, release));
+  const file = await loadStep(site, track, stepAt(track, version));
   const { steps } = track;
   const code = el("div", { class: "wl-code", style: `--rows:${file.lines.length}` });
   const earliest = index.versions.find((_, at) => !index.gaps.includes(at));
@@ -57,7 +57,9 @@ export async function showBlame(page, version) {
 
   const pathOf = (/** @type {string} */ wanted) => paths.find((path) => path.id === wanted)?.path;
   const name = pathOf(steps[file.step].id);
-  const left = steps.findLast((step, at) => at <= file.step && step.id !== id && steps[at - 1]?.id === id);
+  const left = renamesOf(track).findLast(
+    (step) => step.former === id && track.tree.leadsTo(step.version, version),
+  );
   const renamed = left
     ? `${pathOf(id)} was renamed to ${pathOf(left.id)} in ${left.version}.`
     : `This file became ${pathOf(id)} in ${steps.find((step) => step.id === id)?.version}.`;

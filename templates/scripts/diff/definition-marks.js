@@ -87,9 +87,7 @@ async function linkHunks(file) {
 
 /** Loads the outlines of the old side and of the new side. @param {FileDiff} file */
 async function outlinesOf({ site, element, range: { from, to } }) {
-  const { versions, gaps } = await site.index();
-  const readable = versions.filter((_, release) => !gaps.includes(release));
-  const isOneStep = readable.indexOf(to) - readable.indexOf(from) === 1;
+  const isOneStep = (await site.tree()).previous(to) === from;
   /** @param {"old" | "new"} side @param {string} version */
   const outline = async (side, version) => {
     const id = element.dataset[side];

@@ -75,8 +75,7 @@ export class FileDiff {
   async loadRows() {
     const { site, range } = this;
     const ids = [this.element.dataset.old, this.element.dataset.new];
-    const [index, ...versions] = await Promise.all([
-      site.index(),
+    const versions = await Promise.all([
       loadFile(site, ids[0], range.from),
       loadFile(site, ids[1], range.to),
     ]);
@@ -86,8 +85,7 @@ export class FileDiff {
         await site.reload();
       this.#versions = versions;
       this.#rows = diffRows(versions[0], versions[1]);
-      const [from, to] = [range.from, range.to].map((version) => index.versions.indexOf(version));
-      if (range.credits) addCredits(this.#rows, versions, from, to);
+      if (range.credits) addCredits(this.#rows, versions, range.from, range.to);
     }
     return this.#rows ?? [];
   }

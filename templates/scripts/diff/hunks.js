@@ -1,6 +1,7 @@
 /** Rows as hunks of HTML: unified or side by side, with gaps that can be expanded. */
 
 import { count, escapeHtml, visible } from "../lib/text.js";
+import { creditText } from "./credits.js";
 import { shortened, textOf } from "./line-html.js";
 import { blocksOf } from "./rows.js";
 import { alignLines } from "./word-marks.js";
@@ -122,7 +123,7 @@ export function lineHtml(row, { site }, only) {
   const now = row.sign === "-" || only === "old" ? "" : ` data-n=${row.new}`;
   const credit =
     row.credit && site
-      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${row.credit.href ?? site.releaseUrl(row.credit.version, row.credit.anchor)}">${escapeHtml(row.credit.version)}</a>`
+      ? `<a class=wl-credit${row.sameCredit ? " data-again tabindex=-1" : ""} href="${row.credit.href ?? site.releaseUrl(row.credit.version, row.credit.anchor)}">${escapeHtml(creditText(row.credit))}</a>`
       : "";
   return `<div${kind}${old}${now}><${tag}>${row.html || "\n"}</${tag}>${credit}</div>`;
 }

@@ -37,13 +37,13 @@ export async function changedOutline(site, id, version, side) {
  */
 export async function wholeOutline(site, { track, step, lines }) {
   const ids = [...new Set(track.steps.map(({ id }) => id))];
-  const [histories, { versions }] = await Promise.all([historiesThrough(site, ids), site.index()]);
-  const reached = new Set(versions.slice(0, track.steps[step].release + 1));
+  const histories = await historiesThrough(site, ids);
+  const isReached = (/** @type {string} */ version) => track.tree.leadsTo(version, track.steps[step].version);
   const positions = new Map(lines.map((line, at) => [line.life, at]));
   const outline = [];
   for (const history of histories) {
-    const event = history.events.findLast(({ version, namesake }) => reached.has(version) && !namesake);
-    const then = event ? stepAt(track, versions.indexOf(event.version)) : -1;
+    const event = history.events.findLast(({ version, namesake }) => isReached(version) && !namesake);
+    const then = event ? stepAt(track, event.version) : -1;
     if (!event?.new || track.steps[then]?.id !== event.new.id) continue;
     const earlier = await loadStep(site, track, then);
     for (const [first, last] of event.new.spans) {

@@ -15,24 +15,28 @@ import { loadTracks, stepAt } from "./weave.js";
 
 /** @param {import("../lib/site.js").Site} site @param {string} from @param {string} to */
 export async function filesBetween(site, from, to) {
-  const [tracks, details, paths, releases, { versions }] = await Promise.all([
+  const [tracks, details, paths, releases, tree] = await Promise.all([
     loadTracks(site),
     site.data("details"),
     site.paths(),
     site.releases(),
-    site.index(),
+    site.tree(),
   ]);
   const byId = new Map(paths.map((path) => [path.id, path]));
   const [old, now] = [from, to].map((version) => {
-    const release = versions.indexOf(version);
-    const lastRecompressed = versions.findLastIndex((one, at) => at <= release && releases[one].recompresses);
+    const recompressed = tree.versions.findLast(
+      (one) => releases[one].recompresses && tree.leadsTo(one, version),
+    );
     return tracks.flatMap((track, at) => {
-      const step = stepAt(track, release);
+      const step = stepAt(track, version);
       if (!track.steps[step]?.held) return [];
-      const { id, release: since } = track.steps[step];
+      const { id, version: since } = track.steps[step];
       const [added, removed, fold, content, hash, size, lines, verdicts] = details[at][step];
       // A track has no step for a gzip member's new bytes around the same content.
-      const bytes = verdicts.gzip && since < lastRecompressed ? { hash: "", size: 0 } : { hash, size };
+      const bytes =
+        verdicts.gzip && recompressed && !tree.leadsTo(recompressed, since)
+          ? { hash: "", size: 0 }
+          : { hash, size };
       const lastStep = { counts: { added, removed }, fold };
       return /** @type {Member} */ ({
         ...byId.get(id),
@@ -99,7 +103,8 @@ export async function filesBetween(site, from, to) {
  * @param {Member} [before] @param {Member} [after]
  */
 function known(before, after) {
-  if (before && before.track === after?.track && after.step === before.step + 1) return after.lastStep;
+  if (before && before.track === after?.track && after.track.steps[after.step].base === before.step)
+    return after.lastStep;
   if (before?.content === after?.content || !(before?.lines || after?.lines))
     return { counts: { added: 0, removed: 0 } };
   const fold = (after ?? before)?.fold;

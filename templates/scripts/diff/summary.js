@@ -42,8 +42,11 @@ function rowsOf(verdict) {
   return (verdict?.rows ?? []).map((row) => Object.assign({}, Object.assign(last, row)));
 }
 
-/** @param {Site} site @param {Data} data @param {Track} track @param {number[]} ends @returns {Verdict[]} */
-function lookUp(site, data, [name, steps, verdicts], ends) {
+/**
+ * @param {Site} site @param {Data} data @param {Track} track @param {number[]} ends
+ * @param {boolean[]} isBetween for each release, whether it led to just one of the ends @returns {Verdict[]}
+ */
+function lookUp(site, data, [name, steps, verdicts], ends, isBetween) {
   const judge = (/** @type {Step} */ old, /** @type {Step} */ now) =>
     verdicts[`${old[1]} ${now[1]}${old[4] === now[4] ? "" : "!"}`];
   const [first, last] = ends.map((end) => steps.findLastIndex(([release]) => release <= end));
@@ -51,14 +54,18 @@ function lookUp(site, data, [name, steps, verdicts], ends) {
   const verdict = judge(old, now);
   const isJudged = ends[0] >= now[2] || (old[1] === now[1] && old[4] === now[4]);
   if (!verdict) return isJudged ? [] : [{ rows: [filled(data.unjudged, "", name)] }];
-  const passed = steps.slice(first + 1, last + 1);
-  const made = passed.map((step, at) =>
-    rowsOf(judge(steps[first + at], step)).map(({ parts }) => `${parts}`),
-  );
+  const passed = steps
+    .map((step, at) => ({ step, before: steps[at - 1] }))
+    .filter(({ step, before }) => before && isBetween[step[0]])
+    .map(({ step, before }) => ({
+      url: step[3],
+      made: rowsOf(judge(before, step)).map(({ parts }) => `${parts}`),
+    }));
   const rows = rowsOf(verdict).map((row) => {
     // The link goes to the last release that made this very change, else to the last that made any.
-    const maker = passed.findLast((_, at) => made[at].includes(`${row.parts}`));
-    const url = !row.unlinked && (maker?.[3] ?? passed.findLast((step) => step[3])?.[3]);
+    // Where a backport made the same change, it has the only step.
+    const maker = passed.findLast(({ made }) => made.includes(`${row.parts}`));
+    const url = !row.unlinked && (maker?.url ?? passed.findLast((one) => one.url)?.url ?? now[3]);
     return {
       ...filled(row, old[5] ?? old[4] ?? "", now[5] ?? now[4] ?? ""),
       href: url ? site.url(url) : undefined,
@@ -72,6 +79,8 @@ export async function rangeSummary(site, older, newer) {
   /** @type {Data} */
   const data = await site.data("summary");
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
+  const tree = await site.tree();
+  const isBetween = data.versions.map((one) => tree.leadsTo(one, older) !== tree.leadsTo(one, newer));
   /** @type {Track[][]} */
   const segments = await Promise.all(data.segments.map((name) => site.data(name)));
   /** @type {Track[]} */
@@ -80,7 +89,9 @@ export async function rangeSummary(site, older, newer) {
     parts.flatMap(([, steps]) => steps),
     Object.assign({}, ...parts.map(([, , verdicts]) => verdicts)),
   ]);
-  const found = [...symbols, ...data.tracks].flatMap((track) => lookUp(site, data, track, [from, to]));
+  const found = [...symbols, ...data.tracks].flatMap((track) =>
+    lookUp(site, data, track, [from, to], isBetween),
+  );
   const verdicts = grouped(found, (verdict) => verdict.same ?? verdict).map((alike) => {
     const [verdict] = alike.sort((one, other) => byText(one.rank ?? "", other.rank ?? ""));
     if (alike.length > 1 && verdict.more && verdict.rows?.length) verdict.rows[0].parts[0] += verdict.more;
@@ -100,7 +111,8 @@ export async function rangeSummary(site, older, newer) {
   return el(
     "div",
     {},
-    data.bumpOnly.slice(from + 1, to + 1).every(Boolean) && el("p", {}, label("version bump only")),
+    data.bumpOnly.every((isBump, release) => isBump || !isBetween[release]) &&
+      el("p", {}, label("version bump only")),
     rows.length > 0 && el("div", { class: "wl-summary", id: "summary" }, ...sections),
   );
 }

@@ -1,20 +1,24 @@
 /** A file at any release. Its track lists its changes, and replaying its weave gives its lines. */
 
 /** @typedef {import("../lib/site.js").Site} Site */
-/** @typedef {{version: string, release: number, id: string, held: boolean}} Step */
-/** @typedef {{steps: Step[], weave: string[]}} Track one file, under whatever names it had */
+/** @typedef {{version: string, release: number, id: string, held: boolean, base: number}} Step `base` is the step that it builds on, or -1 */
+/** @typedef {{steps: Step[], weave: string[], tree: import("../lib/tree.js").Tree}} Track one file, on every line and under any name */
 /** @typedef {{step: number, number: number}} Moment a step, and the line's number in that step's diff */
-/** @typedef {{html: string, life: {added: Moment, removed?: Moment}}} Line */
+/** @typedef {{html: string, life: {added: Moment, removed: Moment[]}}} Line each line of releases may remove it once */
 /** @typedef {{track: Track, step: number, lines: Line[], note?: string, remark?: string}} FileVersion */
 
 /** @param {Site} site @returns {Promise<Track[]>} */
 export const loadTracks = (site) =>
   site.once("tracks", async () => {
-    const [tracks, { versions }] = await Promise.all([site.data("tracks"), site.index()]);
+    const [tracks, { versions }, tree] = await Promise.all([site.data("tracks"), site.index(), site.tree()]);
     const positions = new Map(versions.map((version, release) => [version, release]));
-    /** @param {any[]} row */
-    const readStep = ([version, id, held]) => ({ version, release: positions.get(version), id, held });
-    return tracks.map((/** @type {any[]} */ [weave, steps]) => ({ weave, steps: steps.map(readStep) }));
+    return tracks.map((/** @type {[string[], any[][]]} */ [weave, rows]) => {
+      const changedIn = rows.map(([version]) => version);
+      const steps = rows.map(([version, id, held], at) => {
+        return { version, release: positions.get(version), id, held, base: tree.entryBefore(changedIn, at) };
+      });
+      return { weave, steps, tree };
+    });
   });
 
 /** Loads the tracks of all files that ever had the path. @param {Site} site @param {string} id */
@@ -25,14 +29,21 @@ export const tracksOf = (site, id) =>
 
 /**
  * Finds the step that gave the file its state in that release, or -1.
- * @param {Track} track @param {number} release
+ * @param {Track} track @param {string} version
  */
-export const stepAt = (track, release) => track.steps.findLastIndex((step) => step.release <= release);
+export const stepAt = ({ steps, tree }, version) =>
+  steps.findLastIndex((step) => tree.leadsTo(step.version, version));
+
+/** Lists the steps that renamed the file, each with the id of its former path. @param {Track} track */
+export const renamesOf = ({ steps }) =>
+  steps
+    .map((step) => ({ ...step, former: steps[step.base]?.id ?? step.id }))
+    .filter(({ id, former }) => id !== former);
 
 /** @param {Site} site @param {Track} track @param {number} step @returns {Promise<FileVersion>} */
 export async function loadStep(site, track, step) {
-  const versions = await site.once(`weave ${track.weave}`, async () =>
-    replay((await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat()),
+  const versions = await site.once(`weave ${track.steps[0].version} ${track.weave}`, async () =>
+    replay((await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat(), track),
   );
   return { track, step, ...(versions[step] ?? { lines: [] }) };
 }
@@ -43,30 +54,34 @@ export async function loadStep(site, track, step) {
  */
 export async function loadFile(site, id, version) {
   if (!id) return null;
-  const [tracks, { versions }] = await Promise.all([tracksOf(site, id), site.index()]);
-  for (const track of tracks) {
-    const step = stepAt(track, versions.indexOf(version));
+  for (const track of await tracksOf(site, id)) {
+    const step = stepAt(track, version);
     if (track.steps[step]?.id === id && track.steps[step].held) return loadStep(site, track, step);
   }
   return null;
 }
 
-/** @param {[edits: [number, number, string[]][], recoloured: [number, string][], note?: string, remark?: string][]} steps as in `history/weave.py` */
-function replay(steps) {
-  /** @type {Line[]} */
-  let before = [];
+/**
+ * @param {[edits: [number, number, string[]][], recoloured: [number, string][], note?: string, remark?: string][]} steps as in `history/weave.py`
+ * @param {Track} track
+ */
+function replay(steps, track) {
+  /** @type {Line[][]} */
+  const after = [];
   return steps.map(([edits, recoloured, note, remark], step) => {
+    const before = after[track.steps[step].base] ?? [];
     /** @type {Line[]} */
     const lines = [];
     let at = 0;
     for (const [kept, dropped, added] of edits) {
       for (const end = at + kept; at < end; ) lines.push(before[at++]);
-      for (const end = at + dropped; at < end; at++) before[at].life.removed = { step, number: at + 1 };
-      for (const html of added) lines.push({ html, life: { added: { step, number: lines.length + 1 } } });
+      for (const end = at + dropped; at < end; at++) before[at].life.removed.push({ step, number: at + 1 });
+      for (const html of added)
+        lines.push({ html, life: { added: { step, number: lines.length + 1 }, removed: [] } });
     }
     while (at < before.length) lines.push(before[at++]);
     for (const [index, html] of recoloured) lines[index] = { ...lines[index], html };
-    before = lines;
+    after.push(lines);
     return { lines, note, remark };
   });
 }

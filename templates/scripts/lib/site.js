@@ -6,15 +6,19 @@
  */
 
 import { queryPart } from "./place.js";
+import { Tree } from "./tree.js";
 
 /** @typedef {{element: HTMLElement, site: Site, signal: AbortSignal}} Page */
 /** @typedef {{format: number, assets: string, documents: Record<string, string>, shards: Record<string, string[]>}} Manifest */
-/** @typedef {{package: string, versions: string[], gaps: number[], segments: Record<string, string[]>, lineLimit: number, veryLargeDiff: number}} Index */
+/**
+ * @typedef {{package: string, versions: string[], gaps: number[], jumps?: Record<string, string | null>,
+ *   lines?: [end: string, name: string][], segments: Record<string, string[]>, lineLimit: number, veryLargeDiff: number}} Index
+ */
 /**
  * @typedef {{path: string, id: string, folder: string, top: string, role: string, events: number,
  *   order: number, last: number, lastHeldBy: string | null, note: string}} Path
  */
-/** @typedef {{label: string, date: string, kind: string, yanked: boolean, gap: string | null, recompresses: boolean}} Release */
+/** @typedef {{label: string, date: string, kind: string, yanked: boolean, gap: string | null, skips: string[], recompresses: boolean}} Release */
 
 const FORMAT = 1;
 const MANIFEST = "manifest.json";
@@ -78,6 +82,10 @@ export class Site {
   /** @returns {Promise<Index>} */
   index() {
     return this.data("index");
+  }
+
+  tree() {
+    return this.once("tree", async () => new Tree(await this.index()));
   }
 
   /** @returns {Promise<Record<string, Release>>} by version */

@@ -1,6 +1,7 @@
 /** Functions, methods and classes over time, as `site/data/definitions.py` wrote them. */
 
 import { byText, count } from "./text.js";
+import { onLine } from "./tree.js";
 
 /** @typedef {import("./site.js").Site} Site */
 /** @typedef {{id: string, name: string, spans: [first: number, last: number][]}} Location */
@@ -14,7 +15,7 @@ import { byText, count } from "./text.js";
  * @typedef {{name: string, kind: string, depth: number, phrases: string[][], events: Event[],
  *   related: string[]}} History
  */
-/** @typedef {{name: string, home: string, changes: number, last: string, gone: boolean}} Entry */
+/** @typedef {{name: string, home: string, changes: number, last: string, gone: boolean, line: string}} Entry */
 
 /** @param {Site} site @param {string} name */
 export const symbolUrl = (site, name) => site.url(`symbols/?${new URLSearchParams({ name })}`);
@@ -49,7 +50,7 @@ export async function matchSymbols(site, typed) {
   const rows = wanted && (await site.entry("symbols", folded.slice(folded.lastIndexOf(".") + 1)));
   /** @type {Record<string, Entry[]>} */
   const groups = {};
-  for (const [names, former, home, changes, last, gone] of rows || []) {
+  for (const [names, former, home, changes, last, gone, line = ""] of rows || []) {
     const [name] = names;
     const ranks = [names, former].flatMap((/** @type {string[]} */ some, isFormer) =>
       some
@@ -60,7 +61,7 @@ export async function matchSymbols(site, typed) {
     const rank = name === wanted ? "" : ranks.sort()[0];
     if (rank === undefined) continue;
     groups[rank] ??= [];
-    groups[rank].push({ name, home, changes, last, gone });
+    groups[rank].push({ name, home, changes, last, gone, line });
   }
   return Object.keys(groups)
     .sort()
@@ -68,9 +69,9 @@ export async function matchSymbols(site, typed) {
 }
 
 /** @param {Site} site @param {Entry} entry */
-export const describeSymbol = (site, { name, changes, last, gone }) => ({
+export const describeSymbol = (site, { name, changes, last, gone, line }) => ({
   name,
-  note: `${count(changes, "change")}, ${gone ? "gone since" : "last in"} ${last}`,
+  note: `${count(changes, "change")}, ${gone ? "gone since" : "last in"} ${last} ${onLine(line)}`.trim(),
   href: symbolUrl(site, name),
 });
 

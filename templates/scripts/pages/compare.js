@@ -15,16 +15,19 @@ export async function start(page) {
   const { element, site } = page;
   const output = find(element, ".wl-comparison");
   site.prefetch("tracks", "details", "paths", "summary");
-  const [index, releases] = await Promise.all([site.index(), site.releases()]);
+  const [index, releases, tree] = await Promise.all([site.index(), site.releases(), site.tree()]);
   const { versions } = index;
-  const readable = versions.filter((version) => !releases[version].gap);
+  const readable = tree.versions;
   const resolve = (/** @type {string} */ typed) =>
     readable[findVersion(typed, readable)] ?? versions[findVersion(typed, versions)] ?? typed;
 
-  // One version alone means "up to the newest", or "since the one before".
+  // One version alone means "up to the newest", or "since its previous release".
   const query = new URLSearchParams(location.search);
   const last = resolve(query.get("to") || "latest");
-  const ends = [resolve(query.get("from") || readable[Math.max(readable.indexOf(last) - 1, 0)]), last];
+  const ends = [
+    resolve(query.get("from") || (tree.previous(last) ?? (readable.includes(last) ? last : readable[0]))),
+    last,
+  ];
   const unusable = ends.filter((version) => !readable.includes(version));
   // With an open end, a link to a line would mark another one after the next release.
   if (!unusable.length) history.replaceState(history.state, "", compareUrl(ends) + location.hash);
@@ -47,15 +50,19 @@ export async function start(page) {
   }
   if (from !== ends[0])
     output.append(notice(`${to} is the newer release, so the two are shown in their order of release.`));
+  if (!tree.leadsTo(from, to)) output.append(notice(acrossLines(tree, from, to)));
 
   document.title = `${index.package} ${releases[from].label} → ${releases[to].label}`;
   const [old, now] = [from, to].map(
     (one) => html`${one}<span>${releases[one].label.slice(one.length)}</span>`,
   );
   find(element, "h1").replaceChildren(`${index.package} `, old, " → ", now);
-  const [previous, next] = [-1, 1].map((step) => readable[readable.indexOf(to) + step]);
-  const stepLink = (/** @type {string} */ rel, /** @type {string} */ end, /** @type {string} */ text) =>
-    end && end !== from ? el("a", { class: "wl-button", rel, href: compareUrl([from, end]) }, text) : "";
+  const [previous, next] = [tree.previous(to), tree.next(to)];
+  const stepLink = (
+    /** @type {string} */ rel,
+    /** @type {string | undefined} */ end,
+    /** @type {string} */ text,
+  ) => (end && end !== from ? el("a", { class: "wl-button", rel, href: compareUrl([from, end]) }, text) : "");
   find(element, ".wl-pickers").before(
     stepLink("prev", previous, `← End at ${previous}`),
     stepLink("next", next, `End at ${next} →`),
@@ -64,13 +71,17 @@ export async function start(page) {
   const files = await filesBetween(site, from, to);
   const entries = files.changes.map((change) => entryOf(change, site, { from, to }, index.veryLargeDiff));
   const diffs = entries.map((entry) => entry.diff);
-  const spanned = versions.slice(versions.indexOf(from) + 1, versions.indexOf(to) + 1);
+  const spanned = readable
+    .filter((version) => tree.leadsTo(version, from) !== tree.leadsTo(version, to))
+    .flatMap((version) => [...releases[version].skips, version]);
   const links = spanned.map((version) => {
     const { yanked, gap, date } = releases[version];
+    const line = tree.leadsTo(version, from) && tree.lineName(version);
     const link = html`<a href=${site.releaseUrl(version)} aria-description=${date}>${version}</a>`;
-    return html`<span>${link} ${yanked && label("yanked")}${gap && label("skipped")}</span>`;
+    return html`<span>${link} ${line && label(line)}${yanked && label("yanked")}${gap && label("skipped")}</span>`;
   });
-  const dates = releases[from].date && `, ${releases[from].date} to ${releases[to].date}`;
+  const dates =
+    releases[from].date && tree.leadsTo(from, to) && `, ${releases[from].date} to ${releases[to].date}`;
   const summary = el("div", {}, html`<p class=wl-facts>Working out the summary…`);
   const changed = count(files.changes.filter((change) => !change.oneSided).length, "file");
   output.append(html`<p class=wl-facts>${changed} changed<a href=#diffs>Jump to the diffs</a></p>
@@ -84,6 +95,15 @@ export async function start(page) {
   await fill(summary, () => rangeSummary(site, from, to));
   await startReader(page, diffs);
   keepPlace(page);
+}
+
+/** @param {import("../lib/tree.js").Tree} tree @param {string} from @param {string} to */
+function acrossLines(tree, from, to) {
+  const fork = tree.commonAncestor(from, to);
+  const parted = fork
+    ? `their lines parted after ${fork}`
+    : "their lines parted before the first release shown";
+  return `${to} does not follow ${from}: ${parted}. What only the ${tree.lineName(from) || "main"} line did shows here as undone.`;
 }
 
 const RECOMPRESSED =

@@ -11,12 +11,13 @@ export async function startPickers({ element, site, signal }, chosen = []) {
   };
   addEventListener("keydown", stepByKey, { signal });
 
-  const { versions, gaps } = await site.index();
-  const readable = versions.filter((_, release) => !gaps.includes(release)).reverse();
+  const tree = await site.tree();
+  const readable = tree.versions.toReversed();
+  const usual = [tree.previous(readable[0]) ?? readable[0], readable[0]];
   const [from, to] = ["from", "to"].map((name, side) => {
     const options = readable.map((version) => new Option(version));
     const select = el("select", { name, "aria-label": side ? "Newer release" : "Older release" }, ...options);
-    select.value = chosen[side] || element.dataset[name] || (readable[1 - side] ?? readable[0]);
+    select.value = chosen[side] || element.dataset[name] || usual[side];
     return select;
   });
   const form = find(element, ".wl-pickers");

@@ -19,11 +19,12 @@ export async function start(page) {
   followQuery(page);
   const output = find(element, ".wl-symbol");
   const typed = new URLSearchParams(location.search).get("name")?.trim() ?? "";
-  const [[best = [], ...others], index, paths, releases] = await Promise.all([
+  const [[best = [], ...others], index, paths, releases, tree] = await Promise.all([
     matchSymbols(site, typed),
     site.index(),
     site.paths(),
     site.releases(),
+    site.tree(),
   ]);
   const listed = (/** @type {typeof best} */ entries) =>
     definitionList(entries.map((entry) => describeSymbol(site, entry)));
@@ -41,14 +42,13 @@ export async function start(page) {
   const short = shortName(name, depth);
   document.title = `${short} - ${document.title}`;
   find(element, "h1").replaceChildren(html`<span>${name.slice(0, -short.length)}</span><b>${short}</b>`);
-  const readable = index.versions.filter((_, release) => !index.gaps.includes(release));
   const [home] = paths.filter(({ id }) => id === best[0].home);
 
   /** @type {(import("../diff/copy.js").Source & {redraw: () => void})[]} */
   const diffs = [];
   const sections = events.map((event) => {
     const [at] = [event.new, event.old].flatMap((side) => side ?? []);
-    const previous = readable[readable.indexOf(event.version) - 1];
+    const previous = tree.previous(event.version) ?? "";
     const [file] = paths.filter(({ id }) => id === at.id);
     const line = at.spans[0][0];
     const [code, counts] = [el("div", { class: "wl-code" }), el("span", { class: "wl-churn" })];

@@ -13,13 +13,16 @@ const LONGEST_SHOWN = 300;
  * @param {import("../lib/site.js").Site} site @param {import("./index.js").Hit} hit
  * @param {string[]} terms @param {string} only "added", "removed" or nothing
  */
-export async function excerptOf(site, { file, version, release, track, step }, terms, only) {
-  const hasDiff = release > (await site.index()).gaps.filter((gap) => gap < release).length;
-  const sides = await Promise.all([loadStep(site, track, step - 1), loadStep(site, track, step)]);
+export async function excerptOf(site, { file, version, track, step }, terms, only) {
+  const hasDiff = track.tree.previous(version);
+  const sides = await Promise.all([
+    loadStep(site, track, track.steps[step].base),
+    loadStep(site, track, step),
+  ]);
   const found = sides.flatMap(({ lines }, side) =>
     lines.flatMap((line, at) => {
-      if (only === (side ? "removed" : "added") || line.life[side ? "added" : "removed"]?.step !== step)
-        return [];
+      const moments = side ? [line.life.added] : line.life.removed;
+      if (only === (side ? "removed" : "added") || !moments.some((moment) => moment.step === step)) return [];
       const text = textOf(line.html).replace(/\n$/, "");
       const mayHold = /[^ -~\t]/.test(text) || terms.some((term) => text.toLowerCase().includes(term));
       const held = mayHold ? [...wordsIn(text)].filter((word) => terms.includes(word)) : [];

@@ -35,7 +35,7 @@ def releases_documents(
         "versions": [release.version for release in releases],
         "gaps": [position for position, release in enumerate(releases) if release.gap],
         "jumps": {version: readable.parent(version) for version in readable.jumps},
-        "lines": {line.end: line.name for line in readable.lines},
+        "lines": [(line.end, line.name) for line in readable.lines],
         "segments": {_segment_name(versions[0]): versions for versions in segments},
         "lineLimit": settings.max_line_length,
         "veryLargeDiff": VERY_LARGE_DIFF,
@@ -47,6 +47,7 @@ def releases_documents(
             "kind": release.artifact.kind,
             "yanked": release.artifact.yanked,
             "gap": release.gap,
+            "skips": [gap.version for gap in tree.skipped(release.version)],
             "recompresses": release.version in recompressing,
         }
         for release in releases

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 
 from wheelog import wording
 from wheelog.cache.package import PackageCache
@@ -134,12 +133,11 @@ def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]
     for release in tree.releases:
         version = release.version
         old = tree[previous] if (previous := tree.previous(version)) else None
-        skipped = takewhile(lambda one: one.gap, map(tree.__getitem__, tree.ancestors(version)))
         position = Position(
             urls.release_folder(version),
             previous=tree.parent(version),
             next=next(reversed(tree.children(version)), None),
-            skipped=tuple(skipped)[::-1],
+            skipped=tuple(tree.skipped(version)),
             notes=notes.get(version, ""),
             previous_is_younger=bool(old and is_younger(old, release)),
             other_lines=() if release.gap else tuple(_other_lines(readable, version)),
