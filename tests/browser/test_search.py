@@ -72,7 +72,8 @@ def test_versions_match_as_in_python(demo, visit):
 def test_hits_equal_an_independent_scan(generated, visit):
     words = [word.lower() for word in WORDS] + ["return", "def", "absent"]
     releases = [(version, archive_files(path)) for version, path in generated.wheels.items()]
-    expected = scan_words(releases, shipped_renames(generated.site / "demo"), words)
+    previous = dict(zip(generated.wheels, [None, *generated.wheels], strict=False))
+    expected = scan_words(releases, shipped_renames(generated.site / "demo"), words, previous)
     assert browser_hits(visit(generated.url), words) == expected
     dist = generated.wheels["1.1"].parent
     for word in sorted(words, key=lambda word: len(expected[word]))[-3:]:

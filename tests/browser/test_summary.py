@@ -49,12 +49,12 @@ def without_dates(lines):
     return [re.sub(r" \((\d+ )?(already )?deprecated[^)]*\)", " (deprecated)", line) for line in lines]
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_every_range_equals_the_direct_comparison(seed, tmp_path, dist, visit, monkeypatch):
+@pytest.mark.parametrize(("seed", "forks"), [(1, False), (2, False), (3, False), (1, True), (2, True)])
+def test_every_range_equals_the_direct_comparison(seed, forks, tmp_path, dist, visit, monkeypatch):
     monkeypatch.setattr(summaries, "RELEASES_IN_SEGMENT", seed * 3)
     site = tmp_path / "site"
     with Index(dist) as index:
-        index.details = write_history(dist, seed)
+        index.details = write_history(dist, seed, forks)
         settings = Settings(index_url=index.url, cache_dir=tmp_path / "cache", ignore=IGNORED, jobs=1)
         project = Project(settings, {"demo": settings}, False, None, {})
         pipeline.build(project, choose_layout(project, site, merge=False), merge=False)

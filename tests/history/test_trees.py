@@ -8,7 +8,7 @@ import pytest
 import wheelog as library
 from tests.support.links import broken_links
 from tests.support.running import Wheelog, tree
-from tests.support.trees import WORD, Project, Repository, publish, write_backported
+from tests.support.trees import Project, Repository, publish, write_backported
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_pairs_files_and_words_are_gits(seed, index, settings, tmp_path):
             on_the_way = [one.version for one in events if one.version in repository.log(tip)]
             assert on_the_way[::-1] == repository.log("--follow", tip, "--", path)
 
-    changed = sorted(set(WORD.findall(repository.git("log", "--all", "--min-parents=1", "-M", "-p", "-U0"))))
+    changed = repository.changed_words()
     backported = [word for word in changed if len(repository.log("--all", "-M", f"-S{word}")) > 1]
     on_side_lines = 0
     for word in {*random.Random(seed).sample(changed, 15), *backported[-15:]}:

@@ -1,7 +1,6 @@
 """The real history of flyte, up to 2.12.1."""
 
 import hashlib
-import itertools
 import json
 import random
 import re
@@ -35,8 +34,11 @@ def flyte(tmp_path_factory):
     records = {
         path.parent.name: json.loads(path.read_text()) for path in site.glob("flyte/releases/*/changes.json")
     }
+    previous = {release["version"]: release["previous"] for release in releases}
     with served(site) as url:
-        yield SimpleNamespace(wheelog=wheelog, wheels=wheels, site=site, records=records, url=f"{url}flyte/")
+        yield SimpleNamespace(
+            wheelog=wheelog, wheels=wheels, previous=previous, site=site, records=records, url=f"{url}flyte/"
+        )
 
 
 def test_the_site(flyte):
@@ -48,6 +50,8 @@ def test_the_site(flyte):
     statuses = {event["version"]: event["status"] for event in events}
     assert (len(events), statuses["0.1.0"], statuses["0.2.0a0"]) == (72, "removed", "added")
     assert flyte.records["0.1.0"]["new"]["yanked"]
+    assert statuses["0.2.0b0"] == "added"  # it did not follow 0.2.0a0, which came later
+    assert "compared with a younger one" in (flyte.site / "flyte/releases/0.1.0/index.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -69,7 +73,7 @@ def test_the_text_equals_published_diff_pages(flyte, old, new, first, digest):
 
 
 def test_every_patch_applies(flyte):
-    for old, new in itertools.pairwise(flyte.wheels):
+    for new, old in list(flyte.previous.items())[1:]:
         patch = (flyte.site / f"flyte/releases/{new}/changes.diff").read_bytes()
         before, after = (text_files(wheel_files(flyte.wheels[version])) for version in (old, new))
         assert applied(patch, before) == after, new
@@ -134,7 +138,7 @@ def test_random_words_equal_an_independent_scan(flyte, visit):
     words = rng.sample(sorted(vocabulary), 200)
     releases = ((version, wheel_files(path)) for version, path in flyte.wheels.items())
     assert browser_hits(visit(flyte.url), words) == scan_words(
-        releases, shipped_renames(flyte.site / "flyte"), words
+        releases, shipped_renames(flyte.site / "flyte"), words, flyte.previous
     )
 
 
@@ -153,8 +157,12 @@ def test_compare(flyte, visit):
 
 
 def test_random_ranges_have_gits_files_hunks_and_credits(flyte, visit):
-    page, rng, versions = visit(flyte.url), random.Random(1), list(flyte.wheels)
-    history = GitHistory(flyte.wheels, shipped_renames(flyte.site / "flyte"))
+    page, rng, versions = visit(flyte.url), random.Random(1), ["2.12.1"]
+    while previous := flyte.previous[versions[0]]:  # the main line
+        versions.insert(0, previous)
+    history = GitHistory(
+        {version: flyte.wheels[version] for version in versions}, shipped_renames(flyte.site / "flyte")
+    )
     kinds = Counter()
     for _ in range(20):
         old, new = sorted(rng.sample(versions, 2), key=versions.index)

@@ -48,7 +48,8 @@ def random_files(rng, version):
     return files | {path: text for path, text in optional.items() if rng.random() < 0.5}
 
 
-def write_history(dist, seed):
+def write_history(dist, seed, forks=False):
+    """With `forks`, the releases after the first are uploaded in a random order."""
     rng = random.Random(seed)
     details = {}
     for number in range(9):
@@ -66,4 +67,6 @@ def write_history(dist, seed):
             path = wheel(dist, version, files, headers=headers, entry_points=points)
         details[path.name] = {"yanked": rng.choice([False, False, "broken"])}
         details[path.name] |= {"provenance": "proof"} if rng.random() < 0.5 else {}
+    for day, name in enumerate(rng.sample(list(details)[1:], 8) if forks else ()):
+        details[name]["upload-time"] = f"2025-03-{10 + 2 * day}T12:00:00Z"
     return details

@@ -57,14 +57,17 @@ def git_changed_lines(old, new):
     return [line for line in git_hunks(old, new).split(b"\n") if line[:1] in (b"+", b"-")]
 
 
-def scan_words(releases, renames, words):
+def scan_words(releases, renames, words, previous):
     """Per ASCII word, {(version, path): (added, removed)} by git's diffs.
 
     `releases` yields (version, files); `renames[version]` maps a new path to its old one.
+    `previous` has the version that each is compared with.
     """
     found = {word: {} for word in words}
-    before = {}
+    shipped, children = {}, Counter(previous.values())
     for version, files in releases:
+        children[parent := previous[version]] -= 1
+        before = shipped[parent] if parent and children[parent] else shipped.pop(parent, {})
         files = {path: data for path, data in text_files(files).items() if not path.endswith("/RECORD")}
         moved = renames.get(version, {})
         for path in files.keys() | (before.keys() - set(moved.values())):
@@ -81,7 +84,7 @@ def scan_words(releases, renames, words):
                     )
             for word in {word for word, _ in counts}:
                 found[word][version, path] = counts[word, b"+"], counts[word, b"-"]
-        before = files
+        shipped[version] = files
     return found
 
 

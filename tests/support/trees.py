@@ -152,6 +152,10 @@ class Repository:
                 version = line
         return found
 
+    def changed_words(self):
+        """The words of the lines that any release but the first added or removed."""
+        return sorted(set(WORD.findall(self.git("log", "--all", "--min-parents=1", "-M", "-p", "-U0"))))
+
     def blame(self, version, path):
         """The release behind each line."""
         return re.findall(r"(?m)^summary (.*)", self.git("blame", "--line-porcelain", version, "--", path))

@@ -32,10 +32,10 @@ export async function showBlame(page, version) {
   const file = await loadStep(site, track, stepAt(track, version));
   const { steps } = track;
   const code = el("div", { class: "wl-code", style: `--rows:${file.lines.length}` });
-  const earliest = index.versions.find((_, at) => !index.gaps.includes(at));
   const creditFor = (/** @type {import("./weave.js").Moment} */ { step, number }) => {
-    // The first release has no diff, so its lines are shown in its file.
-    const then = steps[step].version === earliest && paths.find((path) => path.id === steps[step].id);
+    // A first release has no diff, so its lines are shown in its file.
+    const then =
+      !track.tree.previous(steps[step].version) && paths.find((path) => path.id === steps[step].id);
     return {
       ...creditOf(steps[step], `R${number}`),
       href: then ? site.viewUrl(then, steps[step].version, number) : undefined,

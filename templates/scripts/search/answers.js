@@ -3,6 +3,7 @@
 import { el, html } from "../lib/dom.js";
 import { lineIn, matchPaths } from "../lib/paths.js";
 import { count } from "../lib/text.js";
+import { onLine } from "../lib/tree.js";
 import { findVersion } from "../lib/versions.js";
 import { LONGEST_WORD, queryTerms } from "../lib/words.js";
 import { findHits, findNames, findUnindexed, namesContaining } from "./index.js";
@@ -15,8 +16,9 @@ const NAMES_SHOWN = 8;
 /** @param {Site} site @param {string} query */
 export async function lookUp(site, query) {
   const terms = queryTerms(query);
-  const [index, paths, hits, { symbols, pins }] = await Promise.all([
+  const [index, tree, paths, hits, { symbols, pins }] = await Promise.all([
     site.index(),
+    site.tree(),
     site.paths(),
     findHits(site, terms),
     findNames(site, query),
@@ -31,7 +33,7 @@ export async function lookUp(site, query) {
     file: files.length && (!hits.length || (specific && files[0].tier < 3)),
   };
   const lead = Object.entries(fitting).find(([, fits]) => fits)?.[0] ?? "word";
-  return { site, index, query, terms, hits, symbols, pins, files, version, lead };
+  return { site, index, tree, query, terms, hits, symbols, pins, files, version, lead };
 }
 
 /** @param {Site} site @param {string} version */
@@ -49,13 +51,24 @@ export const fileItem = ({ site, query }, { file }) =>
   html`<li><a class=wl-path href=${fileUrl(site, file, query)}>${file.path}${lineIn(query) && `:${lineIn(query)}`}</a>
     <span>${file.note}</span>`;
 
+/**
+ * Returns the text that a name had in the previous release of one of its history's entries.
+ * @param {import("../lib/tree.js").Tree} tree @param {import("./index.js").NameHistory} history @param {number} entry
+ */
+export const textBefore = (tree, history, entry) =>
+  history.findLast(([version], at) => at < entry && tree.leadsTo(version, history[entry][0]))?.[1];
+
 /** Returns the sentence about a version or a name, if that is what was asked for. @param {Found} found */
 export function namedAnswer(found) {
-  const { site, query, lead, pins, symbols } = found;
+  const { site, tree, query, lead, pins, symbols } = found;
   if (lead === "version") return html`<p class=wl-answer>Release ${releaseLink(site, found.version)}`;
   if (lead !== "name") return null;
   const steps = (pins.length ? pins : symbols.slice(0, 1)).flatMap(([, history]) =>
-    history.map(([version, text], at) => ({ version, added: +!!text, removed: +!!history[at - 1]?.[1] })),
+    history.map(([version, text], at) => ({
+      version,
+      added: +!!text,
+      removed: +!!textBefore(tree, history, at),
+    })),
   );
   const subject = pins.length ? `dependency ${query}` : symbols[0][0];
   return html`<p class=wl-answer><code>${subject}</code>${lifetime(found, steps).parts}`;
@@ -97,24 +110,43 @@ async function verdict(found) {
 }
 
 /**
- * Says when something came and went. It is gone while as much of it was removed as was added.
+ * Says in which release of each line something came and went, as `wording/lines.py` does. It is gone while
+ * as much of it was removed as was added.
  * @param {Found} found @param {{version: string, added: number, removed: number}[]} steps
  */
-function lifetime({ site, index }, steps) {
+function lifetime({ site, tree }, steps) {
   const byVersion = Map.groupBy(steps, (step) => step.version);
-  let held = 0;
-  const turns = index.versions.filter((version) => {
-    const before = held;
-    for (const { added, removed } of byVersion.get(version) ?? []) held += added - removed;
-    return !before !== !held;
+  /** @type {Map<string | undefined, number>} */
+  const held = new Map();
+  for (const version of tree.versions) {
+    const gained = (byVersion.get(version) ?? []).reduce(
+      (sum, { added, removed }) => sum + added - removed,
+      0,
+    );
+    held.set(version, (held.get(tree.previous(version)) ?? 0) + gained);
+  }
+  const lines = tree.lines
+    .map(({ name, versions }) => ({
+      name,
+      turns: versions.filter((one) => !held.get(one) !== !held.get(tree.previous(one))),
+    }))
+    .filter(({ turns }) => turns.length);
+  const clauses = lines.map(({ name, turns }) => {
+    const link = (/** @type {number} */ at) => {
+      const anchor = releaseLink(site, turns.at(at) ?? "");
+      anchor.dataset.turn = held.get(turns.at(at)) ? "added" : "removed";
+      return anchor;
+    };
+    const since = tree.previous(turns[0]) ? "first added in " : "present since the first release shown, ";
+    const came = held.get(turns[0]) ? [since, link(0)] : [];
+    const back = turns.length > 1 ? ["gone in ", link(-2), ", and back since ", link(-1)] : [];
+    const went = held.get(turns.at(-1)) ? back : ["gone since ", link(-1)];
+    const joint = came.length > 0 && went.length > 0 && (name ? " and " : "; ");
+    return [name && `${onLine(name)}, `, ...came, joint, ...went];
   });
-  const link = (/** @type {number} */ at) => {
-    const anchor = releaseLink(site, turns.at(at) ?? "");
-    anchor.dataset.turn = (at < 0 ? turns.length + at : at) % 2 ? "removed" : "added";
-    return anchor;
+  if (lines[0]?.name) clauses.unshift(["not on the main line"]);
+  return {
+    parts: clauses.flatMap((clause, at) => [at ? "; " : ": ", ...clause]),
+    unbroken: lines[0]?.name === "" && lines.every(({ turns }) => turns.length === 1 && held.get(turns[0])),
   };
-  const earliest = index.versions.find((_, release) => !index.gaps.includes(release));
-  const since = turns[0] === earliest ? ": present since the first release shown, " : ": first added in ";
-  const later = held ? ["; gone in ", link(-2), ", and back since ", link(-1)] : ["; gone since ", link(-1)];
-  return { parts: [since, link(0), ...(turns.length > 1 ? later : [])], unbroken: turns.length === 1 };
 }

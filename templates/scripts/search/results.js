@@ -1,11 +1,11 @@
 /** What the search page shows for a query: answers first, then the changes behind them. */
 
 import { withOwnPartsMarked } from "../diff/signature-marks.js";
-import { button, churn, el, fill, findAll, html, whenVisible } from "../lib/dom.js";
+import { button, churn, el, fill, findAll, html, label, whenVisible } from "../lib/dom.js";
 import { isTraceback } from "../lib/frames.js";
 import { pathFilter } from "../lib/paths.js";
 import { count, thousands } from "../lib/text.js";
-import { fileItem, lookUp, namedAnswer, releaseLink, wordAnswer } from "./answers.js";
+import { fileItem, lookUp, namedAnswer, releaseLink, textBefore, wordAnswer } from "./answers.js";
 import { completions } from "./box.js";
 import { definitionAnswers } from "./definitions.js";
 import { excerptOf } from "./excerpt.js";
@@ -53,6 +53,9 @@ function pointAtLines(answer, { site, hits, terms }) {
   }
 }
 
+/** @param {import("../lib/tree.js").Tree} tree @param {string} version */
+const lineLabel = (tree, version) => tree.lineName(version) && html` ${label(tree.lineName(version))}`;
+
 /** @param {string} title @param {Node} content */
 const section = (title, content) => html`<section><h2>${title}</h2>${content}`;
 
@@ -80,16 +83,18 @@ function paged(name, list, items, first, render) {
 }
 
 /** @param {Found} found @param {string} title @param {[string, import("./index.js").NameHistory][]} names */
-function nameList({ site, pins }, title, names) {
+function nameList({ site, tree, pins }, title, names) {
   // A pin may only have moved, such as under a marker.
   const absent = names === pins && pins.length > 1 ? "no longer in this form" : "removed";
   const list = paged(title, el("div"), names, 3, ([name, history]) => {
     const newestFirst = history.toReversed();
     const lines = el("ol", { class: "wl-timeline" });
     const timeline = paged(`${title} ${name}`, lines, newestFirst, 10, ([version, text, url], at) => {
-      const shown = text && html`<code>${withOwnPartsMarked(text, newestFirst[at + 1]?.[1])}</code>`;
+      const shown =
+        text &&
+        html`<code>${withOwnPartsMarked(text, textBefore(tree, history, history.length - 1 - at))}</code>`;
       const href = url ? site.url(url) : site.releaseUrl(version);
-      return html`<li><a href=${href}>${version}</a>${shown || el("em", {}, absent)}`;
+      return html`<li><a href=${href}>${version}</a><span>${shown || el("em", {}, absent)}${lineLabel(tree, version)}</span>`;
     });
     return html`${name && el("h3", {}, name)}${timeline}`;
   });
@@ -97,7 +102,7 @@ function nameList({ site, pins }, title, names) {
 }
 
 /** @param {Found} found @param {URLSearchParams} filters */
-function hitList({ site, index, terms, hits: all }, filters) {
+function hitList({ site, index, tree, terms, hits: all }, filters) {
   const [path, only, from, to] = ["path", "only", "from", "to"].map((name) => filters.get(name) ?? "");
   const allowed = pathFilter(path, site);
   const ends = [from, to].map((version, side) =>
@@ -111,7 +116,7 @@ function hitList({ site, index, terms, hits: all }, filters) {
     const excerpt = el("div", { class: "wl-excerpt" });
     whenVisible(excerpt, () => fill(excerpt, () => excerptOf(site, hit, terms, only)));
     const counts = terms.length === 1 && html`<span class=wl-churn>${churn(hit.added, hit.removed)}</span>`;
-    return html`${hits[at - 1]?.version !== version && el("h3", {}, releaseLink(site, version))}
+    return html`${hits[at - 1]?.version !== version && el("h3", {}, releaseLink(site, version), lineLabel(tree, version))}
       <div class=wl-hit data-version=${version}><header>
       <a class=wl-path href=${site.releaseUrl(version, `f-${file.id}`)}>${file.path}</a>${counts}</header>${excerpt}`;
   });
