@@ -120,6 +120,11 @@ def test_no_line_is_credited_to_a_first_release(backported, visit):
     ("query", "answer"),
     [
         ("check_length", "check_length: first added in 2.1; on the 1.x line, first added in 1.2"),
+        (
+            "check_length+url",
+            "check_length + url: the first change to one file that holds them all "
+            "is in 2.1, and in 1.2 on the 1.x line",
+        ),
         ("only_here", "only_here: not on the main line; on the 1.x line, first added in 1.2"),
         ("demo.shim", "demo.shim: not on the main line; on the 1.x line, first added in 1.2"),
         ("demo.old", "demo.old: present since the first release shown, 1.0; gone since 3.0"),

@@ -86,6 +86,11 @@ def test_an_update_that_makes_another_line_the_main_one_is_a_cold_build(index, w
     ("word", "answer"),
     [
         ("check_length", "first added in 2.1; on the 1.x line, first added in 1.2"),
+        (
+            "check_length url",
+            "the first change to one file that holds them all is in 2.1, and in 1.2 on the 1.x line",
+        ),
+        ("def run", "the first change to one file that holds them all is in 1.0"),
         ("only_here", "not on the main line; on the 1.x line, first added in 1.2"),
         ("old", "present since the first release shown, 1.0; gone since 3.0"),
     ],
@@ -93,6 +98,13 @@ def test_an_update_that_makes_another_line_the_main_one_is_a_cold_build(index, w
 def test_a_word_is_told_line_by_line(index, wheelog, word, answer):
     write_backported(index)
     assert wheelog("log", "demo", "-S", word).out.splitlines()[0] == f"{word}: {answer}"
+
+
+def test_a_change_off_the_main_line_is_labelled(index, wheelog):
+    write_backported(index)
+    for query in (["__init__.py"], ["-S", "deprecated"]):
+        rows = wheelog("log", "demo", *query).out.splitlines()
+        assert [row.split()[0] for row in rows if row.endswith("  on the 1.x line")] == ["1.2"]
 
 
 def test_definitions_follow_their_ancestors(index, settings):

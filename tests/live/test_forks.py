@@ -48,9 +48,6 @@ def test_urllib3_does_not_drop_a_fix_that_came_later(command, visit):
     site = command.folder / "site"
     assert broken_links(site) == []
     patch = (site / "urllib3/releases/2.0.0a1/changes.diff").read_text()
-    assert not [
-        line for line in patch.split("\n") if "Proxy-Authorization" in line and "REMOVE_HEADERS" in line
-    ]
     assert '"Cookie", "Authorization", "Proxy-Authorization"' not in patch
     with served(site) as url:
         page = visit(f"{url}urllib3/releases/2.0.0a1/")

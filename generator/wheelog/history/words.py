@@ -207,6 +207,13 @@ class Presence:
     line: str = ""  # its name, unless it is the main one
 
 
+def earliest(hits: Sequence[Hit], tree: ReleaseTree) -> list[str]:
+    """List the releases with a hit that no other such release led to, in the order of their lines."""
+    matching = {hit.version for hit in hits}
+    firsts = (next((one for one in line.versions if one in matching), None) for line in tree.lines)
+    return [first for first in firsts if first and matching.isdisjoint(tree.ancestors(first))]
+
+
 def answer(hits: Sequence[Hit], tree: ReleaseTree) -> list[Presence]:
     """Work out when a word came and went, for each line on which it did. The main line is first.
 

@@ -85,14 +85,15 @@ class LogQuery:
         terms = query_terms(word)
         hits = changelog.search(comparisons, terms)
         # The answer is about the whole package; a path only narrows the list below it.
-        lead = answer(hits, tree_of(comparisons)) if len(terms) == 1 else None
+        tree = tree_of(comparisons)
+        lead = answer(hits, tree) if len(terms) == 1 else None
         unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
         longer = words_containing(terms[0], changes, changelog.cache.diff) if lead == [] else []
         hits = [hit for hit in hits if hit.change.path in wanted]
         diff = changelog.cache.diff if self.patch else None
         return Reply(
             answering.word_log(changelog.package, word, hits, lead or (), unseen, diff),
-            logs.hits_text(word, hits, lead, unseen, longer, diff),
+            logs.hits_text(word, hits, tree, lead, unseen, longer, diff),
         )
 
     def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 
 from wheelog.history.words import Presence
+from wheelog.model.tree import ReleaseTree
 
 
 def on_line(name: str) -> str:
     """Return "on the 4.2.x line" for a side line's name, and nothing for the main line."""
     return name and f"on the {name} line"
+
+
+def in_each_line(versions: Sequence[str], tree: ReleaseTree) -> str:
+    """Return "in 2.1, and in 1.2 on the 1.x line"."""
+    return ", and ".join(f"in {one} {on_line(tree.line_of(one).name)}".rstrip() for one in versions)
 
 
 def comings_and_goings(presences: Sequence[Presence]) -> str:

@@ -86,7 +86,7 @@ export async function wordAnswer(found) {
 async function verdict(found) {
   const { site, index, terms, hits } = found;
   if (hits.length && terms.length > 1)
-    return [": the first change to one file that holds them all is in ", releaseLink(site, hits[0].version)];
+    return [": the first change to one file that holds them all is ", ...earliest(found)];
   if (!terms.length || terms.some((term) => [...term].length > LONGEST_WORD))
     return [` is not searchable: words are letters, digits and underscores, up to ${LONGEST_WORD} long.`];
   const { parts, unbroken } = lifetime(found, hits);
@@ -107,6 +107,19 @@ async function verdict(found) {
     names.length > 0 && [" Names that contain it: ", links, more],
     caveat,
   ];
+}
+
+/** Names the releases with a hit that no other such release led to. @param {Found} found */
+function earliest({ site, tree, hits }) {
+  const matching = new Set(hits.map((hit) => hit.version));
+  return tree.lines
+    .flatMap(({ versions }) => versions.find((one) => matching.has(one)) ?? [])
+    .filter((first) => ![...matching].some((one) => one !== first && tree.leadsTo(one, first)))
+    .flatMap((first, at) => [
+      at ? ", and in " : "in ",
+      releaseLink(site, first),
+      ` ${onLine(tree.lineName(first))}`.trimEnd(),
+    ]);
 }
 
 /**

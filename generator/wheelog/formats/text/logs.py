@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
-from wheelog.history.words import Hit, Presence, query_terms
+from wheelog.history.words import Hit, Presence, earliest, query_terms
 from wheelog.model.answers import DefinitionLog
 from wheelog.model.comparison import Event
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count, split_lines, visible
+from wheelog.model.tree import ReleaseTree
 from wheelog.wording import change_name, release_labels, undiffed
-from wheelog.wording.lines import comings_and_goings, on_line
+from wheelog.wording.lines import comings_and_goings, in_each_line, on_line
 
 NAMES_SHOWN = 8
 
@@ -50,6 +51,7 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
 def hits_text(
     query: str,
     hits: Sequence[Hit],
+    tree: ReleaseTree,
     answer: Sequence[Presence] | None,
     unseen: str,
     longer: Sequence[str],
@@ -60,7 +62,7 @@ def hits_text(
     `answer` is None for a query of several words. `unseen` is what the search could not see.
     `longer` has the words that contain a query which was not found.
     """
-    yield visible(query + _finding(hits, answer, unseen))
+    yield visible(query + _finding(hits, tree, answer, unseen))
     if unseen:
         yield f"Not searched: {unseen}."
     if longer:
@@ -72,15 +74,27 @@ def hits_text(
         yield visible(f"The counts are of the lines that hold {query_terms(query)[0]}.")
     elif answer and not hits:
         yield "None of its changes is in the given path."
-    rows = columns((hit.version, counts(hit.added, hit.removed), change_name(hit.change)) for hit in hits)
+    rows = columns(
+        (
+            hit.version,
+            counts(hit.added, hit.removed),
+            change_name(hit.change),
+            on_line(tree.line_of(hit.version).name),
+        )
+        for hit in hits
+    )
     for hit, row in zip(hits, rows, strict=True):
         yield from _entry(row, diff and file_diff(hit.change, diff))
 
 
-def _finding(hits: Sequence[Hit], answer: Sequence[Presence] | None, unseen: str) -> str:
+def _finding(hits: Sequence[Hit], tree: ReleaseTree, answer: Sequence[Presence] | None, unseen: str) -> str:
     if answer is None:
-        together = ": the first change to one file that holds them all is in"
-        return f"{together} {hits[0].version}" if hits else ": no change holds all of these"
+        together = ": the first change to one file that holds them all is"
+        return (
+            f"{together} {in_each_line(earliest(hits, tree), tree)}"
+            if hits
+            else ": no change holds all of these"
+        )
     if not answer:
         return " is not found as a whole word" if unseen else " is not a whole word here"
     return f": {comings_and_goings(answer)}"
