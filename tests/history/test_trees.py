@@ -9,6 +9,7 @@ import wheelog as library
 from tests.support.links import broken_links
 from tests.support.running import Wheelog, tree
 from tests.support.trees import Project, Repository, publish, write_backported
+from wheelog.formats.urls import history_folder
 
 
 @pytest.fixture
@@ -166,6 +167,8 @@ def test_the_pages_follow_the_tree(index, wheelog):
     assert "deprecated since 2.0a1" in page("releases/3.0")
     assert re.search("compat.py.*>not on the main line<", page("files"))
     assert "no upload dates" not in page("")
+    rows = page(history_folder("demo/__init__.py"))
+    assert re.findall(r'id="v-([^"]+)".* · on the 1.x line', rows) == ["1.2"]
 
 
 def test_a_page_says_what_the_dates_cannot_tell(index, wheelog):

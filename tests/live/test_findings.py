@@ -31,7 +31,7 @@ def test_accidents(upgrade, kind, named):
         (
             "flyte",
             "<=2.12.1",
-            {"undeclared-import": 1, "new-entry-point": 7, "new-script": 2, "new-top-level": 1},
+            {"undeclared-import": 1, "new-entry-point": 9, "new-script": 2, "new-top-level": 1},
         ),
         ("click", "<=8.5.1", {"artifact-changed": 4}),
         (
