@@ -143,4 +143,5 @@ def test_its_folder_builds_without_being_generated_again(released, builder):
     assert pages
     for page in pages:
         content = re.search("<wheelog-page.*</wheelog-page>", page.read_text(), re.DOTALL)[0]
-        assert content in (released.folder / "again" / page.relative_to(released.folder / "site")).read_text()
+        again = (released.folder / "again" / page.relative_to(released.folder / "site")).read_text()
+        assert content in re.sub(r' data-digest="\w+"', "", again)  # by which a page notices that it is stale
