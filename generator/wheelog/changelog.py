@@ -1,7 +1,7 @@
 """The orchestrator: list a package's releases, bring them into the store, and compare them."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from wheelog.cache.opening import with_store
 from wheelog.cache.package import PackageCache
+from wheelog.compare.finals import final_ranges
 from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.errors import UnreadableArchive, WheelogError
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
@@ -21,7 +22,7 @@ from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
 from wheelog.sources.folder import file_checksum, list_folder, local_artifact
 from wheelog.sources.selection import choose_releases, filter_releases, flavor_of
-from wheelog.sources.succession import grow_tree
+from wheelog.sources.succession import finals_before, grow_tree
 from wheelog.sources.versions import find_version, order_versions
 
 if TYPE_CHECKING:
@@ -116,6 +117,10 @@ class Changelog:
                 warn(f"{self.package} {release.version} is skipped: {release.gap}")
         return grow_tree(self._candidates, releases, lambda base: self.sync([base])[0])
 
+    def finals_before(self, tree: ReleaseTree) -> dict[str, Release]:
+        """Return the final that each final after pre-releases speaks from, stored even if not shown."""
+        return finals_before(self._candidates, tree, lambda final: self.sync([final])[0])
+
     def pinned_pairs(self, history: Sequence[Release]) -> list[tuple[Release, Release]]:
         readable = {release.version: release for release in history if not release.gap}
         pairs = []
@@ -138,13 +143,20 @@ class Changelog:
     def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
         """Compare each readable release with its previous one, and a first release with nothing."""
         pairs = tree.pairs
-        missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
-        list(self.workers.map(_store_comparison, missing, f"{self.package}: comparing", in_runs=True))
+        self._store_missing(pairs, _store_comparison)
         if len(pairs) >= LONG_HISTORY:
             # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
             self.workers.stop()
             self.workers.engage(only_if_quick=True)
         return self.cache.comparisons(pairs)
+
+    def compare_finals(
+        self, starts: Mapping[str, Release], comparisons: Sequence[Comparison]
+    ) -> dict[str, FinalRange]:
+        """Compare each final with the one that `finals_before` gave it, and return their ranges."""
+        ranges = final_ranges(starts, comparisons)
+        self._store_missing([(one.since, one.final) for one in ranges.values()], _store_range)
+        return ranges
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
         """Compare any two releases. Without an old one, all of the new one is added."""
@@ -162,6 +174,10 @@ class Changelog:
     def _candidates(self) -> list[Release]:
         """List the releases that another can have followed."""
         return [one for one in self.published if not (self.settings.no_pre and one.prerelease)]
+
+    def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
+        missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
+        list(self.workers.map(store, missing, f"{self.package}: comparing", in_runs=True))
 
     def _hand_over_store(self) -> None:
         self.cache.commit()
@@ -247,6 +263,10 @@ def _checksum(path: str, stamp: tuple[int, ...]) -> str:
 def _store_comparison(cache: PackageCache, pair: Pair) -> None:
     cache.compare(pair)
     cache.delta(pair)  # while the facts of both sides are in memory
+
+
+def _store_range(cache: PackageCache, pair: Pair) -> None:
+    cache.compare(pair)
 
 
 def _search(terms: Sequence[str], cache: PackageCache, comparison: Comparison) -> list[Hit]:

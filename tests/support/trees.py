@@ -44,6 +44,22 @@ def write_backported(index):
     publish(index, "3.0", 60, head + fix + "LIMIT = 2\n", headers="Requires-Dist: idna>=3")
 
 
+def write_prereleased(index):
+    """2.0's pre-releases remove two functions and rename a file; 1.x goes on, and 2.1 has no final yet."""
+    run, shared = "def run(url):\n    return url\n", "".join(f"SHARED_{n} = {n}\n" for n in range(20))
+    before = {"demo/__init__.py": run + "def old(): ...\n", "demo/_a.py": shared + "def _gone(): ...\n"}
+    after = {"demo/__init__.py": run, "demo/_b.py": shared}
+    candidate = after | {"demo/__init__.py": run + "\n\ndef fresh(): ...\n"}
+    publish(index, "1.0", 0, before)
+    publish(index, "1.1", 10, before)
+    publish(index, "2.0a1", 20, after)
+    publish(index, "2.0rc1", 30, candidate)
+    publish(index, "2.0", 40, candidate)
+    publish(index, "1.2", 50, before)
+    publish(index, "1.3", 60, before)
+    publish(index, "2.1a1", 70, candidate)
+
+
 class Project:
     """Makes a seeded history. It knows what each release was made from, without looking at any date.
 

@@ -10,12 +10,12 @@ from wheelog.api.public import SurfaceReader
 from wheelog.cache.stages import stage_of
 from wheelog.cache.store import Store
 from wheelog.compare.deltas import Delta, release_delta
-from wheelog.compare.deprecations import with_deprecation_dates
+from wheelog.compare.deprecations import dated, with_deprecation_dates
 from wheelog.compare.facts import Facts
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.compare.releases import as_of_today, compare_releases
 from wheelog.config.settings import Settings
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.errors import UnreadableArchive
 from wheelog.model.files import Hunk, Member, Snapshot
 from wheelog.model.keys import digest_of, key_of
@@ -143,6 +143,10 @@ class PackageCache:
     def comparisons(self, pairs: Sequence[Pair]) -> list[Comparison]:
         """Return the comparisons of a whole history, oldest first, with the dates of deprecations."""
         return with_deprecation_dates([self.compare(pair) for pair in pairs])
+
+    def compare_range(self, whole: FinalRange) -> Comparison:
+        """Compare a final release with the final before it, with the dates of deprecations."""
+        return dated(self.compare((whole.since, whole.final)), whole.dates)
 
     def delta(self, pair: Pair) -> Delta:
         old, new = pair

@@ -140,7 +140,7 @@ def _log(parser: ArgumentParser) -> None:
     subject("-S", dest="word", metavar="WORD", help="a word or dotted name; several must all occur")
     subject("--symbol", metavar="NAME", help="a function, method or class, such as Image.from_uv_script")
     add("-p", "--patch", action="store_true", help="show each change's diff")
-    _output(parser, "text", "json")
+    _output(parser, "text", "markdown", "json")
 
 
 def _review(parser: ArgumentParser) -> None:

@@ -44,11 +44,19 @@ def releases(arguments: Namespace) -> None:
 
 
 def log(arguments: Namespace) -> None:
-    from wheelog.queries.logs import LogQuery  # `diff` needs none of the history's code
+    from wheelog.queries.logs import LogQuery, changelog_document  # `diff` needs none of this code
 
-    query = LogQuery(arguments.path, arguments.word, arguments.symbol, arguments.patch)
+    subject = (arguments.path, arguments.word, arguments.symbol)
+    if arguments.format == "markdown" and (arguments.patch or subject != (None, None, None)):
+        raise UsageError(
+            "--format markdown writes the whole changelog, so it takes no PATH, -S, --symbol or --patch. "
+            "Drop those, or choose --format text or json."
+        )
+    query = LogQuery(*subject, arguments.patch)
 
     def work(changelog: Changelog) -> str:
+        if arguments.format == "markdown":
+            return changelog_document(changelog)
         answer, lines = query.reply(changelog)
         if arguments.format == "json":
             return answer_json(answer)

@@ -1,13 +1,13 @@
 """Build the public answers of `releases`, `diff` and `log` from what wheelog has worked out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wheelog import wording
 from wheelog.history.words import Hit, Presence
 from wheelog.model import answers
 from wheelog.model.api import ApiChange
-from wheelog.model.comparison import Comparison, Event, Side
+from wheelog.model.comparison import Comparison, Event, FinalRange, Side
 from wheelog.model.files import Diff, FileChange, Hunk
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
@@ -22,11 +22,19 @@ def releases_answer(package: str, tree: ReleaseTree, status: ProjectStatus | Non
 
 
 def release_log(
-    package: str, headlines: Iterable[tuple[Release, str]], tree: ReleaseTree
+    package: str,
+    headlines: Iterable[tuple[Release, str]],
+    tree: ReleaseTree,
+    ranges: Mapping[str, FinalRange],
 ) -> answers.ReleaseLog:
     rows = (
-        answers.Headline(version=release.version, previous=tree.previous(release.version), headline=text)
-        for release, text in headlines
+        answers.Headline(
+            version=one.version,
+            previous=tree.previous(one.version),
+            since=ranges[one.version].since.version if one.version in ranges else tree.previous(one.version),
+            headline=text,
+        )
+        for one, text in headlines
     )
     return answers.ReleaseLog(package=package, releases=tuple(rows))
 

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from urllib.parse import quote
 
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.files import Place
 from wheelog.model.text import encode
 
@@ -97,3 +97,32 @@ class Places:
             return f"[{markdown}](#{anchor}{title})"
         url = root is not None and self.url(place, "", root)
         return f"[{markdown}]({page_link(url)})" if url else markdown
+
+
+class RangePlaces(Places):
+    """Links from a final release's summary to the lines of its whole range, which its own page lacks."""
+
+    def __init__(self, comparison: Comparison, whole: FinalRange) -> None:
+        super().__init__(comparison)
+        self._whole = whole
+
+    def url(self, place: Place | None, page: str, root: str = "") -> str | None:
+        """Return the URL of the line on the compare page, else in the whole file's view, if there is one."""
+        whole = self._whole
+        if not place or (place.side == "L" and not whole.is_in_history):
+            return None
+        # The compare page follows renames step by step, so it may show an old file under another name.
+        stays = self._shown_as.get(("L", place.path)) == place.path and place.path not in whole.renamed
+        if whole.is_in_history and (place.side == "R" or stays) and (anchor := self.anchor(place)):
+            return f"{root}{compare_url(whole.since.version, whole.final.version)}#{anchor}"
+        release = whole.since if place.side == "L" else whole.final
+        return root + view_url(place.path, release.version, place.line)
+
+    def link(self, markdown: str, place: Place | None, root: str | None) -> str:
+        url = root is not None and self.url(place, "", root)
+        return f"[{markdown}]({page_link(url)})" if url else markdown
+
+
+def places_of(comparison: Comparison, whole: FinalRange | None) -> Places:
+    """Return the links for a summary, which is of a final's `whole` range if that is given."""
+    return RangePlaces(comparison, whole) if whole else Places(comparison)

@@ -128,6 +128,7 @@ class ReleaseDiff(Answer):
 class Headline:
     version: str
     previous: str | None  # the version that it is compared with
+    since: str | None  # the version that its headline speaks from
     headline: str
 
 

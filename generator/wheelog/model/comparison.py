@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wheelog.model.definitions import DefinitionChange, Move
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair, Release
-from wheelog.model.summary import Summary
+from wheelog.model.summary import DeprecationDate, Summary
 from wheelog.model.tree import ReleaseTree
 
 
@@ -60,6 +60,16 @@ class Comparison:
     @property
     def removed(self) -> int:
         return sum(change.removed for change in self.counted)
+
+
+class FinalRange(NamedTuple):
+    """A final release that follows pre-releases, and the final before them, from which it speaks."""
+
+    since: Release
+    final: Release
+    is_in_history: bool  # False if the settings leave `since` out, so that no page knows its files
+    renamed: tuple[str, ...]  # the old paths of the files that a release within the range renamed
+    dates: tuple[DeprecationDate, ...]
 
 
 class Event(NamedTuple):

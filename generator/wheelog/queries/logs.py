@@ -1,7 +1,7 @@
 """`log`: a package's headlines, or the history of one file, word or definition."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,11 +15,12 @@ from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
 from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms, words_containing
 from wheelog.model.answers import Answer
-from wheelog.model.comparison import Comparison, tree_of
+from wheelog.model.comparison import Comparison, FinalRange, tree_of
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
+from wheelog.model.tree import ReleaseTree
 from wheelog.queries.paths import select_paths
-from wheelog.wording import headline
+from wheelog.wording import headline, status_text
 
 
 class Reply(NamedTuple):
@@ -61,8 +62,11 @@ class LogQuery:
             return self._of_word(self.word, changelog, comparisons, len(tree.releases) - len(comparisons))
         if self.path:
             return self._of_file(self.path, changelog, comparisons)
-        rows = _headlines(tree.shown, comparisons)
-        return Reply(answering.release_log(changelog.package, rows, tree), logs.headlines_text(rows))
+        summarised, ranges = _summarised(changelog, tree, comparisons)
+        rows = _headlines(tree.shown, summarised)
+        return Reply(
+            answering.release_log(changelog.package, rows, tree, ranges), logs.headlines_text(rows, ranges)
+        )
 
     def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
         groups = trace_files(comparisons)
@@ -102,6 +106,26 @@ class LogQuery:
         return Reply(history, logs.symbol_text(history, [one.version for one in comparisons if not one.old]))
 
 
+def changelog_document(changelog: Changelog) -> str:
+    """Return the selected releases and their summaries as one Markdown document."""
+    from wheelog.formats.markdown.document import changelog_markdown  # Jinja is slow to import
+
+    package, tree = changelog.package, changelog.history()
+    summarised, _ = _summarised(changelog, tree, changelog.compare_all(tree))
+    left_out = len(changelog.published) - len(tree.shown)
+    status = status_text(package, changelog.status) if changelog.status else ""
+    return changelog_markdown(package, tree.shown, summarised, left_out, status, changelog.settings)
+
+
+def _summarised(
+    changelog: Changelog, tree: ReleaseTree, comparisons: Sequence[Comparison]
+) -> tuple[dict[str, Comparison], dict[str, FinalRange]]:
+    """Return the comparison that speaks for each readable release, and the ranges of the finals."""
+    ranges = changelog.compare_finals(changelog.finals_before(tree), comparisons)
+    wholes = map(changelog.cache.compare_range, ranges.values())
+    return {one.version: one for one in (*comparisons, *wholes)}, ranges
+
+
 def _mistaken_for_a_path(typed: str) -> str:
     if re.match(r"v?\d+\.\d", typed):
         return "To choose releases, give --versions; `wheelog diff` compares two."
@@ -110,6 +134,8 @@ def _mistaken_for_a_path(typed: str) -> str:
     return ""
 
 
-def _headlines(releases: Sequence[Release], comparisons: Sequence[Comparison]) -> list[tuple[Release, str]]:
-    headlines = {comparison.version: headline(comparison) for comparison in comparisons}
+def _headlines(
+    releases: Sequence[Release], summarised: Mapping[str, Comparison]
+) -> list[tuple[Release, str]]:
+    headlines = {version: headline(comparison) for version, comparison in summarised.items()}
     return [(release, headlines.get(release.version) or f"Skipped: {release.gap}") for release in releases]

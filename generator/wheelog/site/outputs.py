@@ -1,6 +1,6 @@
 """A package's folder is made of outputs: sets of files, each made again only when its fields change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog
 from wheelog.formats.markdown.templating import Files
 from wheelog.history.events import FileGroup
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.keys import key_of
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
@@ -38,6 +38,7 @@ class History:
     left_out: int  # releases that the settings do not select
     base_url: str  # the folder's public address, if it is known
     status: ProjectStatus | None
+    ranges: Mapping[str, FinalRange]  # by the version of the final
 
 
 class OutputWriter:

@@ -83,10 +83,17 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
 
 
 def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None = None) -> None:
-    """Bring one package's folder up to date with these stored releases, or else with the selected ones."""
+    """Bring one package's folder up to date with these stored releases, or else with the selected ones.
+
+    Given releases are a review's: each speaks from the one before it, even if that is a pre-release.
+    """
     package, settings = changelog.package, changelog.settings
     folder = root.folder(package)
-    tree = tree or changelog.history()
+    if tree:
+        starts = {}
+    else:
+        tree = changelog.history()
+        starts = changelog.finals_before(tree)
     pinned = changelog.pinned_pairs(tree.shown)
     left_out = len(changelog.published) - len(tree.shown)
     url = root.url and f"{root.url}{package}/"
@@ -94,12 +101,15 @@ def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None 
     style = key_of(
         code_version(__name__), Templates(settings.templates_dir).cache_key, changelog.cache.cache_key
     )
-    key = key_of(style, tree, pinned, left_out, url, changelog.status, notes_digest(settings, package))
+    key = key_of(
+        style, tree, starts, pinned, left_out, url, changelog.status, notes_digest(settings, package)
+    )
     if folder.is_current(key):
         return
 
     comparisons = changelog.compare_all(tree)
-    history = History(tree, comparisons, trace_files(comparisons), pinned, left_out, url, changelog.status)
+    groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
+    history = History(tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges)
     with folder.replacing(key) as manifest:
         writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.

@@ -66,5 +66,25 @@ def grow_tree(
     return ReleaseTree((kept[version] for version in listed if version in kept), parents, bases)
 
 
+def finals_before(
+    candidates: Sequence[Release], tree: ReleaseTree, read: Callable[[Release], Release]
+) -> dict[str, Release]:
+    """Return, for each final that is compared with a pre-release, its nearest readable final ancestor.
+
+    That is one of the `candidates`, shown or not. A project's first final has none.
+    `read` returns a release as stored, or as a gap.
+    """
+    follows = followed({release.version: release.first_uploaded for release in candidates})
+    whole = ReleaseTree(candidates, follows)
+    found = {}
+    for old, new in tree.pairs:
+        if old and old.prerelease and not new.prerelease:
+            finals = (one for one in whole.ancestors(new.version) if not whole[one].prerelease)
+            stored = (tree[one] if one in tree.position else read(whole[one]) for one in finals)
+            if since := next((one for one in stored if not one.gap), None):
+                found[new.version] = since
+    return found
+
+
 def _is_later(one: datetime | None, other: datetime | None) -> bool:
     return bool(one and other and one - other >= TOGETHER)

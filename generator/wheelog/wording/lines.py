@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 
 from wheelog.history.words import Presence
+from wheelog.model.comparison import FinalRange
 from wheelog.model.tree import ReleaseTree
 
 
 def on_line(name: str) -> str:
     """Return "on the 4.2.x line" for a side line's name, and nothing for the main line."""
     return name and f"on the {name} line"
+
+
+def lead_in(whole: FinalRange | None) -> str:
+    """Return "Since 1.9: " for a final that speaks from the final before it, and nothing for any other."""
+    return f"Since {whole.since.version}: " if whole else ""
 
 
 def in_each_line(versions: Sequence[str], tree: ReleaseTree) -> str:

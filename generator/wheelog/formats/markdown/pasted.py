@@ -39,6 +39,7 @@ def pair_markdown(
             title=comparison.title,
             root="",
             comparison=comparison,
+            whole=None,
             headline=headline,
             sections=kept.sections,
             link=partial(urls.Places(comparison, undiffed).link, root=None),

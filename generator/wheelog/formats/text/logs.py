@@ -1,17 +1,17 @@
 """What `releases` and `log` print."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
 from wheelog.history.words import Hit, Presence, earliest, query_terms
 from wheelog.model.answers import DefinitionLog
-from wheelog.model.comparison import Event
+from wheelog.model.comparison import Event, FinalRange
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count, split_lines, visible
 from wheelog.model.tree import ReleaseTree
 from wheelog.wording import change_name, release_labels, undiffed
-from wheelog.wording.lines import comings_and_goings, in_each_line, on_line
+from wheelog.wording.lines import comings_and_goings, in_each_line, lead_in, on_line
 
 NAMES_SHOWN = 8
 
@@ -27,8 +27,10 @@ def releases_text(releases: Sequence[Release]) -> Iterator[Line]:
     )
 
 
-def headlines_text(rows: Iterable[tuple[Release, str]]) -> Iterator[Line]:
-    return columns((release.version, release.date, headline) for release, headline in rows)
+def headlines_text(rows: Iterable[tuple[Release, str]], ranges: Mapping[str, FinalRange]) -> Iterator[Line]:
+    return columns(
+        (one.version, one.date, lead_in(ranges.get(one.version)) + headline) for one, headline in rows
+    )
 
 
 def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:

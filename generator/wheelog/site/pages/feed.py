@@ -7,8 +7,9 @@ from wheelog import wording
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import render_text
-from wheelog.model.comparison import Comparison
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.releases import Release
+from wheelog.wording.lines import lead_in
 
 FEED_ENTRIES = 100
 OVERVIEW_ENTRIES = 20
@@ -26,9 +27,16 @@ class FeedEntry(NamedTuple):
     content: str
 
 
-def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> FeedEntry:
-    """Return a release's entry. Its links start with `base_url`, or else are relative to the feed."""
+def feed_entry(
+    comparison: Comparison, whole: FinalRange | None, base_url: str, templates: Templates
+) -> FeedEntry:
+    """Return a release's entry. Its links start with `base_url`, or else are relative to the feed.
+
+    For a final after pre-releases, the comparison is that of its `whole` range.
+    """
     release, headline = comparison.new.release, wording.headline_parts(comparison)
+    if whole:
+        headline = (wording.Part(lead_in(whole)), *headline)
     page = base_url + urls.release_url(release.version)
     content = render_text(
         templates,
@@ -36,7 +44,7 @@ def feed_entry(comparison: Comparison, base_url: str, templates: Templates) -> F
         comparison=comparison,
         headline=headline,
         sections=wording.sections(comparison, for_page=True),
-        places=urls.Places(comparison),
+        places=urls.places_of(comparison, whole),
         page=page,
         root=base_url,
     )

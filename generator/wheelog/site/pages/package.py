@@ -14,13 +14,15 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.diff_html import Colours, render_diffs
 from wheelog.formats.markdown.finished import finished_file, pack
 from wheelog.formats.markdown.templating import Files, render_page
-from wheelog.model.comparison import Comparison, Event
+from wheelog.model.comparison import Comparison, Event, FinalRange
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count
 from wheelog.site.data.moves import moves_data
 from wheelog.site.pages.charts import churn_chart
 from wheelog.site.pages.entries import TimelineEntry
+from wheelog.site.pages.timeline import RowShape
+from wheelog.wording.lines import lead_in
 
 HOME_ENTRIES = 20
 
@@ -52,13 +54,16 @@ class Position:
 
 def pair_page(
     comparison: Comparison,
-    headline: Sequence[wording.Part],
+    summarised: Comparison,
+    whole: FinalRange | None,
     position: Position,
     diff: Diff,
     colours: Colours,
     settings: Settings,
 ) -> Files:
+    """Render a pair's page. Its headline and summary are of `summarised`: the pair, or the `whole` range."""
     assert comparison.old
+    headline = wording.headline_parts(summarised)
     rendered = render_diffs(comparison.files, diff, colours, settings)
     shown = [rendered[change.path] for change in comparison.files if change.path in rendered]
     name, finished = pack((one.fence, one.html) for one in shown)
@@ -67,7 +72,9 @@ def pair_page(
         "pair",
         comparison,
         position,
-        f"{wording.totals(comparison)}. {wording.plain(headline)}",
+        f"{lead_in(whole)}{wording.totals(summarised)}. {wording.plain(headline)}",
+        summarised,
+        whole,
         data={
             "diffs": name,
             "from": comparison.old.release.version,
@@ -89,6 +96,8 @@ def first_page(comparison: Comparison, position: Position, settings: Settings) -
         comparison,
         position,
         wording.headline(comparison),
+        comparison,
+        None,
         data={"from": comparison.version},
         line_limit=settings.max_line_length,
     )
@@ -138,6 +147,7 @@ def overview_pages(
     templates: Templates,
     package: str,
     rows: Sequence[tuple[Release, TimelineEntry | None]],
+    shapes: Mapping[str, RowShape],
     histories: Mapping[str, Sequence[Event]],
     pinned: Sequence[tuple[str, str]],
     left_out: int,
@@ -152,6 +162,8 @@ def overview_pages(
     page = partial(render_page, templates, package=package)
     facts: dict[str, Any] = {
         "rows": rows,
+        "shapes": shapes,
+        "lines": Counter(shapes[release.version].line for release in reversed(releases)),
         "chart": churn_chart(churn),
         "pinned": pinned,
         "left_out": left_out,
@@ -207,7 +219,14 @@ def home_files(
 
 
 def _release_page(
-    templates: Templates, kind: str, comparison: Comparison, position: Position, description: str, **more: Any
+    templates: Templates,
+    kind: str,
+    comparison: Comparison,
+    position: Position,
+    description: str,
+    summarised: Comparison,
+    whole: FinalRange | None,
+    **more: Any,
 ) -> Files:
     return render_page(
         templates,
@@ -219,7 +238,10 @@ def _release_page(
         package=comparison.package,
         comparison=comparison,
         position=position,
-        sections=wording.sections(comparison, for_page=True),
-        link=partial(urls.Places(comparison).link, root="../" * position.folder.count("/")),
+        summarised=summarised,
+        whole=whole,
+        has_histories=not whole or whole.is_in_history,
+        sections=wording.sections(summarised, for_page=True),
+        link=partial(urls.places_of(summarised, whole).link, root="../" * position.folder.count("/")),
         **more,
     )

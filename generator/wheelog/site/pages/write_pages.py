@@ -13,7 +13,7 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
 from wheelog.history.events import FileGroup
-from wheelog.model.comparison import tree_of
+from wheelog.model.comparison import FinalRange, tree_of
 from wheelog.model.releases import Pair
 from wheelog.model.summary import DeprecationDate
 from wheelog.model.tree import ReleaseTree
@@ -25,6 +25,7 @@ from wheelog.site.pages.colours import Colourist
 from wheelog.site.pages.entries import TimelineEntry, entry_of
 from wheelog.site.pages.owner_notes import read_notes
 from wheelog.site.pages.package import OtherLine, Position
+from wheelog.site.pages.timeline import row_shapes
 from wheelog.sources.succession import is_younger
 
 OVERVIEW = "data/overview.json"
@@ -45,13 +46,21 @@ def write_pages(history: History, writer: OutputWriter) -> None:
     writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
     entries = {comparison.version: changelog.cache.derive(entry_of, comparison) for comparison in comparisons}
     writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
+    summarised = {version: changelog.cache.compare_range(whole) for version, whole in history.ranges.items()}
+    entries |= {version: changelog.cache.derive(entry_of, one) for version, one in summarised.items()}
     rows = [(release, entries.get(release.version)) for release in releases]
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
     writer.queue([FixedFiles()], "scripts")
     latest = [
-        changelog.cache.derive(feed.feed_entry, comparison, history.base_url, templates)
-        for comparison in feed.in_feed(shown)
+        changelog.cache.derive(
+            feed.feed_entry,
+            summarised.get(one.version, one),
+            history.ranges.get(one.version),
+            history.base_url,
+            templates,
+        )
+        for one in feed.in_feed(shown)
     ]
     status = wording.status_text(changelog.package, history.status) if history.status else ""
     feed_id = changelog.settings.feed_id
@@ -61,6 +70,7 @@ def write_pages(history: History, writer: OutputWriter) -> None:
             templates,
             changelog.package,
             rows,
+            row_shapes(history.tree, history.ranges),
             histories,
             versions,
             history.left_out,
@@ -104,6 +114,7 @@ class ReleasePage:
     pair: Pair
     position: Position
     dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
+    whole: FinalRange | None = None  # for a final after pre-releases
 
     def files(self, cache: PackageCache) -> Files:
         old, new = self.pair
@@ -112,9 +123,13 @@ class ReleasePage:
         comparison = dated(cache.compare(self.pair), self.dates)
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
-        colours, headline = Colourist(cache).step, wording.headline_parts(comparison)
-        record = answer_json(diff_answer(comparison, wording.plain(headline)))
-        return pages.pair_page(comparison, headline, self.position, cache.diff, colours, cache.settings) | {
+        colours = Colourist(cache).step
+        record = answer_json(diff_answer(comparison, wording.headline(comparison)))
+        summarised = cache.compare_range(self.whole) if self.whole else comparison
+        page = pages.pair_page(
+            comparison, summarised, self.whole, self.position, cache.diff, colours, cache.settings
+        )
+        return page | {
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
             f"{self.position.folder}changes.json": record.encode(),
         }
@@ -143,7 +158,9 @@ def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]
             other_lines=() if release.gap else tuple(_other_lines(readable, version)),
             is_base=version in tree.bases,
         )
-        found.append(ReleasePage((old, release), position, dates.get(version, ())))
+        found.append(
+            ReleasePage((old, release), position, dates.get(version, ()), history.ranges.get(version))
+        )
     return found
 
 
