@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: help site serve test test-live test-locks accuracy stdlib-table lint lint-browser bench
+.PHONY: help site serve test test-live test-locks accuracy accuracy-notes stdlib-table lint lint-browser bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,6 +23,9 @@ test-locks: .venv/installed-dev .cache/locktools/installed ## Check against lock
 
 accuracy: .venv/installed-dev ## Score claims about APIs against the interpreter, beside griffe
 	$(BIN)/python -m tests.accuracy $(ARGS)
+
+accuracy-notes: .venv/installed-dev ## Score the notes found for real releases (ARGS="click attrs --marks 40")
+	$(BIN)/python -m tests.accuracy.notes $(ARGS)
 
 stdlib-table: .venv/installed ## Write the table of the standard library (PYTHONS="python3.8 python3.9 ...")
 	$(BIN)/python -m tests.stdlib_table $(PYTHONS)

@@ -32,6 +32,7 @@ nav:
       - definitions.md
   - What it says:
       - summaries.md
+      - notes.md
       - api.md
       - findings.md
       - releases.md

@@ -91,9 +91,32 @@ class Changelog:
         downloaded = dict(zip(remote, self._index.download(remote), strict=True)) if remote else {}
         return [downloaded.get(artifact) or Path(artifact.location) for artifact in artifacts]
 
+    def fetch_optional(self, artifact: Artifact, largest: int) -> Path:
+        """Return the path of a file that the run can do without, so its download is repeated only once."""
+        if "://" not in artifact.location:
+            return Path(artifact.location)
+        from wheelog.sources.index import Index
+
+        settings = replace(self.settings, max_archive_size=largest, retries=min(self.settings.retries, 1))
+        [outcome] = Index(self.package, settings).download([artifact])
+        if isinstance(outcome, UnreadableArchive):
+            raise outcome
+        return outcome
+
+    def identified(self, release: Release) -> Release:
+        """Return the release with the hash of its local file, which no index lists."""
+        artifact = release.artifact
+        if release.gap or "://" in artifact.location or (artifact.size or 0) > self.settings.max_archive_size:
+            return release
+        stat = Path(artifact.location).stat()
+        checksum = self.cache.derive(
+            _checksum, artifact.location, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        )
+        return replace(release, artifact=replace(artifact, checksum=checksum))
+
     def sync(self, releases: Sequence[Release]) -> list[Release]:
         """Fetch and store what is missing. A release that can never be read comes back as a gap."""
-        releases = [self._identified(release) for release in releases]
+        releases = [self.identified(release) for release in releases]
         missing = [release for release in releases if not release.gap and not self.cache.holds(release)]
         outcomes = dict(zip(missing, self.fetch([release.artifact for release in missing]), strict=True))
         gaps = {release: str(file) for release, file in outcomes.items() if not isinstance(file, Path)}
@@ -194,17 +217,6 @@ class Changelog:
 
         return Index(self.package, self.settings)
 
-    def _identified(self, release: Release) -> Release:
-        """Return the release with the hash of its local file, which no index lists."""
-        artifact = release.artifact
-        if release.gap or "://" in artifact.location or (artifact.size or 0) > self.settings.max_archive_size:
-            return release
-        stat = Path(artifact.location).stat()
-        checksum = self.cache.derive(
-            _checksum, artifact.location, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-        )
-        return replace(release, artifact=replace(artifact, checksum=checksum))
-
 
 def with_changelog(package: str, settings: Settings, work: Callable[[Changelog], T]) -> T:
     """Run `work` as the only user of the package's cache. It runs again if the store was damaged."""
@@ -217,7 +229,7 @@ def with_changelog(package: str, settings: Settings, work: Callable[[Changelog],
 
 
 @contextmanager
-def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, PackageCache]]:
+def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple[Comparison, Changelog]]:
     """Compare two local files, and leave nothing in the cache."""
     (_, before), (package, after) = _local_artifact(old), _local_artifact(new)
     with (
@@ -226,7 +238,7 @@ def compare_archives(old: Path, new: Path, settings: Settings) -> Iterator[tuple
     ):
         yield (
             changelog.compare(_lone_release(before, settings), _lone_release(after, settings)),
-            changelog.cache,
+            changelog,
         )
 
 

@@ -53,7 +53,8 @@ def calls_made(dist, release):
         calls += 1
 
     archives = wheel(dist, "1.0", files_of({})), wheel(dist, "2.0", files_of(release))
-    with compare_archives(*archives, Settings()) as (comparison, cache):
+    with compare_archives(*archives, Settings()) as (comparison, changelog):
+        cache = changelog.cache
         snapshots = [cache.snapshot(side.release) for side in (comparison.old, comparison.new)]
 
         class Unstored:
@@ -109,7 +110,8 @@ def test_a_resolver_reads_only_what_a_question_needs(dist):
     release = {"a": "from ._b import C", "_b": "class C(dict): ...", "other": "x = 1"}
     archives = wheel(dist, "1.0", files_of({})), wheel(dist, "2.0", files_of(release))
     read = []
-    with compare_archives(*archives, Settings()) as (comparison, cache):
+    with compare_archives(*archives, Settings()) as (comparison, changelog):
+        cache = changelog.cache
 
         class Watched:
             def analyse(self, analysis, member):

@@ -19,8 +19,8 @@ from wheelog.site.data import summaries
 from wheelog.site.data.ranges.tracks import REACH
 
 IGNORED = ("demo.quiet*", "demo.core.named", "new-script")
-# What the browser quotes or lists per release has no twin in a comparison of the two ends.
-NOT_NETTED = ("The authors' notes", "Changed definitions")
+# What the browser lists per release has no twin in a comparison of the two ends.
+NOT_NETTED = ("Changed definitions",)
 READ_SUMMARY = """const text = (node) => node.textContent.replace(/\\s+/g, " ").trim();
     const shown = "h2, li, .wl-summary > details > summary";
     const lines = (root) => [...root.querySelectorAll(shown)].map((node) => {
@@ -98,8 +98,8 @@ def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, vis
         assert "/releases/1.3/#" in summary.locator("li", has_text="loses proxies").first.locator(
             "a"
         ).first.get_attribute("href")
-        assert [quote.strip() for quote in summary.locator(".wl-quote").all_text_contents()] == [
-            f"- news of {number}" for number in (3, 2, 1)
+        assert summary.locator("#notes li").all_text_contents() == [
+            f"news of {number}" for number in (3, 2, 1)
         ]
         summary = visit(f"{url}demo/compare/?from=1.0&to=1.{REACH + 1}").locator("#summary")
         assert "demo.restless changed too often" in summary.inner_text()

@@ -94,7 +94,9 @@ def test_headlines(dist, index, wheelog):
     small_history(dist, ["1.0", "2.0"])
     (dist / "demo-1.5-py3-none-any.whl").write_bytes(b"broken")
     releases = wheelog.json("log", "demo")["releases"]
-    assert [list(release) for release in releases] == [["version", "previous", "since", "headline"]] * 3
+    assert [list(release) for release in releases] == [
+        ["version", "previous", "since", "headline", "advisories"]
+    ] * 3
     assert [release["version"] for release in releases] == ["1.0", "1.5", "2.0"]
     assert releases[1]["headline"].startswith("Skipped: ")
     assert releases[2]["headline"] == wheelog.json("diff", "demo", "1", "2")["headline"]

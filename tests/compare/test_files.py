@@ -38,7 +38,8 @@ FILES = st.dictionaries(st.sampled_from(NAMES), TEXT | st.just(b"\0binary"), max
 
 
 def patch_of(old, new):
-    with compare_archives(old, new, Settings()) as (comparison, cache):
+    with compare_archives(old, new, Settings()) as (comparison, changelog):
+        cache = changelog.cache
         return render_patch(comparison.files, cache.diff_body)
 
 

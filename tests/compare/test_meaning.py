@@ -129,7 +129,7 @@ def test_findings_from_the_index(dist, index, wheelog):
 def test_the_authors_new_notes(dist):
     old, new = ({"CHANGES.rst": text} for text in ("1.0\n- first\n", "2.0\n\n- second\n1.0\n- first\n"))
     notes = compare(sdist(dist, "1.0", old), sdist(dist, "2.0", new))["notes"]
-    assert notes == [{"path": "CHANGES.rst", "lines": ["2.0", "- second"], "omitted": 0}]
+    assert notes == [{"version": "2.0", "path": "CHANGES.rst", "lines": ["2.0", "- second"], "omitted": 0}]
 
 
 @pytest.mark.parametrize(

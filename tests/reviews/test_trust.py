@@ -141,7 +141,11 @@ def test_a_lock_may_spell_a_file_s_name_otherwise(reviewed, dist, index):
     file = (dist / "lib-2.0-py3-none-any.whl").rename(dist / "Lib-2.0-py3-none-any.whl")
     source = sdist(dist, "2.0", {"lib.py": NEW}, name="lib")
     lock = pylock("2.0", file.name.lower(), digest(file))
-    reviewed("lib==1.0", f'{lock}\nsdist = {{ name = "{source.name}", hash = "{digest(source)}" }}')
+    reviewed(
+        "lib==1.0",
+        f'{lock}\nsdist = {{ name = "{source.name}", hash = "{digest(source)}" }}',
+        no_sdist_notes=True,
+    )
     assert file.name in index.downloads and source.name not in index.downloads
 
 

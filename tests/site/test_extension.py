@@ -35,7 +35,8 @@ def generated(tmp_path_factory):
             "demo/__init__.py": f"def run({parameters}): ...\n",
             "demo/same.py": f"if {version}: pass\n",
             "demo/same.txt": f"if {version}: pass\n",
-            "CHANGES.md": "```diff\n@@ -1 +1 @@\n-if 1.0: pass\n+if 2.0: pass\n```\n" * (stamp - 1),
+            "CHANGES.md": "# 2.0\n````\n```diff\n@@ -1 +1 @@\n-if 1.0: pass\n+if 2.0: pass\n```\n````\n"
+            * (stamp - 1),
             **{f"demo/{name}.json.gz": gzip.compress(name.encode(), mtime=stamp) for name in "abc"},
         }
         wheel(folder / "dist", version, files)

@@ -86,7 +86,7 @@ def test_the_document_has_plain_lists_newest_first(index, wheelog):
     assert final.startswith("Since 1.1: removes")
     assert re.search(r"(?m)^- .*`demo\.old`", final)
     assert "&lt;img" in html
-    plain = {"h1", "h2", "h3", "p", "ul", "li", "em", "strong", "code", "pre"}
+    plain = {"h1", "h2", "h3", "p", "ul", "li", "em", "strong", "code", "pre", "blockquote"}
     assert set(re.findall(r"<([\w!]+)", html)) <= plain
 
 

@@ -31,7 +31,9 @@ def test_several_packages_and_one_that_fails(dist, index, wheelog):
 
 def test_the_feed_parses_cleanly_with_hostile_text(dist, index, wheelog):
     wheel(dist, "1.0", {"CHANGES": ""})
-    new = wheel(dist, "2.0", {"CHANGES": f"{HOSTILE}\x1b\uffff\n".encode() + b"\xff", "<b>.pth": ""})
+    new = wheel(
+        dist, "2.0", {"CHANGES": f"2.0\n~~~\n{HOSTILE}\x1b\uffff\n".encode() + b"\xff\n~~~", "<b>.pth": ""}
+    )
     index.details = {new.name: {"yanked": f"{HOSTILE}\x00", "upload-time": "2025-04-01T00:00:00Z"}}
     wheelog("build", "demo", "--site-url", "https://example.org/repo")
     site = wheelog.folder / "site"

@@ -14,6 +14,7 @@ from wheelog.changelog import compare_archives
 from wheelog.config.settings import Settings
 from wheelog.formats.answering import diff_answer
 from wheelog.formats.json_text import answer_json
+from wheelog.release_notes import ReleaseNotes
 from wheelog.wording import headline
 
 REPOSITORY = Path(__file__).parents[2]
@@ -72,7 +73,8 @@ class Wheelog:
 
 def compare(old, new, **settings):
     """What `wheelog diff OLD NEW --format json` prints."""
-    with compare_archives(old, new, Settings(**settings)) as (comparison, _):
+    with compare_archives(old, new, Settings(**settings)) as (comparison, changelog):
+        comparison = ReleaseNotes(changelog, [comparison.pair], listed=False).added_to(comparison)
         return json.loads(answer_json(diff_answer(comparison, headline(comparison))))
 
 

@@ -160,7 +160,8 @@ class PackageCache:
     def _key_of(self, arguments: Iterable[Any]) -> str:
         def stand_in(argument: Any) -> object:
             if isinstance(argument, Comparison):
-                return self.cache_key, argument.pair, argument.summary.deprecation_dates
+                summary = argument.summary
+                return self.cache_key, argument.pair, summary.deprecation_dates, summary.notes
             if hasattr(argument, "cache_key"):
                 return argument.cache_key
             if callable(argument) or argument.__class__.__repr__ is object.__repr__:

@@ -16,7 +16,7 @@ _SOURCES = Path(__file__).parents[2]
 # `ast` would take many times as long at each start. A test holds both to the same answer.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*|.*)|import ([\w.]+))", re.MULTILINE)
 # The libraries whose upgrade can change a result.
-_LIBRARIES = {"libcst", "packaging", "pygit2", "pygments", "stdlibs"}
+_LIBRARIES = {"docutils", "libcst", "packaging", "pygit2", "pygments", "pyromark", "stdlibs"}
 # Marks JSON with the surrogates that stand for bytes that are not UTF-8. msgspec's own codec refuses them.
 _SLOW = b" "
 

@@ -10,7 +10,8 @@ from wheelog.model.errors import did_you_mean
 from wheelog.model.findings import KINDS, KINDS_IN_CODE
 from wheelog.model.text import count, visible
 
-_NAMES = (*get_args(Category), "findings", *KINDS)
+UNMENTIONED = "unmentioned"
+_NAMES = (*get_args(Category), UNMENTIONED, "findings", *KINDS)
 
 
 def parse_fail_on(text: str) -> list[str]:
@@ -37,7 +38,7 @@ def exit_status(
     hits = Counter(name for name in found if name in fail_on or (name in KINDS and "findings" in fail_on))
     if hits:
         say("--fail-on: " + ", ".join(f"{hits[name]:,} {name}" for name in _NAMES if name in hits))
-    unread = set(may_hide_categories if {*get_args(Category)} & {*fail_on} else ())
+    unread = set(may_hide_categories if {*get_args(Category), UNMENTIONED} & {*fail_on} else ())
     unread.update(may_hide_findings if {"findings", *KINDS_IN_CODE} & {*fail_on} else ())
     if unread:
         say(

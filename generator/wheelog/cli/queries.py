@@ -11,7 +11,7 @@ from wheelog import wording
 from wheelog.changelog import Changelog
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
-from wheelog.cli.fail_on import exit_status
+from wheelog.cli.fail_on import UNMENTIONED, exit_status
 from wheelog.formats.answering import releases_answer
 from wheelog.formats.fitting import Parts
 from wheelog.formats.json_text import answer_json
@@ -20,6 +20,7 @@ from wheelog.formats.text.comparison import comparison_text, names_text
 from wheelog.formats.text.lines import Line, as_text, diff_lines
 from wheelog.model.errors import UsageError
 from wheelog.model.text import count, decode, split_lines
+from wheelog.notes.naming import is_expected
 from wheelog.queries.diffs import View, with_comparison
 from wheelog.queries.source import Source
 
@@ -86,8 +87,15 @@ def diff(arguments: Namespace) -> int:
         lambda view: (_formatted(view, arguments), _gated(view), view.shown.summary),
         arguments.unified,
         arguments.ignore_all_space,
+        with_notes=UNMENTIONED in arguments.fail_on
+        or not (arguments.format == "patch" or arguments.name_only),
     )
     show(output, arguments)
+    if UNMENTIONED in arguments.fail_on and UNMENTIONED in gated and summary.notes.lacking:
+        say(
+            f"No notes were found for {', '.join(summary.notes.lacking)}. They belong under a heading "
+            "with that version, in a changelog in the wheel or in the sdist beside it."
+        )
     return exit_status(arguments.fail_on, gated, summary.may_hide_api, summary.may_hide_findings)
 
 
@@ -109,6 +117,7 @@ def _formatted(view: View, arguments: Namespace) -> bytes:
         wording.sections(shown) if everything or arguments.summary else [],
         [[change] for change in files] if listed else [],
         files if everything else [],
+        shown.summary.notes.sections if everything or arguments.summary else (),
     )
     if arguments.name_only:
         if recompressed := len(shown.files) - len(files):
@@ -125,11 +134,16 @@ def _formatted(view: View, arguments: Namespace) -> bytes:
 
 
 def _gated(view: View) -> list[str]:
-    """List what `--fail-on` can match: each finding's kind, and each category once per symbol."""
+    """List what `--fail-on` can match: each finding's kind, and each category once per symbol.
+
+    Without notes, no change is mentioned in them.
+    """
     summary = view.shown.summary
     categories = ({change.category, *(fact.category for fact in change.facts)} for change in summary.api)
+    named = zip(summary.api, wording.notes.in_notes(summary), strict=True)
     return [
         *(name for names in categories for name in names),
+        *(UNMENTIONED for change, is_named in named if is_expected(change) and not is_named),
         *(finding.kind for finding in summary.findings),
         *(["project-status"] if view.status else []),
     ]

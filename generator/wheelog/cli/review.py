@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
-from wheelog.cli.fail_on import exit_status
+from wheelog.cli.fail_on import UNMENTIONED, exit_status
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.reviews.examine import Examined, examine
 from wheelog.reviews.report.machine import review_annotations, review_json
@@ -14,6 +14,8 @@ from wheelog.reviews.report.text import review_text
 def review(arguments: Namespace) -> int:
     if arguments.max_chars and arguments.format not in ("text", "markdown"):
         raise UsageError("--max-chars goes with --format text or markdown.")
+    if UNMENTIONED in arguments.fail_on:
+        raise UsageError(f"--fail-on {UNMENTIONED} checks one package's notes. Give it to `wheelog diff`.")
     flags = given_options(arguments)
     examined = examine(
         arguments.locks,

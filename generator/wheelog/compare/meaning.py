@@ -7,7 +7,6 @@ from wheelog.api.comparison import compare_api
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.metadata import compare_metadata
-from wheelog.compare.notes import author_notes
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import new_findings
 from wheelog.model.api import Span
@@ -40,7 +39,6 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         may_hide_findings=_among(changes, new.unread_code),
         metadata=metadata,
         findings=new_findings(old.marks, new.marks),
-        notes=author_notes(changes, contents),
         remarks=tuple(remarks),
         modes=tuple(modes),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),

@@ -188,6 +188,8 @@ class Settings:
 
     ignore: tuple[str, ...] = _option((), "summary", _names, "PATTERN,...",
         "symbols and files, with * for any text, and finding kinds that summaries and --fail-on pass over")
+    no_sdist_notes: bool = _option(False, "summary", _switch, "",
+        "fetch no sdist for the sake of the authors' notes")
 
     notes_dir: Path | None = _option(None, "page", _path, "DIR",
         "folder of your own notes; PKG/VERSION.md in it opens that release's page")

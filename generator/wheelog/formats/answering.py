@@ -9,6 +9,7 @@ from wheelog.model import answers
 from wheelog.model.api import ApiChange
 from wheelog.model.comparison import Comparison, Event, FinalRange, Side
 from wheelog.model.files import Diff, FileChange, Hunk
+from wheelog.model.notes import AuthorNote
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
 
@@ -26,13 +27,16 @@ def release_log(
     headlines: Iterable[tuple[Release, str]],
     tree: ReleaseTree,
     ranges: Mapping[str, FinalRange],
+    summarised: Mapping[str, Comparison],
 ) -> answers.ReleaseLog:
+    named = {version: wording.notes.advisories(one.summary) for version, one in summarised.items()}
     rows = (
         answers.Headline(
             version=one.version,
             previous=tree.previous(one.version),
             since=ranges[one.version].since.version if one.version in ranges else tree.previous(one.version),
             headline=text,
+            advisories=named.get(one.version, ()),
         )
         for one, text in headlines
     )
@@ -55,7 +59,7 @@ def diff_answer(comparison: Comparison, headline: str) -> answers.ReleaseDiff:
             answers.ChangedField(field=one.field, old=one.old, new=one.new, name=one.name, scope=one.scope)
             for one in summary.metadata
         ),
-        api=tuple(map(_changed_symbol, summary.api)),
+        api=tuple(map(_changed_symbol, summary.api, wording.notes.in_notes(summary))),
         definitions=tuple(
             answers.ChangedDefinition(
                 name=one.name, path=one.path, old_path=one.old_path, status=one.status, cosmetic=one.cosmetic
@@ -68,10 +72,8 @@ def diff_answer(comparison: Comparison, headline: str) -> answers.ReleaseDiff:
             answers.ReportedFinding(kind=one.kind, path=one.path, line=one.line, message=one.message)
             for one in summary.findings
         ),
-        notes=tuple(
-            answers.QuotedNote(path=one.place.path, lines=one.lines, omitted=one.omitted)
-            for one in summary.notes
-        ),
+        notes=tuple(map(_quoted_note, summary.notes.sections)),
+        advisories=wording.notes.advisories(summary),
     )
 
 
@@ -164,7 +166,12 @@ def _file_fields(change: FileChange) -> dict[str, Any]:
     }
 
 
-def _changed_symbol(change: ApiChange) -> answers.ChangedSymbol:
+def _quoted_note(note: AuthorNote) -> answers.QuotedNote:
+    lines = tuple(filter(None, f"{note.heading}\n{note.text}".split("\n")))
+    return answers.QuotedNote(version=note.version, path=note.path, lines=lines, omitted=note.omitted)
+
+
+def _changed_symbol(change: ApiChange, in_notes: bool | None) -> answers.ChangedSymbol:
     return answers.ChangedSymbol(
         symbol=change.symbol,
         kind=change.kind,
@@ -175,4 +182,5 @@ def _changed_symbol(change: ApiChange) -> answers.ChangedSymbol:
         what=change.what,
         details=tuple(wording.details(change)),
         aliases=change.aliases,
+        in_notes=in_notes,
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wheelog.model.api import CATEGORIES
 from wheelog.model.errors import UsageError
 from wheelog.model.files import FileChange
+from wheelog.model.notes import AuthorNote
 from wheelog.model.text import count
 from wheelog.wording import Item, Section
 from wheelog.wording.rows import RANKS, Heading
@@ -19,12 +20,13 @@ class Parts(NamedTuple):
     sections: Sequence[Section]
     listed: Sequence[Sequence[FileChange]]  # each file gets a row; a run of them is kept whole or not at all
     diffed: Sequence[FileChange]
+    notes: Sequence[AuthorNote] = ()  # each is kept whole or not at all
 
 
 def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) -> str:
     """Draw as much of the parts as fits in `max_chars`.
 
-    Large diffs go first, then rows, then the least important items. `draw` also gets what went.
+    Large diffs go first, then rows, then notes, then the least important items. `draw` also gets what went.
     """
     if not max_chars:
         return draw(parts, "")
@@ -32,14 +34,16 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
     items += [item for section in parts.sections for fold in section.folds for item in fold.items]
     items.sort(key=_importance)
     diffs = sorted(parts.diffed, key=lambda change: (bool(change.fold), change.added + change.removed))
-    most = len(items) + len(parts.listed) + len(diffs)
+    most = len(items) + len(parts.notes) + len(parts.listed) + len(diffs)
 
     def text(pieces: int) -> str:
-        rows = max(pieces - len(items), 0)
+        noted = max(pieces - len(items), 0)
+        rows = max(noted - len(parts.notes), 0)
         paths = {change.path for change in diffs[: max(rows - len(parts.listed), 0)]}
         unlisted, undiffed = sum(map(len, parts.listed[rows:])), len(diffs) - len(paths)
         gone = [
             _tally(items[pieces:]),
+            f"the notes of {count(len(parts.notes[noted:]), 'release')}" * bool(parts.notes[noted:]),
             f"the list of {count(unlisted, 'more file' if rows else 'file')}" * bool(unlisted),
             count(undiffed, "diff") * bool(undiffed),
         ]
@@ -48,6 +52,7 @@ def fit(parts: Parts, max_chars: int | None, draw: Callable[[Parts, str], str]) 
             _only(parts.sections, set(map(id, items[:pieces]))),
             parts.listed[:rows],
             [change for change in parts.diffed if change.path in paths],
+            parts.notes[:noted],
         )
         return draw(kept, said and f"Left out to fit {max_chars:,} characters: {said}.")
 

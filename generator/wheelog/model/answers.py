@@ -81,6 +81,7 @@ class ChangedSymbol:
     what: str
     details: tuple[str, ...]
     aliases: tuple[str, ...]
+    in_notes: bool | None  # whether the authors' notes name it; None without them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +103,7 @@ class ReportedFinding:
 
 @dataclass(frozen=True, kw_only=True)
 class QuotedNote:
+    version: str
     path: str
     lines: tuple[str, ...]
     omitted: int
@@ -122,6 +124,7 @@ class ReleaseDiff(Answer):
     not_compared: tuple[str, ...]
     findings: tuple[ReportedFinding, ...]
     notes: tuple[QuotedNote, ...]
+    advisories: tuple[str, ...]  # those that the notes name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +133,7 @@ class Headline:
     previous: str | None  # the version that it is compared with
     since: str | None  # the version that its headline speaks from
     headline: str
+    advisories: tuple[str, ...]  # those that the notes name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from wheelog.model.api import ApiChange
 from wheelog.model.files import Place
 from wheelog.model.findings import Finding
+from wheelog.model.notes import Notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,20 +43,10 @@ class Remark(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class AuthorNote:
-    """Lines newly added to a changelog that the archive ships, as a file or in its description."""
-
-    place: Place
-    lines: tuple[str, ...]
-    omitted: int
-
-
-@dataclass(frozen=True, slots=True)
 class Summary:
     metadata: tuple[MetadataChange, ...] = ()
     api: tuple[ApiChange, ...] = ()
     findings: tuple[Finding, ...] = ()
-    notes: tuple[AuthorNote, ...] = ()
     unanalysed: tuple[str, ...] = ()  # changed Python files that could not be read
     may_hide_api: tuple[str, ...] = ()  # those of them that the public API needs
     may_hide_findings: tuple[str, ...] = ()  # those that the newer release installs, or runs to install
@@ -63,6 +54,7 @@ class Summary:
     modes: tuple[ModeChange, ...] = ()
     bump_only: bool = False
     only_bumped: tuple[str, ...] = ()  # files whose changes only restate the version
-    # These two depend on more than the pair, so they are filled in after it is stored.
+    # These depend on more than the pair, so they are filled in after it is stored.
     deprecation_dates: tuple[DeprecationDate, ...] = ()
+    notes: Notes = Notes()
     ignored: int = 0  # API changes and findings that the `ignore` setting took out

@@ -20,6 +20,7 @@ from wheelog.model.text import count
 from wheelog.queries.operands import Operands, parse_operands
 from wheelog.queries.paths import select_paths
 from wheelog.queries.source import Source
+from wheelog.release_notes import ReleaseNotes
 from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename, wheel_tags
 from wheelog.sources.selection import choose_releases
@@ -52,10 +53,14 @@ def with_comparison(
     work: Callable[[View], T],
     context: int = USUAL_CONTEXT,
     ignore_space: bool = False,
+    with_notes: bool = True,
 ) -> T:
     operands = parse_operands(words)
 
-    def finish(comparison: Comparison, cache: PackageCache, status: ProjectStatus | None = None) -> T:
+    def finish(comparison: Comparison, changelog: Changelog, listed: bool = False) -> T:
+        cache, status = changelog.cache, changelog.status if listed else None
+        if with_notes:
+            comparison = ReleaseNotes(changelog, [comparison.pair], listed).added_to(comparison)
         usual = (context, ignore_space) == (USUAL_CONTEXT, False)
         body = cache.diff_body if usual else partial(_body, cache, context, ignore_space)
         notices = [status_text(comparison.package, status)] if status else []
@@ -73,7 +78,7 @@ def with_comparison(
     def compare(changelog: Changelog) -> T:
         comparison = changelog.compare(*_sides(changelog, operands))
         is_local = isinstance(operands.old, Path) and isinstance(operands.new, Path)
-        return finish(comparison, changelog.cache, None if is_local else changelog.status)
+        return finish(comparison, changelog, listed=not is_local)
 
     return source.ask(operands.package, compare)
 
@@ -131,12 +136,14 @@ def _within(view: View, wanted: Collection[str]) -> View:
     def inside(place: Place | None) -> bool:
         return not place or not place.path or place.path in paths
 
+    notes = summary.notes
+    sections = tuple(note for note in notes.sections if note.line and note.path in paths)
     summary = replace(
         summary,
         metadata=tuple(change for change in summary.metadata if inside(change.place)),
         api=tuple(change for change in summary.api if inside(change.place)),
         findings=tuple(finding for finding in summary.findings if inside(Place(finding.path or ""))),
-        notes=tuple(note for note in summary.notes if inside(note.place)),
+        notes=replace(notes, sections=sections, unshown=(*notes.unshown, *notes.sections)),
         unanalysed=tuple(path for path in summary.unanalysed if path in paths),
         may_hide_api=tuple(path for path in summary.may_hide_api if path in paths),
         may_hide_findings=tuple(path for path in summary.may_hide_findings if path in paths),

@@ -20,6 +20,7 @@ from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
 from wheelog.model.tree import ReleaseTree
 from wheelog.queries.paths import select_paths
+from wheelog.release_notes import ReleaseNotes
 from wheelog.wording import headline, status_text
 
 
@@ -65,7 +66,8 @@ class LogQuery:
         summarised, ranges = _summarised(changelog, tree, comparisons)
         rows = _headlines(tree.shown, summarised)
         return Reply(
-            answering.release_log(changelog.package, rows, tree, ranges), logs.headlines_text(rows, ranges)
+            answering.release_log(changelog.package, rows, tree, ranges, summarised),
+            logs.headlines_text(rows, ranges, summarised),
         )
 
     def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
@@ -122,8 +124,9 @@ def _summarised(
 ) -> tuple[dict[str, Comparison], dict[str, FinalRange]]:
     """Return the comparison that speaks for each readable release, and the ranges of the finals."""
     ranges = changelog.compare_finals(changelog.finals_before(tree), comparisons)
-    wholes = map(changelog.cache.compare_range, ranges.values())
-    return {one.version: one for one in (*comparisons, *wholes)}, ranges
+    wholes = list(map(changelog.cache.compare_range, ranges.values()))
+    notes = ReleaseNotes(changelog, [one.pair for one in (*comparisons, *wholes)])
+    return {one.version: notes.added_to(one) for one in (*comparisons, *wholes)}, ranges
 
 
 def _mistaken_for_a_path(typed: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks
-from wheelog.reviews.packages import Archive
+from wheelog.reviews.packages import Archive, Compared
 from wheelog.reviews.plan import Upgrade
 from wheelog.reviews.results import Change, Status
 from wheelog.sources.versions import comparable
@@ -14,7 +14,7 @@ from wheelog.sources.versions import comparable
 def list_changes(
     locks: Locks,
     upgrades: Sequence[Upgrade],
-    headlines: Mapping[Upgrade, str],
+    results: Mapping[Upgrade, Compared],
     archives: Mapping[Pin, Archive],
 ) -> tuple[Change, ...]:
     """Describe each upgrade for the report.
@@ -27,9 +27,13 @@ def list_changes(
         lock, requirers = (locks.new, after) if upgrade.new else (locks.old, before)
         required_by = tuple(sorted(requirers.get(upgrade.name, ())))
         direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else None
-        headline = headlines.get(upgrade, "not reviewed" if upgrade.new else "no longer locked")
+        result = results.get(upgrade)
+        headline = result.headline if result else "not reviewed" if upgrade.new else "no longer locked"
+        advisories = result.advisories if result else ()
         old, new = (pin.version if pin else None for pin in upgrade)
-        changes.append(Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by))
+        changes.append(
+            Change(upgrade.name, old, new, _status(upgrade), headline, direct, required_by, advisories)
+        )
     return tuple(
         sorted(
             changes, key=lambda change: (not change.direct, not change.direct and bool(change.required_by))

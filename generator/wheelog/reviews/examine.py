@@ -26,7 +26,7 @@ from wheelog.reviews.merging import merged_review
 from wheelog.reviews.own_code import search_own_code
 from wheelog.reviews.packages import Archive, Compared
 from wheelog.reviews.plan import Plan, Upgrade, plan_review
-from wheelog.reviews.results import Impact, PackageFinding, Review, Searched
+from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review, Searched
 from wheelog.reviews.tasks import Tasks
 from wheelog.reviews.unread import unread_files, with_accepted
 from wheelog.reviews.uses.code import Usage
@@ -153,13 +153,16 @@ def _examine_upgrades(
         for found in result.findings
         if swap.new
     ]
-    headlines = {upgrade: compared[swap].headline for upgrade, swap in swaps.items() if swap in compared}
+    results = {upgrade: compared[swap] for upgrade, swap in swaps.items() if swap in compared}
+    unread_notes = [
+        NotReviewed(one.name, said.unread_notes) for one, said in results.items() if said.unread_notes
+    ]
     review = replace(
         review,
-        changes=list_changes(locks, plan.upgrades, headlines, archives),
+        changes=list_changes(locks, plan.upgrades, results, archives),
         impacts=tuple(impacts),
         findings=(*review.findings, *findings),
-        not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages)),
+        not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages), *unread_notes),
         searched=replace(
             review.searched,
             own_files=usages[None].files if None in usages else 0,

@@ -22,9 +22,11 @@ from wheelog.model.findings import Finding
 from wheelog.model.pythons import Pythons
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.text import count
+from wheelog.notes.advisories import advisories_in
 from wheelog.python.modules import absolute_name, find_modules, is_package, prefixes
 from wheelog.python.reader import is_python, reading_of
 from wheelog.python.shapes import Import
+from wheelog.release_notes import ReleaseNotes
 from wheelog.reviews.locks.pins import Pin
 from wheelog.reviews.trust import fetch_locked
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
@@ -57,6 +59,8 @@ class Compared(NamedTuple):
     may_hide_impacts: tuple[str, ...]
     may_hide_findings: tuple[str, ...]
     native: bool = False  # its native code changed
+    advisories: tuple[str, ...] = ()  # that the notes of the passed releases name
+    unread_notes: str = ""  # says which notes may lie in an sdist that could not be had
 
 
 class Lead(NamedTuple):
@@ -119,7 +123,9 @@ def compare(old: Archive | None, new: Archive) -> Compared:
                 *(one for one in summary.may_hide_findings if one != "setup.py"),
             )
             unread = summary.unanalysed, modules, summary.may_hide_findings
-            return Compared(wording.headline(comparison), summary.findings, *unread, native)
+            notes = ReleaseNotes(changelog, [comparison.pair]).of(comparison.pair)
+            noted = advisories_in(notes.sections), wording.notes.lack_of_notes(notes) * bool(notes.unfetched)
+            return Compared(wording.headline(comparison), summary.findings, *unread, native, *noted)
         facts = changelog.cache.facts(comparison.new.release)
         findings = tuple(dict.fromkeys((*added_findings(facts.marks), *summary.findings)))
         headline = f"new to the lock, with {count(comparison.new.file_count, 'file')}"

@@ -19,6 +19,7 @@ class Change:
     headline: str
     direct: bool | None  # whether the project itself asks for it; None if nothing says
     required_by: tuple[str, ...]
+    advisories: tuple[str, ...] = ()  # those that the notes of the passed releases name
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.keys import key_of
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
+from wheelog.release_notes import ReleaseNotes
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
 from wheelog.site.build.writer import Folder
 
@@ -39,6 +40,7 @@ class History:
     base_url: str  # the folder's public address, if it is known
     status: ProjectStatus | None
     ranges: Mapping[str, FinalRange]  # by the version of the final
+    notes: ReleaseNotes  # of each pair, pinned pair and range
 
 
 class OutputWriter:

@@ -17,6 +17,7 @@ from wheelog.history.events import trace_files
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.model.tree import ReleaseTree
+from wheelog.release_notes import ReleaseNotes
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
 from wheelog.site.build.budget import Budget, read_weights, write_weights
@@ -101,15 +102,25 @@ def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None 
     style = key_of(
         code_version(__name__), Templates(settings.templates_dir).cache_key, changelog.cache.cache_key
     )
+    wholes = [(since, tree[version]) for version, since in starts.items()]
+    notes = ReleaseNotes(changelog, [*tree.pairs, *pinned, *wholes])
     key = key_of(
-        style, tree, starts, pinned, left_out, url, changelog.status, notes_digest(settings, package)
+        style,
+        tree,
+        starts,
+        pinned,
+        left_out,
+        url,
+        changelog.status,
+        notes_digest(settings, package),
+        notes.cache_key,
     )
     if folder.is_current(key):
         return
 
-    comparisons = changelog.compare_all(tree)
+    comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
     groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
-    history = History(tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges)
+    history = History(tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes)
     with folder.replacing(key) as manifest:
         writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.

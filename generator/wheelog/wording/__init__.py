@@ -1,5 +1,6 @@
 """All that pages, feeds, the browser and the terminal say about a comparison."""
 
+from wheelog.wording import notes
 from wheelog.wording.api import api_parts
 from wheelog.wording.facts import details
 from wheelog.wording.files import (
@@ -31,6 +32,7 @@ __all__ = [
     "file_remark",
     "headline",
     "headline_parts",
+    "notes",
     "plain",
     "release_labels",
     "remarks",

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from wheelog.model.api import ApiChange, Category, Fact
+from wheelog.notes.naming import EXPECTED, terms_of_change
 from wheelog.wording.facts import fact_parts, verb_and_object
 from wheelog.wording.items import Item, Part, code, joined, say
 from wheelog.wording.rows import OPEN, Brief, Folding, Heading, Row
@@ -78,6 +79,7 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
                 "" if fact else symbol.rpartition(".")[2],
                 _aside(change, fact, dates),
                 brief._replace(weight=weight / 100 if is_private else weight) if is_news else None,
+                tuple(terms_of_change(change, fact)) if category in EXPECTED else (),
             )
 
 

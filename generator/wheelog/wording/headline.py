@@ -11,6 +11,7 @@ from wheelog.model.comparison import Comparison
 from wheelog.model.definitions import DefinitionChange
 from wheelog.model.text import count
 from wheelog.wording.items import Part, code, first_few, inflected, joined, plain, say
+from wheelog.wording.notes import advisories, advisory_phrase
 from wheelog.wording.rows import RANKS, Brief, Heading, Row
 from wheelog.wording.sections import summary_rows
 
@@ -56,7 +57,13 @@ def headline(comparison: Comparison) -> str:
 
 
 def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
-    """Return the headline: the most important changes that fit on a line, and a count of the rest."""
+    """Return the headline: any advisories that the notes name, and then the changes."""
+    named = advisory_phrase(advisories(comparison.summary))
+    return joined(filter(None, [named, _changes(comparison)]), "; ")
+
+
+def _changes(comparison: Comparison) -> tuple[Part, ...]:
+    """Word the most important changes that fit on a line, and count the rest."""
     summary = comparison.summary
     if not comparison.old:
         return (Part(f"First release shown: {count(comparison.new.file_count, 'file')}"),)

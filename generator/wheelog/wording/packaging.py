@@ -1,4 +1,4 @@
-"""Rows for all that is not the API: findings, metadata, modes, notes, and what was not compared."""
+"""Rows for all that is not the API: findings, metadata, modes, and what was not compared."""
 
 import math
 from typing import Literal
@@ -9,8 +9,7 @@ from packaging.version import Version
 from wheelog.model.files import Place
 from wheelog.model.findings import KINDS, Finding
 from wheelog.model.releases import ProjectStatus
-from wheelog.model.summary import AuthorNote, MetadataChange, ModeChange, Remark
-from wheelog.model.text import count
+from wheelog.model.summary import MetadataChange, ModeChange, Remark
 from wheelog.wording.items import Item, Part, code, say
 from wheelog.wording.rows import Brief, Heading, Row
 
@@ -153,14 +152,6 @@ def mode_row(change: ModeChange) -> Row:
     item = Item("changed", code(change.path), say(f"is {state}"), Place(change.path))
     brief = Brief(change.path, f"[is|are] {state}", routine=True)
     return Row(Heading.METADATA, item, f"2 {change.path}", group=say(f"files are {state}"), brief=brief)
-
-
-def note_row(note: AuthorNote, version: str = "", age: int = 0) -> Row:
-    """Quote the authors' notes. In a range, `version` names their release, and a lower `age` goes first."""
-    said = [version and f"in {version}", note.omitted and f"{count(note.omitted, 'more line')} in its diff"]
-    parts = say(", and ".join(text for text in said if text))
-    item = Item("", code(note.place.path), parts, note.place, quoted=note.lines)
-    return Row(Heading.NOTES, item, f"{age:06} {note.place.path}")
 
 
 def remark_row(remark: Remark) -> Row:

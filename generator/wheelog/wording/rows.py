@@ -27,7 +27,6 @@ class Heading(Enum):
     BEHAVIOUR = "Changed defaults and values"
     METADATA = "Requirements and metadata"
     ADDED = "New in the public API"
-    NOTES = "The authors' notes"
     DEFINITIONS = "Changed definitions"
     MINOR = "Minor changes"
     UNCOMPARED = "Not compared"
@@ -66,26 +65,27 @@ class Row(NamedTuple):
     member: str = ""  # its name in a group that names its owner
     aside: str = ""  # said in brackets, so that it splits no group
     brief: Brief | None = None
+    terms: tuple[str, ...] = ()  # if the notes should name it: the terms of which any one does
 
 
 def arrange(rows: Iterable[Row]) -> Iterator[tuple[Heading, Folding, list[list[Row]]]]:
     """Sort the rows into lists by heading and fold, and yield each list as the rows behind each item.
 
-    Groups with the same members make one item.
+    Groups with the same members make one item. What the notes leave out is kept apart from what they name.
     """
     lists = defaultdict(list)
     for row in sorted(rows, key=lambda row: (RANKS[row.heading], row.folding.title, row.order)):
         lists[row.heading, row.folding].append(row)
     for (heading, folding), listed in lists.items():
-        groups = {
-            group: frozenset(row.order for row in alike)
-            for group, alike in _by_group(listed).items()
-            if group
-        }
+        groups = defaultdict(set)
+        for row in listed:
+            if row.group:
+                groups[row.group, row.item.unnamed].add(row.order)
+        shared = {key: frozenset(orders) for key, orders in groups.items()}
         items = defaultdict(list)
         for row in listed:
-            members = groups.get(row.group, frozenset())
-            items[members if len(members) >= SMALLEST_GROUP else row.order].append(row)
+            members = shared.get((row.group, row.item.unnamed), frozenset())
+            items[members if len(members) >= SMALLEST_GROUP else row.order, row.item.unnamed].append(row)
         yield heading, folding, list(items.values())
 
 
@@ -99,7 +99,9 @@ def as_item(rows: list[Row]) -> Item:
         return replace(first.item, parts=parts, importance=importance)
     parts = _in_one_breath((*group, *_asides(alike)) for group, alike in _by_group(rows).items())
     subject, names = Part(f"{len(members):,}"), tuple(members.values())
-    return Item(first.item.tag, subject, parts, None, members=names, importance=importance)
+    return Item(
+        first.item.tag, subject, parts, None, members=names, importance=importance, unnamed=first.item.unnamed
+    )
 
 
 def _by_group(rows: Iterable[Row]) -> dict[tuple[Part, ...], list[Row]]:

@@ -1,10 +1,12 @@
 """A comparison's summary, ordered by what a reader must act on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wheelog.model.comparison import Comparison
 from wheelog.model.summary import Summary
-from wheelog.wording import packaging
+from wheelog.notes.naming import terms_of_notes
+from wheelog.wording import notes, packaging
 from wheelog.wording.api import api_rows
 from wheelog.wording.definitions import definition_rows
 from wheelog.wording.items import Section
@@ -12,6 +14,7 @@ from wheelog.wording.rows import Row, as_sections
 
 # What the timeline can be filtered by.
 TOPICS = {
+    "security": "an advisory in the notes",
     "breaking": "breaking changes",
     "unsure": "possibly breaking changes",
     "deprecated": "deprecations",
@@ -32,12 +35,14 @@ def summary_rows(summary: Summary) -> Iterator[Row]:
     """Yield the rows for everything in a summary except its changed definitions."""
     dates = {(date.symbol, date.parameter): date.version for date in summary.deprecation_dates}
     yield from map(packaging.finding_row, summary.findings)
-    yield from (row for change in summary.api for row in api_rows(change, dates))
+    terms = terms_of_notes(summary.notes)
+    for row in (row for change in summary.api for row in api_rows(change, dates)):
+        is_unnamed = summary.notes.are_whole and row.terms and terms.isdisjoint(row.terms)
+        yield row._replace(item=replace(row.item, unnamed=True)) if is_unnamed else row
     pins = [change for change in summary.metadata if change.field == "Requires-Dist"]
     rescoped = {pin.name for pin in pins if not pin.old} & {pin.name for pin in pins if not pin.new}
     yield from (packaging.metadata_row(change, change.name in rescoped) for change in summary.metadata)
     yield from map(packaging.mode_row, summary.modes)
-    yield from map(packaging.note_row, summary.notes)
     yield from map(packaging.remark_row, summary.remarks)
     yield from map(packaging.unanalysed_row, summary.unanalysed)
     if summary.ignored:
@@ -53,6 +58,8 @@ def topics(comparison: Comparison) -> list[str]:
         found.add("dependencies")
     if summary.findings:
         found.add("findings")
+    if notes.advisories(summary):
+        found.add("security")
     return [topic for topic in TOPICS if topic in found]
 
 

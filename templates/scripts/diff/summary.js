@@ -4,20 +4,21 @@
  */
 
 import { el, label } from "../lib/dom.js";
-import { byText, thousands, visible } from "../lib/text.js";
+import { byText, thousands } from "../lib/text.js";
+import { rangeNotes } from "./notes.js";
 
 /** @typedef {string[]} Phrase prose, code, prose and so on */
 /**
  * @typedef {{heading: number, order: string, parts: Phrase, tag?: string, subject?: Phrase, unlinked?: true,
  *   fold?: [title: string, least: number], group?: Phrase, member?: string, aside?: string, before?: string, after?: string,
- *   quoted?: string[], symbol?: string, href?: string}} Row
+ *   terms?: string[], unnamed?: string, symbol?: string, href?: string}} Row
  */
 /** @typedef {{rows?: Row[], ignored?: true, same?: string, rank?: string, more?: string}} Verdict */
 /** @typedef {[release: number, state: number, earliestStart: number, url: string | null, value?: string, shown?: string]} Step */
 /** @typedef {[name: string, Step[], Record<string, Verdict>]} Track */
 /** @typedef {{group: number, shown: number}} Limits */
 /** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[],
- *   symbols: Track[], segments: string[]}} Data */
+ *   symbols: Track[], segments: string[], notes: import("./notes.js").Wording}} Data */
 /** @typedef {import("../lib/site.js").Site} Site */
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
@@ -81,8 +82,11 @@ export async function rangeSummary(site, older, newer) {
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
   const tree = await site.tree();
   const isBetween = data.versions.map((one) => tree.leadsTo(one, older) !== tree.leadsTo(one, newer));
-  /** @type {Track[][]} */
-  const segments = await Promise.all(data.segments.map((name) => site.data(name)));
+  const passed = data.versions.filter((one, at) => isBetween[at] && tree.leadsTo(one, newer));
+  const [notes, segments] = await Promise.all([
+    rangeNotes(site, passed.reverse(), data.notes),
+    /** @type {Promise<Track[][]>} */ (Promise.all(data.segments.map((name) => site.data(name)))),
+  ]);
   /** @type {Track[]} */
   const symbols = grouped([...segments, data.symbols].flat(), ([name]) => name).map((parts) => [
     parts[0][0],
@@ -98,6 +102,10 @@ export async function rangeSummary(site, older, newer) {
     return verdict;
   });
   const rows = verdicts.flatMap((verdict) => verdict.rows ?? []);
+  for (const row of rows) if (notes.leaveOut(row.terms)) row.unnamed = data.notes.unnamed;
+  const [unnamed, expected] = /** @type {const} */ (["unnamed", "terms"]).map(
+    (key) => verdicts.filter((verdict) => verdict.rows?.some((row) => row[key])).length,
+  );
   const ignored = verdicts.filter((verdict) => verdict.ignored).length;
   if (ignored) rows.push(filled(data.ignored, "", thousands(ignored)));
   rows.sort(
@@ -113,7 +121,14 @@ export async function rangeSummary(site, older, newer) {
     {},
     data.bumpOnly.every((isBump, release) => isBump || !isBetween[release]) &&
       el("p", {}, label("version bump only")),
-    rows.length > 0 && el("div", { class: "wl-summary", id: "summary" }, ...sections),
+    unnamed > 0 &&
+      el(
+        "p",
+        { class: "wl-unnamed" },
+        data.notes.count.replace("{}", thousands(unnamed)).replace("{}", thousands(expected)),
+      ),
+    rows.length + notes.nodes.length > 0 &&
+      el("div", { class: "wl-summary", id: "summary" }, ...notes.nodes, ...sections),
   );
 }
 
@@ -129,12 +144,12 @@ function lists(site, rows, limits) {
   for (const listed of grouped(rows, (row) => row.fold?.[0])) {
     /** @type {Map<Row, string>} the members of each row's group, which make one item */
     const sharing = new Map();
-    for (const alike of grouped(listed, (row) => `${row.group}`)) {
+    for (const alike of grouped(listed, (row) => `${row.unnamed} ${row.group}`)) {
       const orders = members(alike).map((row) => row.order);
       const key = orders.join("\0");
       if (alike[0].group && orders.length >= limits.group) for (const row of alike) sharing.set(row, key);
     }
-    const items = grouped(listed, (row) => sharing.get(row) ?? row.order);
+    const items = grouped(listed, (row) => `${row.unnamed} ${sharing.get(row) ?? row.order}`);
     const [title, least = 0] = listed[0].fold ?? [];
     if (title && items.length >= least)
       folds.push(fold(`${title} (${thousands(items.length)})`, list(items)));
@@ -194,7 +209,8 @@ const subject = ({ subject, href }) =>
 
 /** @param {Site} site @param {Row[]} rows */
 function item(site, rows) {
-  const [{ tag, symbol, before, after, quoted }] = rows;
+  const [{ tag, symbol, before, after, unnamed }] = rows;
+  const mark = unnamed ? [" ", el("em", {}, `(${unnamed})`)] : [];
   const line = (/** @type {import("../lib/dom.js").Child[]} */ ...parts) =>
     el("li", {}, tag && label(tag), " ", ...parts);
   const all = members(rows);
@@ -210,12 +226,11 @@ function item(site, rows) {
         grouped(rows, (row) => `${row.group}`),
         "group",
       ),
+      ...mark,
       ":",
       ...shown,
     );
   }
-  const quote = quoted && el("pre", { class: "wl-quote", tabindex: 0 });
-  quote?.append((quoted ?? []).map((text) => text.split("\t").map(visible).join("\t")).join("\n"));
   const sides = [before && el("del", {}, before), after && el("ins", {}, after)];
   return line(
     ...subject(rows[0]),
@@ -224,6 +239,7 @@ function item(site, rows) {
       rows.map((row) => [row]),
       "parts",
     ),
+    ...mark,
     " ",
     symbol &&
       el(
@@ -232,6 +248,5 @@ function item(site, rows) {
         el("em", {}, "history"),
       ),
     (before || after) && el("details", { class: "wl-signature" }, el("summary", {}, "signature"), ...sides),
-    quote,
   );
 }

@@ -9,6 +9,7 @@ import { fileItem, lookUp, namedAnswer, releaseLink, textBefore, wordAnswer } fr
 import { completions } from "./box.js";
 import { definitionAnswers } from "./definitions.js";
 import { excerptOf } from "./excerpt.js";
+import { findInNotes, noteHit } from "./notes.js";
 
 /** @typedef {import("./answers.js").Found} Found */
 
@@ -17,10 +18,11 @@ export async function results(site, parameters) {
   const query = parameters.get("find")?.trim();
   if (!query) return html`<p>Type part of a path, a word or dotted name, or a version. Or paste a traceback.`;
   if (isTraceback(query)) return html`${(await definitionAnswers(site, query)).nodes}`;
-  const [found, longer, definitions] = await Promise.all([
+  const [found, longer, definitions, noted] = await Promise.all([
     lookUp(site, query),
     completions(site, query),
     definitionAnswers(site, query),
+    findInNotes(site, query),
   ]);
   const { lead, hits } = found;
   const completed = longer.map((text) => html`<a href=${site.searchUrl(text)}>${text}</a> `);
@@ -30,9 +32,13 @@ export async function results(site, parameters) {
   if (lead === "word") pointAtLines(words, found);
   const list = paged("files", el("ul", { class: "wl-found" }), found.files, 8, (one) => fileItem(found, one));
   const files = found.files.length && section(count(found.files.length, "file"), list);
+  const points = paged("notes", el("div", { class: "wl-authors" }), noted, 3, (one) =>
+    noteHit(site, one, query),
+  );
+  const notes = noted.length && section(`In the notes of ${count(noted.length, "release")}`, points);
   return html`${namedAnswer(found)}${lead === "file" && files}${lead === "word" && words}${definitions.nodes}
     ${nameList(found, "Dependency history", found.pins)}${nameList(found, "Signature history", found.symbols)}
-    ${lead !== "file" && files}${lead !== "word" && words}${hits.length && hitList(found, parameters)}`;
+    ${lead !== "file" && files}${lead !== "word" && words}${notes}${hits.length && hitList(found, parameters)}`;
 }
 
 /**

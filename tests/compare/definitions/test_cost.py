@@ -51,7 +51,8 @@ def calls_to_compare(folder, sides):
         nonlocal calls
         calls += 1
 
-    with compare_archives(*archives, Settings()) as (comparison, contents):
+    with compare_archives(*archives, Settings()) as (comparison, changelog):
+        contents = changelog.cache
         snapshots = list(map(contents.snapshot, comparison.pair))
         sys.setprofile(tally)
         try:

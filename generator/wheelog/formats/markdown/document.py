@@ -24,6 +24,7 @@ def changelog_markdown(
         pasted=True,
         package=package,
         rows=[(release, summarised.get(release.version)) for release in releases],
+        versions={release.version for release in releases},
         left_out=left_out,
         status=status,
         link=lambda markdown, place: markdown,

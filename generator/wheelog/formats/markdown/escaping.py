@@ -15,7 +15,9 @@ from wheelog.model.text import shorten, visible, visible_block
 
 # Draws nothing, and never stands for a release's own: `visible` spells those out.
 JOINER = "\u2060"
-_MARKUP = re.compile(r"[\\`*\[\]<|~^$#{}@]|&\S|\S==|==\S|\+\+|://|(?i:www)\.|:[\w+-]+:|(?<!\w)_|_(?!\w)")
+_MARKUP = re.compile(
+    r"[\\`*\[\]<|~^$#{}@]|&\S|\S==|==\S|\+\+|://|(?i:www\.|\bgh-\d)|:[\w+-]+:|(?<!\w)_|_(?!\w)"
+)
 # Harmless inside a line, but a list, a quote or a rule at its start, or an image before a link.
 _AT_THE_ENDS = re.compile(r"\A *(?:>|(?:-+|\+|\d+[.)])(?!\S))|!\Z")
 

@@ -10,6 +10,7 @@ from wheelog.formats.fitting import Parts, fit
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.diff_html import Rendered
 from wheelog.formats.markdown.escaping import diff_fence
+from wheelog.formats.markdown.notes import no_link
 from wheelog.formats.markdown.templating import render_text
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import Diff
@@ -40,8 +41,11 @@ def pair_markdown(
             root="",
             comparison=comparison,
             whole=None,
+            summarised=comparison,
             headline=headline,
             sections=kept.sections,
+            authors_notes=kept.notes,
+            note_link=no_link,
             link=partial(urls.Places(comparison, undiffed).link, root=None),
             line_limit=settings.max_line_length,
             rendered={one.path: fence(one.path) for one in kept.diffed if one.added + one.removed},

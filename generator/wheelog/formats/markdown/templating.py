@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
-from markupsafe import Markup
 
 from wheelog import wording
 from wheelog.formats import urls
-from wheelog.formats.markdown import escaping
+from wheelog.formats.markdown import escaping, notes
 from wheelog.formats.markdown.assets import Templates
 from wheelog.model.errors import WheelogError
-from wheelog.model.text import byte_size, count, visible, visible_block
+from wheelog.model.text import byte_size, count, visible
 
 Files = dict[str, bytes]
 
@@ -125,9 +124,9 @@ def _environment(templates: Templates, for_markdown: bool, pasted: bool) -> Envi
         "size": byte_size,
         "count": count,
         "thousands": "{:,}".format,
-        "block": lambda lines: Markup.escape(visible_block("\n".join(lines))),
     }
     environment.globals |= {
+        "notes": notes,
         "urls": urls,
         "wording": wording,
         "templates": _first_seen(templates),

@@ -19,6 +19,7 @@ from wheelog.formats.text.lines import (
     counts,
     file_diff,
 )
+from wheelog.formats.text.notes import lack_lines, titled_note
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import Diff, FileChange
 from wheelog.model.findings import KINDS
@@ -41,7 +42,13 @@ def comparison_text(
 ) -> str:
     """Return a comparison as text. Its first lines are about the whole pair, whatever `parts` holds."""
     title = Styled(visible(whole.title), BOLD)
-    head = as_text([title, "", visible(wording.headline(whole)), wording.totals(whole), *notices], coloured)
+    said = [
+        visible(wording.headline(whole)),
+        wording.totals(whole),
+        wording.notes.unnamed_count(whole.summary),
+    ]
+    head = as_text([title, "", *filter(None, said), *notices], coloured)
+    lack = lack_lines(whole.summary.notes) if parts.sections or parts.notes else []
     files = {change.path: change for change in parts.diffed}
 
     @cache
@@ -51,6 +58,7 @@ def comparison_text(
 
     def draw(kept: Parts, left_out: str) -> str:
         lines = [line for section in kept.sections for line in _section(section)]
+        lines += [line for note in kept.notes for line in ("", *titled_note(note))] + lack
         if rows := [_row(change) for run in kept.listed for change in run]:
             lines += ["", *columns(rows)]
         diffs = (block(change.path) for change in kept.diffed)
@@ -92,7 +100,8 @@ def _item(item: Item, indent: str) -> Iterator[Line]:
     line = f":{item.place.line}" if item.tag in KINDS and item.place and item.place.line else ""
     words = " ".join(filter(None, [item.subject.text + line, "".join(part.text for part in item.parts)]))
     tag: list[str | Styled] = [Styled(f"[{item.tag}]", _OF_TAG.get(item.tag, "")), " "] if item.tag else []
-    yield [indent, *tag, visible(words) + ":" * bool(item.members)]
+    mark = f" ({wording.notes.UNNAMED})" * item.unnamed
+    yield [indent, *tag, visible(words) + mark + ":" * bool(item.members)]
     below = f"{indent}    "
     names = visible(", ".join(member.text for member in item.members))
     yield from (
@@ -101,7 +110,6 @@ def _item(item: Item, indent: str) -> Iterator[Line]:
     if item.before and item.after:
         yield Styled(visible(f"{below}was {item.before}"), FAINT)
         yield Styled(visible(f"{below}now {item.after}"), FAINT)
-    yield from (f"{indent}  | {quoted}" for quoted in item.quoted)
 
 
 def _row(change: FileChange) -> tuple[str, ...]:

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from wheelog.formats.text.lines import BOLD, Line, Styled, columns, counts, diff_lines, file_diff
 from wheelog.history.words import Hit, Presence, earliest, query_terms
 from wheelog.model.answers import DefinitionLog
-from wheelog.model.comparison import Event, FinalRange
+from wheelog.model.comparison import Comparison, Event, FinalRange
 from wheelog.model.files import Diff
 from wheelog.model.releases import Release
 from wheelog.model.text import count, split_lines, visible
 from wheelog.model.tree import ReleaseTree
-from wheelog.wording import change_name, release_labels, undiffed
+from wheelog.wording import change_name, plain, release_labels, undiffed
 from wheelog.wording.lines import comings_and_goings, in_each_line, lead_in, on_line
+from wheelog.wording.notes import first_point
 
 NAMES_SHOWN = 8
 
@@ -27,10 +28,18 @@ def releases_text(releases: Sequence[Release]) -> Iterator[Line]:
     )
 
 
-def headlines_text(rows: Iterable[tuple[Release, str]], ranges: Mapping[str, FinalRange]) -> Iterator[Line]:
-    return columns(
-        (one.version, one.date, lead_in(ranges.get(one.version)) + headline) for one, headline in rows
-    )
+def headlines_text(
+    rows: Iterable[tuple[Release, str]],
+    ranges: Mapping[str, FinalRange],
+    summarised: Mapping[str, Comparison],
+) -> Iterator[Line]:
+    """Yield each release's headline, and below it the first point of its notes."""
+    cells = []
+    for release, headline in rows:
+        cells.append((release.version, release.date, lead_in(ranges.get(release.version)) + headline))
+        if release.version in summarised and (point := first_point(summarised[release.version])):
+            cells.append(("", "", f"| {plain(point)}"))
+    return columns(cells)
 
 
 def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from wheelog.model.errors import UsageError
 from wheelog.model.text import count
 from wheelog.reviews.results import Change, Impact, NotReviewed, PackageFinding, Review
-from wheelog.wording import Part
+from wheelog.wording import Part, plain
+from wheelog.wording.notes import advisory_phrase
 
 OWN_CODE = "your code"
 ADVICE = "Reading cannot show that an upgrade works: run your tests."
@@ -137,10 +138,12 @@ def lead(review: Review) -> str:
     files = sum(len(unread_paths(one)) for one in review.not_reviewed)
     unread = " and ".join(count(n, noun) for n, noun in ((failed, "package"), (files, "file")) if n)
     within = " in what was read" if review.not_reviewed else ""
+    named = len({one for change in review.changes for one in change.advisories})
     sentences = [
         f"Packages: {versions}" if versions else f"No version of a package on an index changed{within}",
         f"Impacts: {categories or 'none found' + within}" if versions else "",
         f"Findings: {len(review.findings):,}" if review.findings else "",
+        f"Advisories named in the notes: {named:,}" if named else "",
         f"Ignored: {review.ignored:,}" if review.ignored else "",
         f"Incomplete: {unread} could not be read" if unread else "",
     ]
@@ -180,6 +183,11 @@ def cause(impact: Impact) -> str:
 def place(found: Impact | PackageFinding) -> str:
     """Return "path:line", or as much of that as is known."""
     return (found.path or "") + (f":{found.line}" if found.path and found.line else "")
+
+
+def advisories(change: Change) -> str:
+    """List all advisories that the notes of the passed releases name, or return ""."""
+    return plain(advisory_phrase(change.advisories, len(change.advisories)))
 
 
 def asked_by(change: Change) -> str:

@@ -71,6 +71,8 @@ def _changes(report: Report) -> Iterator[str]:
         )
         if change.new:
             yield visible(f"      {change.headline}")
+        if change.advisories:
+            yield f"      {words.advisories(change)}"
 
 
 def _styled(text: str, style: str) -> str:

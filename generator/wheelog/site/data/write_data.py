@@ -17,6 +17,7 @@ from wheelog.model.releases import Pair
 from wheelog.site.data import indexes
 from wheelog.site.data.definition_data import Symbols
 from wheelog.site.data.documents import id_of, manifest
+from wheelog.site.data.notes import AuthorsNotes
 from wheelog.site.data.summaries import Summaries
 from wheelog.site.data.weaves import Chapter
 from wheelog.site.outputs import History, OutputWriter
@@ -32,8 +33,9 @@ def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
     weaves = [list(map(Chapter, chapters([event.change for event in track]))) for track in tracks]
     segments = _segments(comparisons, sliding=bool(changelog.settings.last))
     pairs = tuple(comparison.pair for comparison in comparisons)
+    notes = AuthorsNotes(tuple((pair, history.notes.of(pair)) for pair in pairs))
     # The largest first, so that the workers end together.
-    listed = writer.queue([Summaries(pairs), Symbols(pairs), *segments], "indexing")
+    listed = writer.queue([Summaries(pairs), Symbols(pairs), notes, *segments], "indexing")
     by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.steps))
     woven = writer.queue(by_size, "file histories")
     yield

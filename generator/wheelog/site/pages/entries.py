@@ -18,6 +18,7 @@ class TimelineEntry(NamedTuple):
     added: int
     removed: int
     definitions: dict[str, str]  # per path, Markdown that names the first few that changed
+    first_point: str  # of the authors' notes, as Markdown
 
 
 def entry_of(comparison: Comparison) -> TimelineEntry:
@@ -32,4 +33,5 @@ def entry_of(comparison: Comparison) -> TimelineEntry:
         comparison.added if comparison.old else 0,
         comparison.removed if comparison.old else 0,
         {path: phrase(first_few(list(map(code, some)), NAMES_PER_FILE)) for path, some in names.items()},
+        phrase(wording.notes.first_point(comparison)),
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from wheelog import wording
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
+from wheelog.formats.markdown.notes import page_linker
 from wheelog.formats.markdown.templating import render_text
 from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.releases import Release
@@ -45,6 +46,7 @@ def feed_entry(
         headline=headline,
         sections=wording.sections(comparison, for_page=True),
         places=urls.places_of(comparison, whole),
+        note_link=page_linker(comparison, urls.places_of(comparison, whole), page, base_url),
         page=page,
         root=base_url,
     )

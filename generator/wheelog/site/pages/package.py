@@ -13,6 +13,7 @@ from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.diff_html import Colours, render_diffs
 from wheelog.formats.markdown.finished import finished_file, pack
+from wheelog.formats.markdown.notes import change_linker
 from wheelog.formats.markdown.templating import Files, render_page
 from wheelog.model.comparison import Comparison, Event, FinalRange
 from wheelog.model.files import Diff
@@ -228,6 +229,7 @@ def _release_page(
     whole: FinalRange | None,
     **more: Any,
 ) -> Files:
+    link = partial(urls.places_of(summarised, whole).link, root="../" * position.folder.count("/"))
     return render_page(
         templates,
         kind,
@@ -242,6 +244,8 @@ def _release_page(
         whole=whole,
         has_histories=not whole or whole.is_in_history,
         sections=wording.sections(summarised, for_page=True),
-        link=partial(urls.places_of(summarised, whole).link, root="../" * position.folder.count("/")),
+        link=link,
+        authors_notes=summarised.summary.notes.sections,
+        note_link=change_linker(summarised, link),
         **more,
     )

@@ -1,7 +1,7 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wheelog import wording
 from wheelog.cache.package import PackageCache
@@ -14,9 +14,11 @@ from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
 from wheelog.history.events import FileGroup
 from wheelog.model.comparison import FinalRange, tree_of
+from wheelog.model.notes import Notes
 from wheelog.model.releases import Pair
 from wheelog.model.summary import DeprecationDate
 from wheelog.model.tree import ReleaseTree
+from wheelog.release_notes import with_notes
 from wheelog.site.data.documents import compact
 from wheelog.site.outputs import History, OutputWriter
 from wheelog.site.pages import feed
@@ -40,13 +42,17 @@ def write_pages(history: History, writer: OutputWriter) -> None:
         ReleasePage(
             pair,
             Position(urls.pinned_folder(*names), reversed=releases.index(pair[0]) > releases.index(pair[1])),
+            notes=history.notes.of(pair),
         )
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
     writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
     entries = {comparison.version: changelog.cache.derive(entry_of, comparison) for comparison in comparisons}
     writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
-    summarised = {version: changelog.cache.compare_range(whole) for version, whole in history.ranges.items()}
+    summarised = {
+        version: history.notes.added_to(changelog.cache.compare_range(whole))
+        for version, whole in history.ranges.items()
+    }
     entries |= {version: changelog.cache.derive(entry_of, one) for version, one in summarised.items()}
     rows = [(release, entries.get(release.version)) for release in releases]
     histories = {path: events for group in history.groups for path, events in group.histories.items()}
@@ -115,17 +121,21 @@ class ReleasePage:
     position: Position
     dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
     whole: FinalRange | None = None  # for a final after pre-releases
+    notes: Notes = field(default_factory=Notes)  # the authors', of the pair
+    whole_notes: Notes = field(default_factory=Notes)
 
     def files(self, cache: PackageCache) -> Files:
         old, new = self.pair
         if new.gap:
             return pages.gap_page(cache.package, new, self.position, cache.settings)
-        comparison = dated(cache.compare(self.pair), self.dates)
+        comparison = with_notes(cache, dated(cache.compare(self.pair), self.dates), self.notes)
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
         colours = Colourist(cache).step
         record = answer_json(diff_answer(comparison, wording.headline(comparison)))
-        summarised = cache.compare_range(self.whole) if self.whole else comparison
+        summarised = (
+            with_notes(cache, cache.compare_range(self.whole), self.whole_notes) if self.whole else comparison
+        )
         page = pages.pair_page(
             comparison, summarised, self.whole, self.position, cache.diff, colours, cache.settings
         )
@@ -158,9 +168,10 @@ def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]
             other_lines=() if release.gap else tuple(_other_lines(readable, version)),
             is_base=version in tree.bases,
         )
-        found.append(
-            ReleasePage((old, release), position, dates.get(version, ()), history.ranges.get(version))
-        )
+        whole = history.ranges.get(version)
+        of_pair = Notes() if release.gap else history.notes.of((old, release))
+        of_whole = history.notes.of((whole.since, whole.final)) if whole else Notes()
+        found.append(ReleasePage((old, release), position, dates.get(version, ()), whole, of_pair, of_whole))
     return found
 
 

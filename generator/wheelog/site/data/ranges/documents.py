@@ -13,7 +13,7 @@ from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.names import Signatures
 from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
 from wheelog.sources.metadata import Declared, Key
-from wheelog.wording import rows
+from wheelog.wording import notes, rows
 from wheelog.wording.packaging import ignored_row, unjudged_row
 
 Steps = list[tuple[int, str | None, str | None]]  # as History, but of a track in version order
@@ -58,7 +58,6 @@ def summary_documents(
         *packaging.mark_tracks(deltas, link, ignore),
         *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
         *packaging.file_tracks(comparisons, deltas, link),
-        *packaging.note_tracks(comparisons, forks, link),
         packaging.unstated_track(deltas),
     ]
     summary = {
@@ -68,6 +67,13 @@ def summary_documents(
         "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
         "ignored": row_as_data(ignored_row(NEW)),
         "unjudged": row_as_data(unjudged_row(NEW)),
+        "notes": {
+            "title": notes.NOTES_TITLE,
+            "rest": notes.REST,
+            "unnamed": notes.UNNAMED,
+            "count": notes.UNNAMED_COUNT,
+            "lack": notes.LACK,
+        },
         "tracks": [track for track in tracks if track.verdicts],
     }
     return Documents(summary, names)

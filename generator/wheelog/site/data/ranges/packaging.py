@@ -15,7 +15,6 @@ from wheelog.model.files import Member, Place
 from wheelog.model.findings import Mark
 from wheelog.model.releases import Artifact, Release
 from wheelog.model.summary import ModeChange, Remark
-from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.tracks import NEW, OLD, SOMEWHERE, Judged, Link, Track, TrackStep, Verdict
 from wheelog.sources.metadata import Declared, Key
 from wheelog.wording import packaging as wording
@@ -158,19 +157,3 @@ def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link
         return Verdict(rows) if rows else None
 
     return (track.judged(partial(judge, path)) for path, track in tracks.items())
-
-
-def note_tracks(comparisons: Sequence[Comparison], forks: Forks, link: Link) -> Iterator[Judged]:
-    """Yield a track per release note. A range quotes all, since a description may hold only the latest."""
-    for release, comparison in enumerate(comparisons):
-        for note in comparison.summary.notes:
-            track = Track(note.place.path, False)
-            track.move(release, True, link(release, note.place))
-            for jump in (jump for jump in forks.jumps if jump > release):
-                track.move(jump, forks.leads_to(release, jump), None)
-            verdict = Verdict([wording.note_row(note, comparison.version, len(comparisons) - release)])
-            yield track.judged(partial(_once_noted, verdict))
-
-
-def _once_noted(verdict: Verdict, old: TrackStep[bool], new: TrackStep[bool]) -> Verdict | None:
-    return verdict if new.state else None
