@@ -1,17 +1,26 @@
 """What one release changes in the facts behind summaries. Replaying the deltas rebuilds those facts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from wheelog.api.public import changed_names
+from wheelog.compare.interface import Interface
 from wheelog.compare.releases import Stored
 from wheelog.model.api import State
 from wheelog.model.files import Place
 from wheelog.model.findings import Mark
+from wheelog.model.interface import InterfaceName
 from wheelog.sources.metadata import Declared, Key
 
 K = TypeVar("K")
-F = TypeVar("F", Declared, Mark)
+F = TypeVar("F", Declared, Mark, Place)
+_NO_INTERFACE = Interface({}, frozenset(), frozenset())
+
+
+class InterfaceDelta(NamedTuple):
+    places: list[tuple[InterfaceName, Place | None]]
+    possible: list[InterfaceName]  # those that came or went
+    unread: list[str]  # all of them
 
 
 class Delta(NamedTuple):
@@ -24,6 +33,7 @@ class Delta(NamedTuple):
     places: dict[str, Place]  # where those names are defined, or were
     declared: list[tuple[Key, Declared | None]]
     marks: dict[str, Mark | None]
+    interface: InterfaceDelta
     # These are short, so each holds the release's whole value and not only what changed.
     unstated: tuple[str, ...]
     unparsed: list[str]
@@ -47,10 +57,25 @@ def release_delta(old: Stored | None, new: Stored) -> Delta:
         places,
         list(declared.items()),
         _changed(old.facts.marks if old else {}, marks, {"line": 0}),
+        _interface_delta(old.facts.interface if old else _NO_INTERFACE, new.facts.interface),
         metadata.unstated,
         sorted(new.facts.unread),
         new.snapshot.executables,
     )
+
+
+def _interface_delta(old: Interface, new: Interface) -> InterfaceDelta:
+    places = _changed(old.places, new.places, {"line": 0})
+    return InterfaceDelta(list(places.items()), sorted(old.possible ^ new.possible), sorted(new.unread))
+
+
+def replayed_interfaces(deltas: Iterable[Delta]) -> Iterator[Interface]:
+    """Yield the interface of each release. A name keeps the line at which it came into its file."""
+    now = _NO_INTERFACE
+    for changed, possible, unread in (delta.interface for delta in deltas):
+        places = {key: place for key, place in {**now.places, **dict(changed)}.items() if place}
+        now = Interface(places, now.possible.symmetric_difference(possible), frozenset(unread))
+        yield now
 
 
 def _changed(old: Mapping[K, F], new: Mapping[K, F], unplaced: dict[str, Any]) -> dict[K, F | None]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wheelog.api.public import Surface, SurfaceReader
+from wheelog.compare.interface import Interface, find_interface
 from wheelog.findings.marks import find_marks
 from wheelog.model.files import Contents, Snapshot
 from wheelog.model.findings import Marks
@@ -28,6 +29,10 @@ class Facts:
     @cached_property
     def api(self) -> Surface:
         return self.surfaces.read(self.snapshot, self.version, self.metadata.pythons)
+
+    @cached_property
+    def interface(self) -> Interface:
+        return find_interface(self.snapshot, self.contents)
 
     @cached_property
     def marks(self) -> Marks:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from wheelog.api.comparison import compare_api
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
+from wheelog.compare.interface import compare_interfaces
 from wheelog.compare.metadata import compare_metadata
+from wheelog.findings.marks import newly_typed
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import new_findings
 from wheelog.model.api import Span
@@ -34,6 +36,7 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
     return Summary(
         api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
+        interface=compare_interfaces(old.interface, new.interface),
         unanalysed=_among(changes, old.unread | new.unread),
         may_hide_api=_among(changes, old.api.unparsed | new.api.unparsed),
         may_hide_findings=_among(changes, new.unread_code),
@@ -41,6 +44,7 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         findings=new_findings(old.marks, new.marks),
         remarks=tuple(remarks),
         modes=tuple(modes),
+        newly_typed=newly_typed(old.marks, new.marks),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
         only_bumped=only_bumped,
     )

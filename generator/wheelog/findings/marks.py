@@ -43,6 +43,12 @@ def find_marks(snapshot: Snapshot, version: str, metadata: Metadata, contents: C
     return marks
 
 
+def newly_typed(old: Marks, new: Marks) -> tuple[str, ...]:
+    """List the packages that both releases have, and only the newer one marks with `py.typed`."""
+    typed = (key.removeprefix("typed ") for key in new if key.startswith("typed "))
+    return tuple(name for name in typed if f"lost-py-typed {name}" in old)
+
+
 def _archive_faults(snapshot: Snapshot, version: str) -> Found:
     """Mark what is wrong with the archive. Each release that has a fault reports it, not only the first."""
     for path, problem in snapshot.mismatches:

@@ -60,6 +60,10 @@ def diff_answer(comparison: Comparison, headline: str) -> answers.ReleaseDiff:
             for one in summary.metadata
         ),
         api=tuple(map(_changed_symbol, summary.api, wording.notes.in_notes(summary))),
+        interface=tuple(
+            answers.ChangedInterface(kind=kind, name=name, status=status, path=place.path, line=place.line)
+            for kind, name, status, place in summary.interface
+        ),
         definitions=tuple(
             answers.ChangedDefinition(
                 name=one.name, path=one.path, old_path=one.old_path, status=one.status, cosmetic=one.cosmetic

@@ -85,6 +85,15 @@ class ChangedSymbol:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChangedInterface:
+    kind: Literal["option", "environment"]
+    name: str
+    status: Literal["added", "removed"]
+    path: str  # with the line, in the release that has the name
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class ChangedDefinition:
     name: str
     path: str
@@ -119,6 +128,7 @@ class ReleaseDiff(Answer):
     unchanged: int
     metadata: tuple[ChangedField, ...]
     api: tuple[ChangedSymbol, ...]
+    interface: tuple[ChangedInterface, ...]
     definitions: tuple[ChangedDefinition, ...]
     not_analysed: tuple[str, ...]
     not_compared: tuple[str, ...]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from wheelog.model.api import ApiChange
 from wheelog.model.files import Place
 from wheelog.model.findings import Finding
+from wheelog.model.interface import InterfaceChange
 from wheelog.model.notes import Notes
 
 
@@ -46,12 +47,14 @@ class Remark(NamedTuple):
 class Summary:
     metadata: tuple[MetadataChange, ...] = ()
     api: tuple[ApiChange, ...] = ()
+    interface: tuple[InterfaceChange, ...] = ()
     findings: tuple[Finding, ...] = ()
     unanalysed: tuple[str, ...] = ()  # changed Python files that could not be read
     may_hide_api: tuple[str, ...] = ()  # those of them that the public API needs
     may_hide_findings: tuple[str, ...] = ()  # those that the newer release installs, or runs to install
     remarks: tuple[Remark, ...] = ()
     modes: tuple[ModeChange, ...] = ()
+    newly_typed: tuple[str, ...] = ()  # the packages that start to ship `py.typed`
     bump_only: bool = False
     only_bumped: tuple[str, ...] = ()  # files whose changes only restate the version
     # These depend on more than the pair, so they are filled in after it is stored.

@@ -10,6 +10,7 @@ from wheelog.python.arguments import forwarding_target, with_restored_defaults
 from wheelog.python.decorators import is_transparent
 from wheelog.python.expressions import callee, dotted_name, string
 from wheelog.python.imports import imports_in
+from wheelog.python.interface import InterfaceFacts, read_interface_facts
 from wheelog.python.inventory import Function, Inventory, digest, is_docstring
 from wheelog.python.shapes import Fingerprint, Trait
 from wheelog.python.signatures import last_header_line, read_annotation, read_parameters
@@ -41,6 +42,7 @@ class FunctionFacts(NamedTuple):
     writes_globals: bool
     edits_exports: bool
     forwards_to: str
+    interface: InterfaceFacts  # its lines count from the `def`
 
 
 def first_line(definition: Function | ast.ClassDef) -> int:
@@ -92,6 +94,7 @@ def read_function(node: Function) -> FunctionFacts:
         not identifiers.isdisjoint(("globals", "modules")) and _writes_globals(inventory),
         "__all__" in identifiers and _edits_exports(inventory),
         forwarding_target(node, parameters, inventory),
+        read_interface_facts(inventory, identifiers, node.lineno),
     )
 
 

@@ -1,7 +1,7 @@
 """What import statements name and bind, and which of them a module cannot do without."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wheelog.python.expressions import callee, last_name
@@ -47,6 +47,12 @@ def names_imported(node: ast.AST) -> list[Imported]:
         module = "." * node.level + (node.module or "")
         return [Imported(module, one.name, one.asname or "", one.lineno) for one in node.names]
     return []
+
+
+def meaning_of(written: str, meanings: Mapping[str, str]) -> str:
+    """Return a dotted name with its first part replaced by what that was imported as."""
+    first, dot, rest = written.partition(".")
+    return meanings.get(first, first) + dot + rest
 
 
 def imports_in(inventory: Inventory) -> list[Imported]:

@@ -7,7 +7,8 @@ from wheelog.model.files import Contents, Member
 from wheelog.python.blocks import read_blocks
 from wheelog.python.effects import find_effects
 from wheelog.python.expressions import dotted_name
-from wheelog.python.imports import imports_in, read_top_imports
+from wheelog.python.imports import imports_in, meaning_of, read_top_imports
+from wheelog.python.module_interface import read_interface
 from wheelog.python.outline import read_outline
 from wheelog.python.padding import find_padded_lines
 from wheelog.python.parsing import NotPython, source_text
@@ -47,11 +48,11 @@ def _read(source: bytes) -> Reading:
     meanings = {one.bound: one.meaning for one in imports}
 
     def name_of(node: ast.expr) -> str:
-        first, dot, rest = dotted_name(node).partition(".")
-        return meanings.get(first, first) + dot + rest
+        return meaning_of(dotted_name(node), meanings)
 
     identifiers = outside.identifiers().union(*(facts.identifiers for facts in inside))
     imported = {one.module for one in imports}.union(*(facts.imports for facts in inside))
+    interface, spelled_names = read_interface(syntax, meanings)
     return Reading(
         outline=read_outline(Surroundings(syntax, name_of), identifiers),
         # Python ends a line at a lone carriage return, and a diff does not.
@@ -59,6 +60,8 @@ def _read(source: bytes) -> Reading:
         top_imports=tuple(read_top_imports(syntax.tree)),
         import_names=tuple(sorted({module.partition(".")[0] for module in imported} - {""})),
         effects=find_effects(syntax),
+        interface=interface,
+        spelled_names=spelled_names,
         may_serve_modules=not identifiers.isdisjoint(_IMPORT_MACHINERY),
         may_serve_names=not identifiers.isdisjoint(_REFLECTION),
     )

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from wheelog.model.api import Deprecation, DoubtKind, Parameter, Value
 from wheelog.model.definitions import Lines
+from wheelog.model.interface import InterfaceKind
 
 Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
@@ -123,6 +124,19 @@ class Sighting(NamedTuple):
     what: str
 
 
+# A constant is a dotted name as written. In a pattern, one `*` stands for what is computed.
+NameForm = Literal["literal", "constant", "pattern"]
+
+
+class InterfaceUse(NamedTuple):
+    """A place that declares a command-line option, or reads an environment variable."""
+
+    kind: InterfaceKind
+    form: NameForm
+    text: str
+    line: int
+
+
 class Reading(Struct, omit_defaults=True, eq=False):
     """All that is read from one Python file."""
 
@@ -132,5 +146,7 @@ class Reading(Struct, omit_defaults=True, eq=False):
     import_names: tuple[str, ...] = ()  # the top-level name of every absolute import, wherever it stands
     effects: list[Sighting] = []  # of importing it
     padded: list[Sighting] = []
+    interface: list[InterfaceUse] = []
+    spelled_names: list[str] = []  # folded; what a computed option or variable, in any module, may be called
     may_serve_modules: bool = False  # it touches the import machinery
     may_serve_names: bool = False  # it names a builtin that can set variables by computed names

@@ -142,6 +142,7 @@ def _within(view: View, wanted: Collection[str]) -> View:
         summary,
         metadata=tuple(change for change in summary.metadata if inside(change.place)),
         api=tuple(change for change in summary.api if inside(change.place)),
+        interface=tuple(change for change in summary.interface if inside(change.place)),
         findings=tuple(finding for finding in summary.findings if inside(Place(finding.path or ""))),
         notes=replace(notes, sections=sections, unshown=(*notes.unshown, *notes.sections)),
         unanalysed=tuple(path for path in summary.unanalysed if path in paths),

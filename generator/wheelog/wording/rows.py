@@ -26,6 +26,7 @@ class Heading(Enum):
     DEPRECATED = "Deprecations"
     BEHAVIOUR = "Changed defaults and values"
     METADATA = "Requirements and metadata"
+    INTERFACE = "Options and environment variables"
     ADDED = "New in the public API"
     DEFINITIONS = "Changed definitions"
     MINOR = "Minor changes"
@@ -54,6 +55,7 @@ class Brief(NamedTuple):
     object: str = ""  # code
     weight: float = 1  # roughly, the share of users that it concerns
     routine: bool = False  # if so, a headline names it only after the API's changes
+    rank_as: Heading | None = None  # the section whose place it takes in a headline, if not its own
 
 
 class Row(NamedTuple):

@@ -9,6 +9,7 @@ from wheelog.notes.naming import terms_of_notes
 from wheelog.wording import notes, packaging
 from wheelog.wording.api import api_rows
 from wheelog.wording.definitions import definition_rows
+from wheelog.wording.interface import interface_row
 from wheelog.wording.items import Section
 from wheelog.wording.rows import Row, as_sections
 
@@ -42,6 +43,7 @@ def summary_rows(summary: Summary) -> Iterator[Row]:
     pins = [change for change in summary.metadata if change.field == "Requires-Dist"]
     rescoped = {pin.name for pin in pins if not pin.old} & {pin.name for pin in pins if not pin.new}
     yield from (packaging.metadata_row(change, change.name in rescoped) for change in summary.metadata)
+    yield from map(interface_row, summary.interface)
     yield from map(packaging.mode_row, summary.modes)
     yield from map(packaging.remark_row, summary.remarks)
     yield from map(packaging.unanalysed_row, summary.unanalysed)

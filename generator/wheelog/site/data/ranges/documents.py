@@ -10,6 +10,7 @@ from wheelog.compare.deltas import Delta
 from wheelog.model.comparison import Comparison, tree_of
 from wheelog.site.data.ranges import packaging
 from wheelog.site.data.ranges.forks import Forks
+from wheelog.site.data.ranges.interface import interface_tracks
 from wheelog.site.data.ranges.names import Signatures
 from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
 from wheelog.sources.metadata import Declared, Key
@@ -55,6 +56,7 @@ def summary_documents(
         names[f"{key.name}:pin"][key.scope] = _history(steps, forks)
     tracks = [
         *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
+        *interface_tracks(comparisons, deltas, link),
         *packaging.mark_tracks(deltas, link, ignore),
         *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
         *packaging.file_tracks(comparisons, deltas, link),
