@@ -8,6 +8,7 @@ from wheelog.compare.facts import Facts
 from wheelog.compare.files import FileChanges
 from wheelog.compare.interface import compare_interfaces
 from wheelog.compare.metadata import compare_metadata
+from wheelog.compare.prominence import old_api_size, with_importers
 from wheelog.findings.marks import newly_typed
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import new_findings
@@ -34,8 +35,9 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         remarks.append(Remark("rename limit"))
     versions = old.version, new.version
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
+    api = compare_api(old.api, new.api, _Locator(changes, contents.diff))
     return Summary(
-        api=tuple(compare_api(old.api, new.api, _Locator(changes, contents.diff))),
+        api=with_importers(api, old, new),
         interface=compare_interfaces(old.interface, new.interface),
         unanalysed=_among(changes, old.unread | new.unread),
         may_hide_api=_among(changes, old.api.unparsed | new.api.unparsed),
@@ -45,6 +47,7 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         remarks=tuple(remarks),
         modes=tuple(modes),
         newly_typed=newly_typed(old.marks, new.marks),
+        old_api_size=old_api_size(api, old),
         bump_only=0 < len(only_bumped) == len(changes) and not (metadata or modes),
         only_bumped=only_bumped,
     )

@@ -183,3 +183,4 @@ class ApiChange:
     is_old_definition: bool = False  # it is added as one more name for something that was there
     aliases: tuple[str, ...] = ()  # other public names of the same definition
     place: Place | None = None
+    importers: int = 0  # how many of the package's own modules import it, or its class

@@ -55,6 +55,7 @@ class Summary:
     remarks: tuple[Remark, ...] = ()
     modes: tuple[ModeChange, ...] = ()
     newly_typed: tuple[str, ...] = ()  # the packages that start to ship `py.typed`
+    old_api_size: int = 0  # the older release's public definitions; counted only where many break
     bump_only: bool = False
     only_bumped: tuple[str, ...] = ()  # files whose changes only restate the version
     # These depend on more than the pair, so they are filled in after it is stored.

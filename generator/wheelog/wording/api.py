@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from wheelog.model.api import ApiChange, Category, Fact
+from wheelog.model.paths import is_vendored
 from wheelog.notes.naming import EXPECTED, terms_of_change
 from wheelog.wording.facts import fact_parts, verb_and_object
 from wheelog.wording.items import Item, Part, code, joined, say
-from wheelog.wording.rows import OPEN, Brief, Folding, Heading, Row
+from wheelog.wording.rows import AFTER_BREAKING, OPEN, Brief, Folding, Heading, Row
 from wheelog.wording.signatures import shortened
 
 # The release that deprecated a symbol's parameter, or with an empty parameter the symbol itself.
@@ -49,11 +50,9 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
     """Yield a row for each fact of the change, or a single row if it has none."""
     symbol = change.symbol
     is_helper = bool(_TEST_HELPER.search(symbol if change.what == "module" else symbol.rpartition(".")[0]))
-    # The fewer dots, the more people use a name.
     dots = symbol.removesuffix(".__init__").count(".")
     # A removal breaks every use, so it comes before any other change.
     order = f"{is_helper:d}{change.kind != 'removed':d}{dots:03} {symbol}"
-    weight = 0.2**dots / (2 if change.what == "attribute" else 1)
     has_history = change.what in ("class", "function", "method") and not change.inherited
     # Facts in one list make one item, so they share their signatures.
     lists: dict[tuple[Category, Folding], list[Fact]] = defaultdict(list)
@@ -69,7 +68,6 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
             item = Item(
                 category, code(symbol), parts, change.place, before, after, symbol=symbol * has_history
             )
-            is_private = bool(fact and fact.subject.startswith("_"))
             yield Row(
                 _HEADINGS[category],
                 item,
@@ -78,9 +76,26 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
                 group,
                 "" if fact else symbol.rpartition(".")[2],
                 _aside(change, fact, dates),
-                brief._replace(weight=weight / 100 if is_private else weight) if is_news else None,
+                _placed(brief, change, fact) if is_news else None,
                 tuple(terms_of_change(change, fact)) if category in EXPECTED else (),
             )
+
+
+def _placed(brief: Brief, change: ApiChange, fact: Fact | None) -> Brief:
+    """Return the brief with its weight and its place in a headline."""
+    *owners, name = change.symbol.removesuffix(".__init__").split(".")
+    is_member = bool(owners) and owners[-1][:1].isupper()
+    # People use the names that have few dots, and those that the package itself imports most.
+    weight = 0.2 ** (len(owners) - is_member) * (1 + change.importers)
+    lesser = [is_member, change.what == "attribute", change.inherited, name.startswith("__")]
+    weight /= 3 ** sum(lesser) * (100 if fact and fact.subject.startswith("_") else 1)
+    is_value = change.what == "attribute" and not is_member
+    is_routine = is_vendored(f"/{'/'.join(owners[1:])}/") or (
+        is_value and change.kind == "added" and len(owners) > 1
+    )
+    # A switch that is turned around raises no error, and changes what every user gets.
+    is_flipped = is_value and fact and fact.kind == "value" and {fact.old, fact.new} == {"True", "False"}
+    return brief._replace(weight=weight, routine=is_routine, rank=AFTER_BREAKING if is_flipped else None)
 
 
 def api_parts(change: ApiChange) -> tuple[Part, ...]:

@@ -1,30 +1,26 @@
 """One line that names the most important changes of a release."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from posixpath import basename
 from typing import NamedTuple
 
 from wheelog.model.comparison import Comparison
-from wheelog.model.definitions import DefinitionChange
+from wheelog.model.summary import Summary
 from wheelog.model.text import count
-from wheelog.wording.items import Part, code, first_few, inflected, joined, plain, say
+from wheelog.wording.contents import NAMES_IN_PHRASE, changed_contents, named, other_files
+from wheelog.wording.items import Part, inflected, joined, plain, say
 from wheelog.wording.notes import advisories, advisory_phrase
 from wheelog.wording.rows import RANKS, Brief, Heading, Row
 from wheelog.wording.sections import summary_rows
 
 MOST_PHRASES = 3
 USUAL_LENGTH = 140
-LONGEST_NAME = 50
-NAMES_IN_PHRASE = 2
 # A heading's second phrase competes with the first of a heading this much further down.
 _STEP = 4
-_TESTS = re.compile(r"(^|/)(tests?|testing|examples?|docs?)/|(^|/)(test_|conftest)")
-_PACKAGING = re.compile(r"\.(dist|egg)-info/|^PKG-INFO$")
-# Not "removes", which promises that a public name is gone.
-_VERBS = {"added": "adds", "removed": "deletes the code of", "moved": "moves"}
+_ROUTINE = RANKS[Heading.ADDED] + 0.5
+_TYPED = Brief("", "now ships", "py.typed", rank=RANKS[Heading.METADATA] - 0.5)
+_REWRITTEN = "largely rewrites its API"
 _OF_THE_API = (Heading.BREAKING, Heading.UNSURE, Heading.DEPRECATED, Heading.BEHAVIOUR, Heading.ADDED)
 
 
@@ -47,7 +43,7 @@ class Phrase(NamedTuple):
     def parts(self, with_subjects: bool = True) -> tuple[Part, ...]:
         plural = len(self.subjects if self.subjects[0] else self.objects) > 1
         before, _, after = inflected(self.verb, plural).partition(" {} ")
-        subjects, objects = (_named(names, self.most_names) for names in (self.subjects, self.objects))
+        subjects, objects = (named(names, self.most_names) for names in (self.subjects, self.objects))
         return joined(filter(None, [subjects * with_subjects, say(before), objects, say(after)]), " ")
 
 
@@ -68,19 +64,19 @@ def _changes(comparison: Comparison) -> tuple[Part, ...]:
     if not comparison.old:
         return (Part(f"First release shown: {count(comparison.new.file_count, 'file')}"),)
     rows = sorted(summary_rows(summary), key=lambda row: (RANKS[row.heading], row.order))
-    phrases = sorted(_phrases(rows), key=lambda phrase: (phrase.rank, -phrase.weight))
+    briefs = [*_briefs(rows), *[(Heading.METADATA, _TYPED)] * bool(summary.newly_typed)]
+    phrases = sorted(_phrases(briefs), key=lambda phrase: (phrase.rank, -phrase.weight))
     pins = [phrase.parts() for phrase in phrases if phrase.heading is Heading.MINOR]
     news = [phrase for phrase in phrases if phrase.heading is not Heading.MINOR]
-    code_changes = () if any(phrase.heading in _OF_THE_API for phrase in news) else _code_changes(comparison)
-    chosen, left = _choose(news, len(plain(code_changes)))
-    said = [
-        joined((phrase.parts(with_subjects=not at) for at, phrase in enumerate(alike)), " and ")
-        for _, alike in groupby(chosen, key=lambda phrase: phrase.subjects if phrase.subjects[0] else phrase)
-    ]
+    has_api_news = any(phrase.heading in _OF_THE_API and phrase.rank < _ROUTINE for phrase in news)
+    contents = changed_contents(comparison, with_code=not has_api_news)
+    chosen, left = _choose(news, 0 if has_api_news else sum(len(plain(one)) for one in contents))
+    said = _clauses(phrase for phrase in chosen if phrase.rank < _ROUTINE)
     if summary.bump_only:
         said.insert(0, (Part("version bump only"),))
-    elif code_changes:
-        said.append(code_changes)
+    elif _is_rewritten(summary):
+        said.insert(sum(one.rank == RANKS[Heading.FINDINGS] for one in chosen), (Part(_REWRITTEN),))
+    said += [*contents, *_clauses(phrase for phrase in chosen if phrase.rank >= _ROUTINE)]
     if left:
         breaking = sum(phrase.changes for phrase in left if phrase.heading is Heading.BREAKING)
         more = count(sum(phrase.changes for phrase in left), "other change")
@@ -89,22 +85,41 @@ def _changes(comparison: Comparison) -> tuple[Part, ...]:
         said.append((Part(f"{count(len(summary.unanalysed), 'module')} not analysed"),))
     if summary.ignored:
         said.append((Part(f"{summary.ignored:,} ignored"),))
-    return joined(said or pins or [_other_files(comparison)], "; ")
+    return joined(said or pins or [other_files(comparison)], "; ")
 
 
-def _phrases(rows: Sequence[Row]) -> Iterator[Phrase]:
-    """Merge rows into phrases: first the subjects that share a change, then the changes that they share."""
-    subjects: dict[tuple[Heading, bool, str, str], dict[str, float]] = defaultdict(dict)
-    for heading, brief in _briefs(rows):
-        subjects[heading, brief.routine, brief.verb, brief.object].setdefault(brief.subject, brief.weight)
-    objects: dict[tuple[Heading, bool, str, tuple[str, ...]], dict[str, float]] = defaultdict(dict)
-    for (heading, routine, verb, name), sharing in subjects.items():
-        objects[heading, routine, verb, tuple(sharing)][name] = sum(sharing.values())
-    for (heading, routine, verb, owners), names in objects.items():
-        rank = RANKS[Heading.ADDED] + 0.5 if routine else RANKS[heading]
-        by_weight = tuple(sorted(names, key=names.__getitem__, reverse=True))
+def _is_rewritten(summary: Summary) -> bool:
+    """Tell whether a large share of the public API breaks, or is no longer defined."""
+    changes = Counter(change.category for change in summary.api if not change.inherited)
+    size, breaking = summary.old_api_size, changes["breaking"]
+    # A package that only starts to load its names lazily has many unsure changes, and no breaks.
+    return size > 0 and breaking >= size / 10 and breaking + changes["unsure"] >= size / 2
+
+
+def _clauses(phrases: Iterable[Phrase]) -> list[tuple[Part, ...]]:
+    """Word the phrases. Neighbours with the same subjects name them once."""
+    return [
+        joined((phrase.parts(with_subjects=not at) for at, phrase in enumerate(alike)), " and ")
+        for _, alike in groupby(phrases, key=lambda phrase: phrase.subjects if phrase.subjects[0] else phrase)
+    ]
+
+
+def _phrases(briefs: Iterable[tuple[Heading, Brief]]) -> Iterator[Phrase]:
+    """Merge briefs into phrases: first the subjects that share a change, then the changes that they share."""
+    subjects: dict[tuple[Heading, float, str, str], dict[str, float]] = defaultdict(dict)
+    for heading, brief in briefs:
+        rank = _ROUTINE if brief.routine else brief.rank or RANKS[heading]
+        subjects[heading, rank, brief.verb, brief.object].setdefault(brief.subject, brief.weight)
+    objects: dict[tuple[Heading, float, str, tuple[str, ...]], dict[str, float]] = defaultdict(dict)
+    for (heading, rank, verb, name), sharing in subjects.items():
+        objects[heading, rank, verb, _by_weight(sharing)][name] = sum(sharing.values())
+    for (heading, rank, verb, owners), names in objects.items():
         most = 1 if heading is Heading.FINDINGS else NAMES_IN_PHRASE  # paths are long
-        yield Phrase(heading, owners, verb, by_weight, rank, sum(names.values()), most)
+        yield Phrase(heading, owners, verb, _by_weight(names), rank, sum(names.values()), most)
+
+
+def _by_weight(weights: Mapping[str, float]) -> tuple[str, ...]:
+    return tuple(sorted(weights, key=weights.__getitem__, reverse=True))
 
 
 def _briefs(rows: Sequence[Row]) -> Iterator[tuple[Heading, Brief]]:
@@ -133,56 +148,3 @@ def _choose(phrases: Sequence[Phrase], taken: int) -> tuple[list[Phrase], list[P
             chosen[at] = (fitting or forms[1:])[0]
             taken += len(plain(chosen[at].parts()))
     return [chosen[at] for at in sorted(chosen)], [one for at, one in enumerate(phrases) if at not in chosen]
-
-
-def _code_changes(comparison: Comparison) -> tuple[Part, ...]:
-    """Name the definitions that changed, or else the files, for a release whose API has no news."""
-    churn = {change.path: change.added + change.removed for change in comparison.files}
-    if changes := [change for change in comparison.definitions if not (change.cosmetic or change.follows)]:
-        return _definitions(changes, churn)
-    paths = [path for path in _unbumped(comparison) if not _PACKAGING.search(path)]
-    named = _named(sorted(paths, key=lambda path: -churn[path]), noun="file")
-    return (Part("changes "), *named) if paths else ()
-
-
-def _definitions(changes: list[DefinitionChange], churn: Mapping[str, int]) -> tuple[Part, ...]:
-    in_code = [change for change in changes if not change.annotations_only]
-    ranked = sorted(
-        in_code or changes,
-        key=lambda change: (
-            bool(_TESTS.search(change.path)),
-            change.status != "modified",
-            bool(re.search(r"(^|\.)_(?!_)", change.short_name)),
-            -churn.get(change.path, 0),
-        ),
-    )
-    verb, *others = {_VERBS.get(change.status, "changes") for change in ranked}
-    verb = "changes the annotations of" if not in_code else "changes" if others else verb
-    names = list(dict.fromkeys(change.short_name for change in ranked))
-    return (Part(f"{verb} "), *_named(names, noun="definition"))
-
-
-def _other_files(comparison: Comparison) -> tuple[Part, ...]:
-    """Word a release in which only packaging files changed, or nothing did."""
-    if paths := _unbumped(comparison):
-        return (Part("changes only "), *_named(list(map(basename, paths)), noun="file"))
-    return (Part("the same content in other archives" if comparison.files else "no file changed"),)
-
-
-def _unbumped(comparison: Comparison) -> list[str]:
-    """List the changed paths, without those that only restate the version."""
-    bumped = set(comparison.summary.only_bumped)
-    return [change.path for change in comparison.counted if change.path not in bumped]
-
-
-def _named(names: Sequence[str], most: int = NAMES_IN_PHRASE, noun: str = "") -> tuple[Part, ...]:
-    return first_few([code(_cut(name)) for name in names if name], most, noun)
-
-
-def _cut(name: str) -> str:
-    """Shorten a long name or path to its end, which says more, and any other text to its start."""
-    if len(name) <= LONGEST_NAME:
-        return name
-    if re.fullmatch(r"[\w./-]+", name):
-        return "…" + re.sub(r"^[^./]*[./]", "", name[-LONGEST_NAME:])
-    return name[: LONGEST_NAME - 1] + "…"

@@ -2,9 +2,9 @@
 
 from wheelog.model.interface import InterfaceChange
 from wheelog.wording.items import Item, code, say
-from wheelog.wording.rows import Brief, Heading, Row
+from wheelog.wording.rows import AFTER_BREAKING, RANKS, Brief, Heading, Row
 
-# Alone, after a count, and in a headline. An option may be a subcommand's, so none is named with a command.
+# Alone, after a count, and in a headline.
 _WORDS = {
     ("option", "removed"): ("option is gone", "options are gone", "drops the option[|s]"),
     ("environment", "removed"): (
@@ -27,9 +27,9 @@ def interface_row(change: InterfaceChange) -> Row:
     alone, counted, verb = _WORDS[kind, status]
     is_short = kind == "option" and not name.startswith("--")
     # A script that passes a dropped option fails, while a variable that is not read does nothing.
-    rank_as = Heading.ADDED if status == "added" else Heading.UNSURE if kind == "option" else None
+    rank = RANKS[Heading.ADDED] if status == "added" else AFTER_BREAKING if kind == "option" else None
     is_routine = (kind, status) == ("environment", "added")
-    brief = Brief("", verb, name, 0.01 if is_short else 0.1, is_routine, rank_as)
+    brief = Brief("", verb, name, 0.01 if is_short else 0.1, is_routine, rank)
     order = f"{list(_WORDS).index((kind, status))}{is_short:d} {name}"
     item = Item(status, code(name), say(alone), place)
     return Row(Heading.INTERFACE, item, order, group=say(counted), brief=brief)

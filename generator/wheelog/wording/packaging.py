@@ -8,6 +8,7 @@ from packaging.version import Version
 
 from wheelog.model.files import Place
 from wheelog.model.findings import KINDS, Finding
+from wheelog.model.paths import is_test_or_example, is_vendored
 from wheelog.model.releases import ProjectStatus
 from wheelog.model.summary import MetadataChange, ModeChange, Remark
 from wheelog.wording.items import Item, Part, code, say
@@ -54,6 +55,8 @@ _FINDINGS = {
     "provenance-lost": "has no provenance any more",
     "artifact-changed": "comes in another kind of archive",
 }
+# These change nothing for a user by themselves, so they never lead a headline that has other news.
+_HARMLESS = ("new-binary", "new-script", "new-top-level", "provenance-lost", "artifact-changed")
 _LONGEST_RANGE = 24  # in a headline
 _UNREAD = "could not be read as Python of any version, within the limits"
 _NO_SUCH_FILE = ("record-mismatch", "lost-py-typed")  # the newer release may lack the path
@@ -63,7 +66,10 @@ def finding_row(finding: Finding) -> Row:
     kind, path = finding.kind, finding.path
     place = Place(path, finding.line) if path and kind not in _NO_SUCH_FILE else None
     item = Item(kind, code(path or ""), (Part(finding.message),), place)
-    brief = Brief("", _FINDINGS[kind], path or "") if kind in _FINDINGS and not finding.is_data else None
+    is_aside = bool(path and (is_vendored(path) or is_test_or_example(path)))
+    is_harmless = kind in _HARMLESS or (kind == "hidden-characters" and is_aside)
+    is_named = kind in _FINDINGS and not finding.is_data
+    brief = Brief("", _FINDINGS[kind], path or "", routine=is_harmless) if is_named else None
     order = f"{KINDS.index(kind):02} {path} {finding.message}"
     group = (Part(f"files ({finding.message})"),) if path and not finding.line else ()
     return Row(Heading.FINDINGS, item, order, group=group, brief=brief)

@@ -34,6 +34,8 @@ class Heading(Enum):
 
 
 RANKS = {heading: rank for rank, heading in enumerate(Heading)}
+# In a headline, for what is no break of the API but hurts like one.
+AFTER_BREAKING = RANKS[Heading.BREAKING] + 0.5
 
 
 class Folding(NamedTuple):
@@ -54,8 +56,8 @@ class Brief(NamedTuple):
     verb: str
     object: str = ""  # code
     weight: float = 1  # roughly, the share of users that it concerns
-    routine: bool = False  # if so, a headline names it only after the API's changes
-    rank_as: Heading | None = None  # the section whose place it takes in a headline, if not its own
+    routine: bool = False  # if so, a headline names it only after the changes to the API or the code
+    rank: float | None = None  # its place among the sections, if not that of its own
 
 
 class Row(NamedTuple):
