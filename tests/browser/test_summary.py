@@ -75,6 +75,7 @@ def test_every_range_equals_the_direct_comparison(seed, forks, tmp_path, dist, v
         assert without_dates(lines) == without_dates(as_lines(sections)), pair
         titles |= {section.title for section in sections}
     assert len(titles) >= 8, titles
+    assert "Options and environment variables" in titles
 
 
 def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, visit):

@@ -20,7 +20,11 @@ def compared(package, *versions):
     [
         ("flyte 2.0.0b26 2.0.0b28", "`Cron` gains `timezone`"),
         ("flyte 2.11.1 2.11.2", "changes `EnumTransformer."),
-        ("httpx 0.27.2 0.28.0", "`AsyncClient`, `Client` and 9 more lose `proxies`"),
+        ("httpx 0.27.2 0.28.0", "`Client`, `AsyncClient` and 9 more lose `proxies`"),
+        ("flyte 2.6.9 2.6.10", "drops the option `--plugin-variants`"),
+        ("pydantic 1.10.13 2.9.2", "largely rewrites its API"),
+        ("pytz 2022.1 2022.2", "changes 131 data files"),
+        ("requests 2.33.1 2.34.0", "now ships `py.typed`"),
     ],
 )
 def test_headlines(upgrade, start):

@@ -44,8 +44,18 @@ def random_files(rng, version):
         "demo/odd.txt": "a\u202eb\n" + maybe("c\u202ed\n"),
         "demo/parts/one.py": "".join(f"def part_{number}(): ...\n" for number in range(3)),
     }
+    optional |= {f"demo/_{name}.py": command_line(random.Random(f"{name}{core}")) for name in ("cli", "env")}
     optional |= {f"demo/native_{number}.so": b"\x7fELF\0" for number in range(6)}
     return files | {path: text for path, text in optional.items() if rng.random() < 0.5}
+
+
+def command_line(rng):
+    lines = [f"click.option('--{name}')" for name in "abcd"] + [
+        f"os.getenv('DEMO_{name}')" for name in "ABCD"
+    ]
+    lines = [line for line in lines if rng.random() < 0.4]
+    doubts = ["os.getenv(f'DEMO_{name}')", "[click.option(f'--{name}') for name in ['a']]", "def broken(:"]
+    return "\n".join(["import os, click", *lines, *(line for line in doubts if rng.random() < 0.15)])
 
 
 def write_history(dist, seed, forks=False):

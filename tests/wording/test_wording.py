@@ -83,7 +83,7 @@ def test_a_summary_is_ordered_by_what_a_reader_must_act_on(dist):
     ]
     assert (
         wording.headline(comparison)
-        == "adds the start-up file `hook.pth`; removes `gone`; deprecates `aged`; 3 other changes"
+        == "adds the start-up file `hook.pth`; removes `gone`; `USE_TZ` is now `True`; 3 other changes"
     )
 
 
@@ -299,7 +299,9 @@ def test_one_finding_in_many_files_is_one_item(dist):
     assert outline(comparison)["Worth a look"] == [
         "3 files (new native code): demo/a.so, demo/b.so, demo/c.so"
     ]
-    assert wording.headline(comparison).startswith("adds the binaries `demo/a.so` and 2 more")
+    assert wording.headline(comparison) == (
+        "adds `demo.a`, `demo.b` and `demo.c`; adds the binaries `demo/a.so` and 2 more"
+    )
 
 
 def test_a_long_value_is_left_to_the_diff(dist):

@@ -13,16 +13,18 @@ FEWEST_BREAKS_IN_REWRITE = 30
 
 
 def with_importers(changes: Sequence[ApiChange], old: Facts, new: Facts) -> tuple[ApiChange, ...]:
-    """Return the changes, each with how many modules import its name, or that of its class."""
+    """Return the changes, each with how many of the newer modules import its name, or its class."""
     if len(changes) < 2:  # nothing to choose between
         return tuple(changes)
-    counts = _imported_names(old) | _imported_names(new)
+    counts = _imported_names(new)
 
     def importers(change: ApiChange) -> int:
         owner, _, name = change.symbol.rpartition(".")
         states = (side.api.states.get(owner) for side in (old, new))
         is_member = any(state and state.what == "class" for state in states)
-        return counts[owner.rpartition(".")[2] if is_member else name]
+        if is_member:
+            return counts[owner.rpartition(".")[2]]
+        return 0 if change.kind == "removed" else counts[name]
 
     return tuple(replace(change, importers=importers(change)) for change in changes)
 

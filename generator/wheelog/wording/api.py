@@ -9,7 +9,7 @@ from wheelog.model.paths import is_vendored
 from wheelog.notes.naming import EXPECTED, terms_of_change
 from wheelog.wording.facts import fact_parts, verb_and_object
 from wheelog.wording.items import Item, Part, code, joined, say
-from wheelog.wording.rows import AFTER_BREAKING, OPEN, Brief, Folding, Heading, Row
+from wheelog.wording.rows import FLIPPED_RANK, OPEN, Brief, Folding, Heading, Row
 from wheelog.wording.signatures import shortened
 
 # The release that deprecated a symbol's parameter, or with an empty parameter the symbol itself.
@@ -86,7 +86,7 @@ def _placed(brief: Brief, change: ApiChange, fact: Fact | None) -> Brief:
     *owners, name = change.symbol.removesuffix(".__init__").split(".")
     is_member = bool(owners) and owners[-1][:1].isupper()
     # People use the names that have few dots, and those that the package itself imports most.
-    weight = 0.2 ** (len(owners) - is_member) * (1 + change.importers)
+    weight = 0.2 ** (len(owners) - is_member) * (1 + change.importers) ** 0.5
     lesser = [is_member, change.what == "attribute", change.inherited, name.startswith("__")]
     weight /= 3 ** sum(lesser) * (100 if fact and fact.subject.startswith("_") else 1)
     is_value = change.what == "attribute" and not is_member
@@ -95,7 +95,7 @@ def _placed(brief: Brief, change: ApiChange, fact: Fact | None) -> Brief:
     )
     # A switch that is turned around raises no error, and changes what every user gets.
     is_flipped = is_value and fact and fact.kind == "value" and {fact.old, fact.new} == {"True", "False"}
-    return brief._replace(weight=weight, routine=is_routine, rank=AFTER_BREAKING if is_flipped else None)
+    return brief._replace(weight=weight, routine=is_routine, rank=FLIPPED_RANK if is_flipped else None)
 
 
 def api_parts(change: ApiChange) -> tuple[Part, ...]:

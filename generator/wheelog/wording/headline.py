@@ -19,7 +19,7 @@ USUAL_LENGTH = 140
 # A heading's second phrase competes with the first of a heading this much further down.
 _STEP = 4
 _ROUTINE = RANKS[Heading.ADDED] + 0.5
-_TYPED = Brief("", "now ships", "py.typed", rank=RANKS[Heading.METADATA] - 0.5)
+_TYPED = Brief("", "now ships", "py.typed", rank=RANKS[Heading.METADATA] + 0.5)
 _REWRITTEN = "largely rewrites its API"
 _OF_THE_API = (Heading.BREAKING, Heading.UNSURE, Heading.DEPRECATED, Heading.BEHAVIOUR, Heading.ADDED)
 
@@ -76,7 +76,9 @@ def _changes(comparison: Comparison) -> tuple[Part, ...]:
         said.insert(0, (Part("version bump only"),))
     elif _is_rewritten(summary):
         said.insert(sum(one.rank == RANKS[Heading.FINDINGS] for one in chosen), (Part(_REWRITTEN),))
-    said += [*contents, *_clauses(phrase for phrase in chosen if phrase.rank >= _ROUTINE)]
+    if not any(phrase.heading is Heading.BREAKING and phrase.rank < _ROUTINE for phrase in left):
+        said += contents
+    said += _clauses(phrase for phrase in chosen if phrase.rank >= _ROUTINE)
     if left:
         breaking = sum(phrase.changes for phrase in left if phrase.heading is Heading.BREAKING)
         more = count(sum(phrase.changes for phrase in left), "other change")
@@ -93,7 +95,7 @@ def _is_rewritten(summary: Summary) -> bool:
     changes = Counter(change.category for change in summary.api if not change.inherited)
     size, breaking = summary.old_api_size, changes["breaking"]
     # A package that only starts to load its names lazily has many unsure changes, and no breaks.
-    return size > 0 and breaking >= size / 10 and breaking + changes["unsure"] >= size / 2
+    return size > 0 and breaking >= size / 20 and breaking + changes["unsure"] >= size / 3
 
 
 def _clauses(phrases: Iterable[Phrase]) -> list[tuple[Part, ...]]:

@@ -2,7 +2,7 @@
 
 from wheelog.model.interface import InterfaceChange
 from wheelog.wording.items import Item, code, say
-from wheelog.wording.rows import AFTER_BREAKING, RANKS, Brief, Heading, Row
+from wheelog.wording.rows import DROPPED_OPTION_RANK, RANKS, Brief, Heading, Row
 
 # Alone, after a count, and in a headline.
 _WORDS = {
@@ -27,7 +27,7 @@ def interface_row(change: InterfaceChange) -> Row:
     alone, counted, verb = _WORDS[kind, status]
     is_short = kind == "option" and not name.startswith("--")
     # A script that passes a dropped option fails, while a variable that is not read does nothing.
-    rank = RANKS[Heading.ADDED] if status == "added" else AFTER_BREAKING if kind == "option" else None
+    rank = RANKS[Heading.ADDED] if status == "added" else DROPPED_OPTION_RANK if kind == "option" else None
     is_routine = (kind, status) == ("environment", "added")
     brief = Brief("", verb, name, 0.01 if is_short else 0.1, is_routine, rank)
     order = f"{list(_WORDS).index((kind, status))}{is_short:d} {name}"

@@ -35,7 +35,8 @@ class Heading(Enum):
 
 RANKS = {heading: rank for rank, heading in enumerate(Heading)}
 # In a headline, for what is no break of the API but hurts like one.
-AFTER_BREAKING = RANKS[Heading.BREAKING] + 0.5
+FLIPPED_RANK = RANKS[Heading.BREAKING] + 0.25
+DROPPED_OPTION_RANK = RANKS[Heading.BREAKING] + 0.5
 
 
 class Folding(NamedTuple):
