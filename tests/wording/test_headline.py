@@ -52,6 +52,11 @@ def zones(text):
             {INIT: RUN_CHANGED, "demo/compat.py": "is_old = check()"},
             "changes `run`; adds `compat.is_old`",
         ),
+        (
+            {"demo/compat.py": ""},
+            {INIT: RUN + "def go(): ...", "demo/compat.py": "is_old = check()"},
+            "adds `go` and `compat.is_old`",
+        ),
     ],
 )
 def test_what_most_users_meet_comes_first(dist, old, new, expected):

@@ -15,7 +15,7 @@ NAMES_IN_PHRASE = 2
 _PACKAGING = re.compile(r"\.(dist|egg)-info/|^PKG-INFO$")
 # Code, prose, scripts, and what an sdist keeps at its top or in hidden folders.
 _NOT_DATA = re.compile(
-    r"\.(py[icodx]?|px[di]|[ch](pp)?|rs|so(\.[\d.]+)?|dll|dylib|exe|md|rst|typed)$"
+    r"\.(py[icodx]?|px[di]|[ch](pp)?|rs|m?js|so(\.[\d.]+)?|dll|dylib|exe|md|rst|typed)$"
     r"|/(LICEN[CS]E|COPYING|NOTICE|README)[^/]*$|\.data/scripts/|^[^/]*$|^\.|^(requirements|scripts)/"
 )
 # Not "removes", which promises that a public name is gone.

@@ -106,11 +106,13 @@ def _clauses(phrases: Iterable[Phrase]) -> list[tuple[Part, ...]]:
     ]
 
 
-def _phrases(briefs: Iterable[tuple[Heading, Brief]]) -> Iterator[Phrase]:
+def _phrases(briefs: Sequence[tuple[Heading, Brief]]) -> Iterator[Phrase]:
     """Merge briefs into phrases: first the subjects that share a change, then the changes that they share."""
     subjects: dict[tuple[Heading, float, str, str], dict[str, float]] = defaultdict(dict)
+    # A routine addition joins the others, so that no headline says "adds" twice.
+    adding = {brief.verb for heading, brief in briefs if heading is Heading.ADDED and not brief.routine}
     for heading, brief in briefs:
-        rank = _ROUTINE if brief.routine else brief.rank or RANKS[heading]
+        rank = _ROUTINE if brief.routine and brief.verb not in adding else brief.rank or RANKS[heading]
         subjects[heading, rank, brief.verb, brief.object].setdefault(brief.subject, brief.weight)
     objects: dict[tuple[Heading, float, str, tuple[str, ...]], dict[str, float]] = defaultdict(dict)
     for (heading, rank, verb, name), sharing in subjects.items():
