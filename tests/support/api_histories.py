@@ -44,7 +44,7 @@ def random_files(rng, version):
         "demo/odd.txt": "a\u202eb\n" + maybe("c\u202ed\n"),
         "demo/parts/one.py": "".join(f"def part_{number}(): ...\n" for number in range(3)),
     }
-    optional |= {f"demo/_{name}.py": command_line(random.Random(f"{name}{core}")) for name in ("cli", "env")}
+    files |= {f"demo/_{name}.py": command_line(random.Random(f"{name}{core}")) for name in ("cli", "env")}
     optional |= {f"demo/native_{number}.so": b"\x7fELF\0" for number in range(6)}
     return files | {path: text for path, text in optional.items() if rng.random() < 0.5}
 
