@@ -94,7 +94,13 @@ def _placed(brief: Brief, change: ApiChange, fact: Fact | None) -> Brief:
         is_value and change.kind == "added" and len(owners) > 1
     )
     # A switch that is turned around raises no error, and changes what every user gets.
-    is_flipped = is_value and fact and fact.kind == "value" and {fact.old, fact.new} == {"True", "False"}
+    is_flipped = (
+        is_value
+        and name.isupper()
+        and fact
+        and {fact.old, fact.new} == {"True", "False"}
+        and fact.kind == "value"
+    )
     return brief._replace(weight=weight, routine=is_routine, rank=FLIPPED_RANK if is_flipped else None)
 
 
