@@ -36,6 +36,7 @@ def as_lines(sections):
     def line(item):
         text = f"{item.tag} {item.subject.text} " + "".join(part.text for part in item.parts)
         text += ": " + ", ".join(member.text for member in item.members) if item.members else ""
+        text = " ".join([text, *item.quoted])
         return " | ".join(filter(None, [" ".join(text.split()), item.before, item.after]))
 
     for title, items, folds in sections:

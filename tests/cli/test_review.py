@@ -19,10 +19,14 @@ def test_the_report_opens_with_what_needs_action(wheelog, project):
     assert text.startswith(
         "Review of old.txt → new.txt\n"
         "Packages: 1 upgraded. Impacts: 2 breaking.\n\n"
-        "Impacts:\n"
+        "In your code:\n"
         "  [breaking] lib.goes is gone (lib 1.0 → 2.0)\n"
-        "    src/app.py:3 (your code)\n      lib.goes()\n"
-        "    user/__init__.py:2 (user)\n      from lib import goes\n\n"
+        "    src/app.py:3 (your code)\n      lib.goes()\n\n"
+        "In locked packages:\n  user has 1 breaking impact\n"
+        "    [breaking] lib.goes is gone (lib 1.0 → 2.0)\n"
+        "      user/__init__.py:2 (user)\n        from lib import goes\n"
+        "    → No newer release of user was found that has none of these and accepts the lock.\n"
+        "    → Hold lib at 1.0: it causes no breaking impact.\n\n"
         "Packages:\n  lib 1.0 → 2.0"
     )
     assert "Not seen" in text and "safe" not in text
@@ -31,6 +35,26 @@ def test_the_report_opens_with_what_needs_action(wheelog, project):
         == text
         != coloured
     )
+
+
+def test_a_package_with_many_breaks_is_one_entry_and_the_rest_is_counted(wheelog, dist, project):
+    names = [f"name{n}" for n in range(40)]
+    wheel(dist, "1.0", {"lib/__init__.py": " = ".join(names) + " = goes = 1"}, name="lib")
+    uses = {"user/__init__.py": "".join(f"from lib import {name}\n" for name in names)}
+    wheel(dist, "1.0", uses, name="user", headers="Requires-Dist: lib<2")
+    wheel(dist, "1.1", {"user/__init__.py": ""}, name="user")
+    text = wheelog("review", *FILES).out
+    order = "src/app.py:3", "user has 40 breaking", "[unmet-requirement]", "lib.name0", "Upgrade user to 1.1"
+    places = [text.index(words) for words in (*order, "Or hold lib at 1.0", "37 other impacts")]
+    assert places == sorted(places) and text.count("user/__init__.py") == 3
+    assert wheelog("review", *FILES, "--all").out.count("user/__init__.py") == 40
+    folded = wheelog("review", *FILES, "--format", "markdown").out.partition("<details>")[2]
+    assert folded.partition("</details>")[0].count("user/__init__.py") == 37
+    result = wheelog.json("review", *FILES)
+    assert len(result["impacts"]) == 41
+    assert result["remedies"][0] == {"action": "upgrade", "package": "user", "version": "1.1"}
+    assert "::Upgrade user to 1.1" in wheelog("review", *FILES, "--format", "github").out
+    wheelog("review", *FILES, "--fail-on", "unmet-requirement", status=3)
 
 
 def test_json_has_the_published_keys(wheelog, project):

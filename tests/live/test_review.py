@@ -4,6 +4,8 @@ import pytest
 
 import wheelog
 from tests.support.upgrades import write_files
+from wheelog.reviews.report.text import review_text
+from wheelog.reviews.results import Remedy
 
 pytestmark = pytest.mark.live
 
@@ -44,3 +46,54 @@ def test_a_real_breakage_is_found(tmp_path, user, version, path, line, word):
 @pytest.mark.parametrize(("user", "version"), [("flask", "2.3.3"), ("black", "22.3.0"), ("typer", "0.16.0")])
 def test_a_release_that_works_shows_no_break(tmp_path, user, version):
     assert breaking(tmp_path, user, version) == []
+
+
+def reviewed(folder, package, sides, locked="", code=""):
+    write_files(folder, {side: f"{locked}\n{package}=={side}\n" for side in sides} | {"app.py": code})
+    return wheelog.review(*(folder / side for side in sides))
+
+
+@pytest.mark.parametrize(
+    ("user", "version", "upgrade", "hold"),
+    [
+        ("starlette", "0.36.3", "0.37.2", "0.27.2"),
+        ("typer", "0.15.3", "0.16.0", "8.1.8"),
+        # The test client of 2.2.4 still fails. That is why a remedy only says what it clears.
+        ("flask", "2.2.2", "2.2.4", "2.3.8"),
+    ],
+)
+def test_a_real_breakage_has_its_remedies(tmp_path, user, version, upgrade, hold):
+    package, *sides = UPGRADES[user]
+    result = reviewed(tmp_path, package, sides, f"{user}=={version}")
+    assert result.remedies == (Remedy("upgrade", user, upgrade), Remedy("hold", package, hold))
+
+
+@pytest.mark.parametrize(
+    ("package", "sides", "code", "words"),
+    [
+        ("httpx", ("0.27.2", "0.28.0"), "import httpx\nhttpx.Client(proxies={})", "'proxy' or 'mounts'"),
+        (
+            "urllib3",
+            ("1.26.20", "2.0.7"),
+            "import urllib3\nurllib3.Retry(method_whitelist=[])",
+            "allowed_methods",
+        ),
+        ("django", ("4.2", "5.1"), "from django.utils.timezone import utc", "datetime.timezone.utc"),
+    ],
+)
+def test_a_real_removal_has_its_advice(tmp_path, package, sides, code, words):
+    [impact] = reviewed(tmp_path, package, sides, code=code).impacts
+    assert words in impact.advice
+
+
+def test_the_report_on_pydantic_2_fits_on_two_screens(tmp_path):
+    result = reviewed(
+        tmp_path, "pydantic", ("1.10.13", "2.9.2"), "fastapi==0.99.1", "from pydantic import BaseSettings"
+    )
+    text = review_text(result, False, None)
+    assert text.count("\n") <= 48
+    assert (
+        text.index("BaseSettings")
+        < text.index("requires `pydantic<2`")
+        < text.index("Upgrade fastapi to 0.100.0")
+    )

@@ -6,9 +6,11 @@ import pytest
 import yaml
 
 from tests.support.archives import wheel
+from tests.support.browser import served
 from tests.support.links import broken_links
 from tests.support.running import commit_everything, git
 from tests.support.upgrades import NEW, small_upgrade, write_files
+from wheelog.formats.urls import file_anchor
 
 SOURCE = "git+https://example.org/you/wheelog.git"
 
@@ -42,6 +44,24 @@ def test_the_site_links_the_report_to_each_upgrade_s_diffs(wheelog, dist, index)
     # A later review replaces the site whole.
     wheelog("review", "old.txt", "old.txt", "--out", "site")
     assert not (site / "lib").exists()
+
+
+def test_each_impact_leads_to_the_line_that_causes_it(wheelog, dist, index, visit):
+    old = "import os\n\ndef _hidden(): ...\n\ndef run(\n    a,\n    old=1,\n):\n    return a\n"
+    wheel(dist, "1.0", {"lib/__init__.py": old, "lib/part.py": "x = 1\n"}, name="lib")
+    wheel(dist, "2.0", {"lib/__init__.py": "def run(\n    a,\n):\n    return [a]\n"}, name="lib")
+    code = "import lib\nlib._hidden()\nlib.run(1, old=2)\nlib.os\nimport lib.part\n"
+    write_files(wheelog.folder, {"old.txt": "lib==1.0", "new.txt": "lib==2.0", "app.py": code})
+    wheelog("review", "old.txt", "new.txt", "--out", "site", "--jobs", "1")
+    assert broken_links(wheelog.folder / "site") == []
+    with served(wheelog.folder / "site") as url:
+        page = visit(url)
+        for symbol, line in {"lib._hidden": "def _hidden", "lib.run": "old=1", "lib.os": "import os"}.items():
+            page.get_by_role("link", name=symbol, exact=True).click()
+            assert line in page.locator(".wl-chosen.d").first.inner_text()
+            page.goto(url)
+        link = page.get_by_role("link", name="lib.part", exact=True).get_attribute("href")
+        assert link.endswith(f"lib/releases/2.0/#{file_anchor('lib/part.py')}")
 
 
 def test_a_folder_of_someone_else_s_is_kept_and_the_report_still_printed(wheelog, dist, index):

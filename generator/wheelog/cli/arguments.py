@@ -149,6 +149,7 @@ def _review(parser: ArgumentParser) -> None:
     add("--base", metavar="REF", help="compare each changed lock file with the one at this git ref")
     add("--source", type=Path, metavar="DIR", help="your own code (default: the new lock file's folder)")
     add("--out", type=Path, metavar="DIR", help="also build a site of the report, with each upgrade's diffs")
+    add("--all", action="store_true", help="list what the text report would only count")
     _output(parser, "text", "markdown", "json", "github")
     _gates(parser)
 

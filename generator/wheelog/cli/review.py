@@ -61,4 +61,4 @@ def _report(examined: Examined, arguments: Namespace) -> str:
         return review_markdown(
             examined.review, Templates(examined.settings.templates_dir), arguments.max_chars
         )
-    return review_text(examined.review, wants_colour(arguments), arguments.max_chars)
+    return review_text(examined.review, wants_colour(arguments), arguments.max_chars, arguments.all)

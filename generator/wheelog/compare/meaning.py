@@ -35,7 +35,7 @@ def summarize(old: Facts, new: Facts, files: FileChanges, contents: Contents) ->
         remarks.append(Remark("rename limit"))
     versions = old.version, new.version
     only_bumped = tuple(change.path for change in changes if _only_bumps(change, contents.diff, versions))
-    api = compare_api(old.api, new.api, _Locator(changes, contents.diff))
+    api = compare_api(old.api, new.api, Locator(changes, contents.diff))
     return Summary(
         api=with_importers(api, old, new),
         interface=compare_interfaces(old.interface, new.interface),
@@ -62,22 +62,32 @@ def _among(changes: Sequence[FileChange], paths: frozenset[str]) -> tuple[str, .
     )
 
 
-class _Locator:
+class Locator:
     """Finds the changed line behind an API change: in its definition, else where it is exported."""
 
     def __init__(self, changes: Sequence[FileChange], diff: Diff) -> None:
         self._diff = diff
         self._changes = {("+", change.new.path): change for change in changes if change.new}
         self._changes |= {("-", change.old.path): change for change in changes if change.old}
-        self._numbers: dict[tuple[str, str], list[int]] = {}
+        self._lines: dict[tuple[str, str], dict[int, str]] = {}
 
-    def __call__(self, before: Span | None, after: Span | None) -> Place | None:
+    def __call__(self, before: Span | None, after: Span | None, word: str = "") -> Place | None:
+        """Return the line. If changed lines of the definition hold `word`, it is the one nearest its top."""
         sides = [(sign, span) for sign, span in (("+", after), ("-", before)) if span]
         spans = [(sign, span.defined, span.last_line) for sign, span in sides]
+        holding = [
+            (number - place.line, Place(place.path, number, "R" if sign == "+" else "L"))
+            for sign, place, last in spans
+            if word and place and (sign, place.path) in self._changes
+            for number, text in self._changed_lines(sign, place.path).items()
+            if place.line <= number <= last and word in re.findall(r"\w+", text)
+        ]
+        if holding:
+            return min(holding)[1]
         spans += [(sign, span.exported, 0) for sign, span in sides]
         for sign, place, last in spans:
             if place and (sign, place.path) in self._changes:
-                numbers = self._changed_numbers(sign, place.path) if place.line else [0]
+                numbers = self._changed_lines(sign, place.path) if place.line else [0]
                 for number in numbers:
                     if place.line <= number <= max(last, place.line):
                         return Place(place.path, number, "R" if sign == "+" else "L")
@@ -85,12 +95,12 @@ class _Locator:
         place = span.defined or span.exported
         return place._replace(side="R" if sign == "+" else "L") if place else None
 
-    def _changed_numbers(self, sign: str, path: str) -> list[int]:
-        if (sign, path) not in self._numbers:
+    def _changed_lines(self, sign: str, path: str) -> dict[int, str]:
+        if (sign, path) not in self._lines:
             change = self._changes[sign, path]
             lines = lines_with(sign, self._diff(change.old, change.new))
-            self._numbers[sign, path] = [line.new if sign == "+" else line.old for line in lines]
-        return self._numbers[sign, path]
+            self._lines[sign, path] = {line.new if sign == "+" else line.old: line.text for line in lines}
+        return self._lines[sign, path]
 
 
 def _only_bumps(change: FileChange, diff: Diff, versions: tuple[str, str]) -> bool:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from wheelog.compare.definitions.changes import compare_definitions
 from wheelog.compare.definitions.moves import find_moves
+from wheelog.compare.destinations import moved_definitions, with_destinations
 from wheelog.compare.facts import Facts
 from wheelog.compare.files import compare_files, first_files
 from wheelog.compare.meaning import summarize
@@ -41,13 +42,15 @@ def compare_releases(package: str, old: Stored | None, new: Stored, rename_limit
         return Comparison(package, None, _side(new), added, 0, summary, listed, (), implied, unread)
     files = compare_files(old.snapshot, new.snapshot, contents.read_blob, contents.diff, rename_limit)
     listed, implied, unread = compare_definitions(files.changes, contents, old.snapshot, new.snapshot)
+    summary = summarize(old.facts, new.facts, files, contents)
+    api = with_destinations(summary.api, moved_definitions((*listed, *implied)), new.facts.api.states)
     return Comparison(
         package,
         _side(old),
         _side(new),
         files.changes,
         files.unchanged,
-        summarize(old.facts, new.facts, files, contents),
+        replace(summary, api=api),
         definitions=listed,
         moves=find_moves(files.changes, contents.diff),
         implied_definitions=implied,

@@ -184,3 +184,4 @@ class ApiChange:
     aliases: tuple[str, ...] = ()  # other public names of the same definition
     place: Place | None = None
     importers: int = 0  # how many of the package's own modules import it, or its class
+    moved_to: str = ""  # of a removed name: the public name that its definition now has

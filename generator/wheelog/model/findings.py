@@ -10,7 +10,7 @@ KINDS = (
     *("new-pth", "changed-pth", "missing-module", "undeclared-import", "lost-py-typed"),
     *("new-binary", "new-entry-point", "new-script", "new-top-level", "hidden-characters"),
     *("yanked", "provenance-lost", "artifact-changed", "project-status"),
-    *("changed-source", "changed-hash"),  # of a lock file
+    *("changed-source", "changed-hash", "unmet-requirement"),  # of a lock file
 )
 # Those that take reading a file as Python.
 KINDS_IN_CODE = frozenset({"import-time-effect", "padded-line", "missing-module", "undeclared-import"})

@@ -14,22 +14,26 @@ from wheelog.model.api import CATEGORIES
 from wheelog.model.errors import UsageError
 from wheelog.model.findings import KINDS
 from wheelog.reviews import packages
+from wheelog.reviews.advice import with_destination
 from wheelog.reviews.base_settings import load_base_project
+from wheelog.reviews.bench import Bench, Search, User
 from wheelog.reviews.changes import list_changes
-from wheelog.reviews.installations import Swap, find_impacts, installations, pythons_with, questions
-from wheelog.reviews.leads import follow_leads
+from wheelog.reviews.installations import Swap
 from wheelog.reviews.locks.git import Revision
 from wheelog.reviews.locks.markers import SYSTEMS, System, system_of
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks, changed_locks, given_locks
 from wheelog.reviews.merging import merged_review
-from wheelog.reviews.own_code import search_own_code
 from wheelog.reviews.packages import Archive, Compared
 from wheelog.reviews.plan import Plan, Upgrade, plan_review
+from wheelog.reviews.remedies import RemedySearch
+from wheelog.reviews.requirements import unmet_requirements
 from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review, Searched
 from wheelog.reviews.tasks import Tasks
 from wheelog.reviews.unread import unread_files, with_accepted
 from wheelog.reviews.uses.code import Usage
+
+Ignored = Callable[[str], Sequence[str]]  # gives a package's patterns of `ignore`
 
 
 class Examined(NamedTuple):
@@ -64,22 +68,24 @@ def examine(
     else:
         project = load_project(config_file, names, [], flags)
 
-    parts = [part for locks in chosen.pairs for part in _examine_locks(locks, project)]
+    def ignored(package: str) -> Sequence[str]:
+        return project.packages.get(package, project.settings).ignore
+
+    parts = [part for locks in chosen.pairs for part in _examine_locks(locks, project, ignored)]
     review = merged_review([part.review for part in parts])
     review = replace(
         review,
         same=review.same and not chosen.hides_changes,
         not_reviewed=(*chosen.not_reviewed, *review.not_reviewed),
     )
-    ignore = {name: one.ignore for name, one in project.packages.items()}
     return Examined(
-        _ordered(review, lambda name: ignore.get(name, project.settings.ignore)),
+        _ordered(review, ignored),
         project.settings,
         tuple(dict.fromkeys(swap for part in parts for swap in part.compared)),
     )
 
 
-def _examine_locks(locks: Locks, project: Project) -> Iterator[Examined]:
+def _examine_locks(locks: Locks, project: Project, ignored: Ignored) -> Iterator[Examined]:
     """Yield the review for the configured platform, and one for each system with upgrades of its own."""
     plan = plan_review(locks.old, locks.new)
     review = Review(
@@ -102,11 +108,16 @@ def _examine_locks(locks: Locks, project: Project) -> Iterator[Examined]:
             settings |= {one.name: replace(settings[one.name], platform=system.platform) for one in upgrades}
             begun = Examined(review, replace(project.settings, platform=system.platform))
         with closing(Tasks(project.settings, project.indexes)) as tasks:
-            yield _examine_upgrades(begun, locks, plan._replace(upgrades=upgrades), settings, tasks)
+            yield _examine_upgrades(begun, locks, plan._replace(upgrades=upgrades), settings, tasks, ignored)
 
 
 def _examine_upgrades(
-    begun: Examined, locks: Locks, plan: Plan, settings: Mapping[str, Settings], tasks: Tasks
+    begun: Examined,
+    locks: Locks,
+    plan: Plan,
+    settings: Mapping[str, Settings],
+    tasks: Tasks,
+    ignored: Ignored,
 ) -> Examined:
     """Fill in the review `begun` with the planned upgrades' changes, impacts and findings."""
     review, lock = begun.review, locks.new
@@ -114,38 +125,28 @@ def _examine_upgrades(
     system = system_of(begun.settings.platform)
     if is_abroad := system != system_of(review.searched.platform):
         archives = {pin: _as_run_on(system, archive) for pin, archive in archives.items()}
-    swaps = {
-        upgrade: Swap(*(archives[pin] if pin else None for pin in upgrade))
-        for upgrade in plan.upgrades
-        if all(pin in archives for pin in upgrade.pins)
-    }
-    users = list(dict.fromkeys(archives[pin] for pin in lock.pins if pin in archives))
-    source = Path(review.searched.source)
-    compared, usages = _compare_and_search(list(swaps.values()), users, source, begun.settings, tasks)
-
-    uses = {user: usage.uses for user, usage in usages.items()}
-    installed = installations(lock, swaps, archives, system)
-    asked = questions(installed, uses)
-    resolving = {
-        one: (one.package, partial(packages.resolve, one, names, pythons_with(one, installed)))
-        for one, names in asked.items()
-    }
-    answers = tasks.run(resolving, "resolving")
-    answers = follow_leads(installed, uses, answers, tasks)
-    judged = {
-        key: swap
-        for key, swap in swaps.items()
-        if all(one in answers for one in swap.archives if one in asked)
-    }
     earlier = {pin.name for pin in locks.old.pins}
     unread = {
         pin.name for pin in lock.pins if pin not in archives and pin.name not in earlier and pin.kind != "own"
     }
+    bench = Bench(lock, archives, Path(review.searched.source), begun.settings, tasks, unread)
+    swaps = bench.swaps(plan.upgrades)
+    compared, usages = _compare_and_search(list(swaps.values()), bench)
+    moved = {
+        (old.package, old.version, new.version): one.moved
+        for (old, new), one in compared.items()
+        if old and new
+    }
     impacts = [
-        replace(impact, message=f"{impact.message}, on {system.name}") if is_abroad else impact
-        for one in installations(lock, judged, archives, system)
-        for impact in find_impacts(one, uses, answers, unread)
+        with_destination(one, moved.get((one.package, one.old, one.new or ""), {}))
+        for one in bench.judge(swaps, usages)
     ]
+    search = RemedySearch(
+        bench, plan.upgrades, lambda one: not is_ignored(one.symbol, (), ignored(one.package))
+    )
+    search.run(impacts)
+    if is_abroad:
+        impacts = [replace(one, message=f"{one.message}, on {system.name}") for one in impacts]
 
     findings = [
         PackageFinding(swap.new.package, swap.new.version, found.kind, found.path, found.line, found.message)
@@ -161,7 +162,9 @@ def _examine_upgrades(
         review,
         changes=list_changes(locks, plan.upgrades, results, archives),
         impacts=tuple(impacts),
-        findings=(*review.findings, *findings),
+        findings=(*review.findings, *findings, *_unmet(bench, plan.upgrades)),
+        remedies=tuple(search.remedies),
+        remedy_notes=tuple(search.notes),
         not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages), *unread_notes),
         searched=replace(
             review.searched,
@@ -191,33 +194,33 @@ def _fetch(
 
 
 def _compare_and_search(
-    swaps: Sequence[Swap],
-    users: Sequence[Archive],
-    source: Path,
-    settings: Settings,
-    tasks: Tasks,
-) -> tuple[dict[Swap, Compared], dict[Archive | None, Usage]]:
+    swaps: Sequence[Swap], bench: Bench
+) -> tuple[dict[Swap, Compared], dict[User, Usage]]:
     """Compare each upgrade and find its uses. Long tasks go first, so that the cores finish together."""
-    work: dict[Swap | Archive | None, tuple[str | None, Callable[[], Compared | Usage]]] = {}
+    work: dict[Swap | Search, tuple[str | None, Callable[[], Compared | Usage]]] = {}
     for swap in sorted(swaps, key=lambda swap: -sum(len(archive.modules) for archive in swap.archives)):
         if swap.new:
             work[swap] = swap.new.package, partial(packages.compare, swap.old, swap.new)
-    # What is only added breaks nothing.
-    changing = [archive for swap in swaps if swap.old for archive in swap.archives]
-    tops = {archive: {module.partition(".")[0] for module in archive.modules} for archive in changing}
-    for user in (None, *sorted(users, key=lambda user: -len(user.modules))) if changing else ():
-        package = user.package if user else None
-        watched = {name for archive, names in tops.items() if archive.package != package for name in names}
-        own = partial(search_own_code, source, watched, settings)
-        work[user] = package, partial(packages.search, user, watched) if user else own
-    results = tasks.run(work, "reading")
+    work |= {search: bench.task(search) for search in bench.searches(swaps)}
+    results = bench.tasks.run(work, "reading")
+    searched = {key: result for key, result in results.items() if not isinstance(key, Swap)}
+    bench.searched.update(searched)
     return (
         {key: result for key, result in results.items() if isinstance(key, Swap)},
-        {key: result for key, result in results.items() if not isinstance(key, Swap)},
+        {user: usage for (user, _), usage in searched.items()},
     )
 
 
-def _ordered(review: Review, ignored: Callable[[str], Sequence[str]]) -> Review:
+def _unmet(bench: Bench, upgrades: Sequence[Upgrade]) -> Iterator[PackageFinding]:
+    """Yield a finding for each requirement that forbids a pin, if the upgrades bring either of the two."""
+    brought = {upgrade.new for upgrade in upgrades}
+    for requirer, pin, bound in unmet_requirements(bench.lock, bench.archives, bench.system):
+        if brought & {requirer, pin}:
+            message = f"it requires `{bound}`, and the lock has {pin.version}"
+            yield PackageFinding(requirer.name, requirer.version, "unmet-requirement", None, 0, message)
+
+
+def _ordered(review: Review, ignored: Ignored) -> Review:
     """Return the review without repeats and ignored items, and with the most pressing first."""
 
     def urgency(impact: Impact) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wheelog.model.api import State
 from wheelog.model.pythons import ANY_PYTHON, Pythons
 from wheelog.python.standard_modules import standard_modules
+from wheelog.reviews.advice import advice_for
 from wheelog.reviews.environments import Answers, Environment, names_behind
 from wheelog.reviews.impacts import Consequence, judge_use
 from wheelog.reviews.locks.markers import System
@@ -183,6 +184,7 @@ def _impacts(
                     use.path,
                     use.line,
                     use.text,
+                    advice_for(symbol, message, old, new) if category in ("breaking", "unsure") else None,
                 )
 
 

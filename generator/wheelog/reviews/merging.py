@@ -44,4 +44,6 @@ def merged_review(reviews: Sequence[Review]) -> Review:
             reviews[0].searched.platform,
         ),
         native=tuple(sorted({name for review in reviews for name in review.native})),
+        remedies=tuple(dict.fromkeys(one for review in reviews for one in review.remedies)),
+        remedy_notes=tuple(dict.fromkeys(one for review in reviews for one in review.remedy_notes)),
     )

@@ -1,6 +1,6 @@
 """The work on one locked package. Each function is a task for a worker, and may fail by itself."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from wheelog.api.namespaces import Target
 from wheelog.api.resolver import Resolver
 from wheelog.cache.opening import with_store
 from wheelog.changelog import Changelog, with_changelog
+from wheelog.compare.destinations import destinations
 from wheelog.config.settings import Settings
 from wheelog.findings.native import unread_native_code
 from wheelog.findings.rules import added_findings
@@ -50,6 +51,8 @@ class Archive:
     requires: frozenset[str] = field(compare=False)  # without its extras
     pythons: Pythons = field(compare=False)  # those that it can be installed for
     status: ProjectStatus | None = field(compare=False, default=None)
+    # Each is a name, a marker and the requirement, without those of extras. None if only a build would tell.
+    requirements: tuple[tuple[str, str, str], ...] | None = field(compare=False, default=())
 
 
 class Compared(NamedTuple):
@@ -61,6 +64,7 @@ class Compared(NamedTuple):
     native: bool = False  # its native code changed
     advisories: tuple[str, ...] = ()  # that the notes of the passed releases name
     unread_notes: str = ""  # says which notes may lie in an sdist that could not be had
+    moved: Mapping[str, str] = {}  # names that are gone, and those that their definitions now have
 
 
 class Lead(NamedTuple):
@@ -100,13 +104,23 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
     release, file, status = with_store(settings.cache, pin.name, download)
     snapshot, texts = _skim(pin.name, release, file, settings, lambda name: name.endswith(_METADATA))
     metadata = read_metadata(snapshot, lambda path: texts.get(path, b""))
-    required = frozenset(
-        key.name for key in metadata.values if key.field == "Requires-Dist" and "extra" not in key.scope
+    needs = tuple(
+        (key.name, key.scope, text)
+        for key, declared in metadata.values.items()
+        if key.field == "Requires-Dist" and "extra" not in key.scope
+        for text in declared.value.split("\n")
     )
+    required = frozenset(name for name, _, _ in needs)
+    stated = None if "Requires-Dist" in metadata.unstated else needs
     modules = frozenset(find_modules(snapshot))
     return Archive(
-        pin.name, pin.version, release, file, settings, modules, required, metadata.pythons, status
+        pin.name, pin.version, release, file, settings, modules, required, metadata.pythons, status, stated
     )
+
+
+def published(archive: Archive) -> list[Release]:
+    """List every release of the package, oldest first, at the source that this one came from."""
+    return with_changelog(archive.package, archive.settings, lambda changelog: changelog.published)
 
 
 def compare(old: Archive | None, new: Archive) -> Compared:
@@ -125,7 +139,8 @@ def compare(old: Archive | None, new: Archive) -> Compared:
             unread = summary.unanalysed, modules, summary.may_hide_findings
             notes = ReleaseNotes(changelog, [comparison.pair]).of(comparison.pair)
             noted = advisories_in(notes.sections), wording.notes.lack_of_notes(notes) * bool(notes.unfetched)
-            return Compared(wording.headline(comparison), summary.findings, *unread, native, *noted)
+            moved = destinations(comparison)
+            return Compared(wording.headline(comparison), summary.findings, *unread, native, *noted, moved)
         facts = changelog.cache.facts(comparison.new.release)
         findings = tuple(dict.fromkeys((*added_findings(facts.marks), *summary.findings)))
         headline = f"new to the lock, with {count(comparison.new.file_count, 'file')}"

@@ -6,6 +6,9 @@ from typing import Literal
 from wheelog.model.api import Category
 
 Status = Literal["added", "removed", "upgraded", "downgraded"]
+Action = Literal["upgrade", "hold"]
+# The releases of one package that the search for one remedy reads.
+MOST_TRIED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,25 @@ class Impact:
     path: str
     line: int
     code: str
+    advice: str | None = None  # the authors' words on what to write instead
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """A version of a package with which a locked package has none of its breaking impacts."""
+
+    action: Action  # upgrade the package that breaks, or hold the one that breaks it
+    package: str
+    version: str
+
+
+@dataclass(frozen=True, slots=True)
+class RemedyNote:
+    """What the search for a remedy left open, such as a release that it could not read."""
+
+    action: Action
+    package: str
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,4 +108,6 @@ class Review:
     ignored: int = 0  # impacts and findings that `ignore` hides
     searched: Searched = Searched()
     native: tuple[str, ...] = ()  # the packages whose native code changed, which is not read
+    remedies: tuple[Remedy, ...] = ()
+    remedy_notes: tuple[RemedyNote, ...] = ()
     format: int = 1

@@ -1,7 +1,8 @@
 """The work of a review, spread over threads and cores. One package's failure never stops another."""
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -71,6 +72,17 @@ class Tasks:
         Each task comes with the package to name if it fails.
         """
         return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
+
+    @contextmanager
+    def all_or_none(self) -> Iterator[None]:
+        """Raise an error at the end of the block if a task in it failed, and keep that out of `failures`."""
+        kept, self.failures = self.failures, []
+        try:
+            yield
+        finally:
+            failed, self.failures = self.failures, kept
+        if failed:
+            raise WheelogError(failed[0].reason)
 
     def _succeeded(self, keys: Sequence[Key], outcomes: Sequence[Any]) -> dict[Key, Any]:
         for failure in (outcome for outcome in outcomes if isinstance(outcome, _Failure)):

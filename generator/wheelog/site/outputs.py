@@ -11,6 +11,7 @@ from wheelog.changelog import Changelog
 from wheelog.formats.markdown.templating import Files
 from wheelog.history.events import FileGroup
 from wheelog.model.comparison import Comparison, FinalRange
+from wheelog.model.files import Place
 from wheelog.model.keys import key_of
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
@@ -28,6 +29,10 @@ class Output(Protocol):
     def files(self, cache: PackageCache) -> Files: ...
 
 
+# On a review's site: by old and new version, each symbol that has an impact, with its changed line.
+Causes = Mapping[tuple[str, str], tuple[tuple[str, Place], ...]]
+
+
 @dataclass(frozen=True)
 class History:
     """What a package's folder shows."""
@@ -41,6 +46,7 @@ class History:
     status: ProjectStatus | None
     ranges: Mapping[str, FinalRange]  # by the version of the final
     notes: ReleaseNotes  # of each pair, pinned pair and range
+    causes: Causes
 
 
 class OutputWriter:

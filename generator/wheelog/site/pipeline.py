@@ -25,7 +25,7 @@ from wheelog.site.build.layouts import SiteLayout, standalone
 from wheelog.site.build.root import Root, build_date
 from wheelog.site.build.writer import PRIVATE, Folder
 from wheelog.site.data.write_data import writing_data
-from wheelog.site.outputs import History, OutputWriter
+from wheelog.site.outputs import Causes, History, OutputWriter
 from wheelog.site.pages.owner_notes import notes_digest
 from wheelog.site.pages.package import home_files
 from wheelog.site.pages.write_pages import write_pages
@@ -83,7 +83,9 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
     return failed
 
 
-def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None = None) -> None:
+def generate_package(
+    root: Root, changelog: Changelog, tree: ReleaseTree | None = None, causes: Causes | None = None
+) -> None:
     """Bring one package's folder up to date with these stored releases, or else with the selected ones.
 
     Given releases are a review's: each speaks from the one before it, even if that is a pre-release.
@@ -114,13 +116,16 @@ def generate_package(root: Root, changelog: Changelog, tree: ReleaseTree | None 
         changelog.status,
         notes_digest(settings, package),
         notes.cache_key,
+        causes,
     )
     if folder.is_current(key):
         return
 
     comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
     groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
-    history = History(tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes)
+    history = History(
+        tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes, causes or {}
+    )
     with folder.replacing(key) as manifest:
         writer = OutputWriter(folder, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.

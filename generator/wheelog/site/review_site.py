@@ -6,13 +6,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from wheelog.changelog import Changelog, with_changelog
+from wheelog.config.settings import Settings
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
 from wheelog.model.tree import ReleaseTree
+from wheelog.reviews.causes import find_causes
 from wheelog.reviews.examine import Examined
 from wheelog.reviews.installations import Swap
 from wheelog.reviews.report.machine import review_json
 from wheelog.reviews.report.markdown import TITLE, Pages, review_page
+from wheelog.reviews.results import Impact
 from wheelog.site.build.root import Root
 from wheelog.site.pipeline import generate_package, standalone_site
 from wheelog.sources.versions import comparable
@@ -25,16 +28,19 @@ def build_review_site(examined: Examined, out: Path) -> None:
         by_package.setdefault(swap.archives[0].package, []).append(swap)
     with standalone_site(out, settings, TITLE) as root:
         pages: Pages = {}
+        causes: dict[Impact, str] = {}
         for package, swaps in by_package.items():
-            pages |= _write_package(root, package, swaps, settings.jobs, settings.ignore)
-        home = review_page(review, Templates(settings.templates_dir), pages)
+            written, links = _write_package(root, package, swaps, review.impacts, settings)
+            pages |= written
+            causes |= links
+        home = review_page(review, Templates(settings.templates_dir), pages, causes)
         root.write_home(home | {"review.json": review_json(review).encode()})
 
 
 def _write_package(
-    root: Root, package: str, swaps: Sequence[Swap], jobs: int | None, ignore: tuple[str, ...]
-) -> Pages:
-    """Generate the package's folder, and return the address of each swap's page."""
+    root: Root, package: str, swaps: Sequence[Swap], impacts: Sequence[Impact], settings: Settings
+) -> tuple[Pages, dict[Impact, str]]:
+    """Generate the package's folder. Return each swap's page, and the link to each impact's cause."""
     archives = sorted(
         {one for swap in swaps for one in swap.archives}, key=lambda one: comparable(one.version)
     )
@@ -50,11 +56,21 @@ def _write_package(
             url = urls.pinned_url(*pinned[-1])
         pages[package, old.version if old else None, new.version] = f"{package}/{url}"
 
-    def generate(changelog: Changelog) -> None:
+    def generate(changelog: Changelog) -> dict[Impact, str]:
+        links, marked = {}, {}
+        for old, new in swaps:
+            key = package, old and old.version, new and new.version
+            if old and new and (caused := [one for one in impacts if (one.package, one.old, one.new) == key]):
+                comparison, page = changelog.compare(old.release, new.release), pages[key]
+                causes, places = find_causes(caused, comparison, changelog.cache), urls.Places(comparison)
+                for impact, place in causes.items():
+                    url = places.url(place, urls.page_link(page), f"{package}/") or page
+                    links[impact] = url if places.anchor(place) else urls.page_link(url)
+                lines = dict.fromkeys((impact.symbol, place) for impact, place in causes.items())
+                marked[old.release.version, new.release.version] = tuple(lines)
         releases = changelog.sync([archive.release for archive in archives])
-        generate_package(root, changelog, ReleaseTree.straight(releases))
+        generate_package(root, changelog, ReleaseTree.straight(releases), marked)
+        return links
 
-    with_changelog(
-        package, replace(archives[0].settings, jobs=jobs, ignore=ignore, pairs=tuple(pinned)), generate
-    )
-    return pages
+    own = replace(archives[0].settings, jobs=settings.jobs, ignore=settings.ignore, pairs=tuple(pinned))
+    return pages, with_changelog(package, own, generate)

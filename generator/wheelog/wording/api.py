@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from wheelog.model.api import ApiChange, Category, Fact
 from wheelog.model.paths import is_vendored
 from wheelog.notes.naming import EXPECTED, terms_of_change
+from wheelog.wording.advice import advice_on, moved_parts
 from wheelog.wording.facts import fact_parts, verb_and_object
 from wheelog.wording.items import Item, Part, code, joined, say
 from wheelog.wording.rows import FLIPPED_RANK, OPEN, Brief, Folding, Heading, Row
@@ -65,9 +66,8 @@ def api_rows(change: ApiChange, dates: Dates) -> Iterator[Row]:
         is_news = folding == OPEN and category != "minor"
         for fact in tuple(facts) or (None,):
             parts, group, brief = _of_fact(change, fact) if fact else _of_symbol(change)
-            item = Item(
-                category, code(symbol), parts, change.place, before, after, symbol=symbol * has_history
-            )
+            advice, history = _advice(change, fact), symbol * has_history
+            item = Item(category, code(symbol), parts, change.place, before, after, advice, symbol=history)
             yield Row(
                 _HEADINGS[category],
                 item,
@@ -132,7 +132,11 @@ def _of_symbol(change: ApiChange) -> tuple[tuple[Part, ...], tuple[Part, ...], B
         group = say("names are new in {}", owner) if owner else ()
         return say(f"{change.what} added"), group, Brief("", verb, name)
     group = say("names are removed from {}", owner) if owner else ()
-    return say(f"{change.what} removed"), group, Brief("", "removes", name)
+    if change.moved_to.endswith(f".{change.symbol.rpartition('.')[2]}"):
+        group += say(", and are now in {}", change.moved_to.rpartition(".")[0])
+    elif change.moved_to:
+        group = ()
+    return (*say(f"{change.what} removed"), *moved_parts(change.moved_to)), group, Brief("", "removes", name)
 
 
 def _of_fact(change: ApiChange, fact: Fact) -> tuple[tuple[Part, ...], tuple[Part, ...], Brief]:
@@ -164,14 +168,27 @@ def _folding(fact: Fact) -> Folding | None:
     return _PRIVATE if fact.subject.lstrip("*").startswith("_") and fact.kind != "wrapped" else None
 
 
+def _lost(change: ApiChange, fact: Fact | None) -> str | None:
+    """Return the parameter that is removed, "" if it is the symbol itself, or None if nothing is."""
+    if not (fact.kind in ("loses", "unsure") if fact else change.kind == "removed"):
+        return None
+    return fact.subject if fact and fact.kind == "loses" else ""
+
+
+def _advice(change: ApiChange, fact: Fact | None) -> tuple[str, ...]:
+    """Quote the old release on what is removed. Each line names its subject: an item may have many."""
+    parameter = _lost(change, fact)
+    advice = "" if parameter is None else advice_on(change.old_deprecations, parameter)
+    return (f"{parameter or short_name(change)}: “{advice}”",) if advice else ()
+
+
 def _aside(change: ApiChange, fact: Fact | None, dates: Dates) -> str:
     """Say that a removed symbol or parameter was deprecated, and since when, or return "".
 
     The release that the history shows wins over the version that the author names.
     """
-    if not (fact.kind in ("loses", "unsure") if fact else change.kind == "removed"):
+    if (parameter := _lost(change, fact)) is None:
         return ""
-    parameter = fact.subject if fact and fact.kind == "loses" else ""
     for deprecation in change.old_deprecations:
         if deprecation.parameter == parameter:
             since = dates.get((change.symbol, parameter), deprecation.since)

@@ -99,13 +99,22 @@ def as_item(rows: list[Row]) -> Item:
     first = rows[0]
     importance = RANKS[first.heading] + len(RANKS) * (first.folding != OPEN)
     members = {row.order: code(row.member or row.item.subject.text, row.item.place) for row in rows}
+    # Advice that several rows share is quoted once.
+    quoted = tuple(line for lines in dict.fromkeys(row.item.quoted for row in rows) for line in lines)
     if len(members) == 1:
         parts = _in_one_breath((*row.item.parts, *_asides([row])) for row in rows)
-        return replace(first.item, parts=parts, importance=importance)
+        return replace(first.item, parts=parts, quoted=quoted, importance=importance)
     parts = _in_one_breath((*group, *_asides(alike)) for group, alike in _by_group(rows).items())
     subject, names = Part(f"{len(members):,}"), tuple(members.values())
     return Item(
-        first.item.tag, subject, parts, None, members=names, importance=importance, unnamed=first.item.unnamed
+        first.item.tag,
+        subject,
+        parts,
+        None,
+        quoted=quoted,
+        members=names,
+        importance=importance,
+        unnamed=first.item.unnamed,
     )
 
 

@@ -211,6 +211,10 @@ const subject = ({ subject, href }) =>
 function item(site, rows) {
   const [{ tag, symbol, before, after, unnamed }] = rows;
   const mark = unnamed ? [" ", el("em", {}, `(${unnamed})`)] : [];
+  // Advice that several rows share is quoted once.
+  const quoted = grouped(rows, (row) => `${row.quoted}`).flatMap(([row]) => row.quoted ?? []);
+  const quote = quoted.length > 0 && el("pre", { class: "wl-quote", tabindex: 0 });
+  if (quote) quote.append(quoted.map((text) => text.split("\t").map(visible).join("\t")).join("\n"));
   const line = (/** @type {import("../lib/dom.js").Child[]} */ ...parts) =>
     el("li", {}, tag && label(tag), " ", ...parts);
   const all = members(rows);
@@ -229,6 +233,8 @@ function item(site, rows) {
       ...mark,
       ":",
       ...shown,
+      " ",
+      quote,
     );
   }
   const sides = [before && el("del", {}, before), after && el("ins", {}, after)];

@@ -10,11 +10,20 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.reviews.report.machine import review_annotations
 from wheelog.reviews.report.markdown import review_markdown
 from wheelog.reviews.report.text import review_text
-from wheelog.reviews.results import Change, Impact, NotReviewed, PackageFinding, Review, Searched
+from wheelog.reviews.results import (
+    Change,
+    Impact,
+    NotReviewed,
+    PackageFinding,
+    Remedy,
+    RemedyNote,
+    Review,
+    Searched,
+)
 
 TEMPLATES = Templates(None)
 FORMATS = {
-    "text": lambda review, most: review_text(review, False, most),
+    "text": lambda review, most: review_text(review, False, most, unfolded=True),
     "markdown": lambda review, most: review_markdown(review, TEMPLATES, most),
 }
 
@@ -46,12 +55,15 @@ def holding(text):
         False,
         (Change("lib", "1", "2", "upgraded", text, False, ("user",)),),
         (
-            Impact("lib", "1", "2", text, "breaking", text, None, text, 1, text),
+            Impact("lib", "1", "2", text, "breaking", text, None, text, 1, text, f"{text}!"),
+            Impact("lib", "1", "2", text, "breaking", text, "user", text, 1, text),
             Impact("lib", "1", "2", text, "unsure", text, "user", text, 1, text),
         ),
         (PackageFinding("lib", text, "changed-source", text, 1, text),),
         (NotReviewed(text, text, failed=True),),
         searched=Searched(text, 1),
+        remedies=(Remedy("hold", "lib", text),),
+        remedy_notes=(RemedyNote("upgrade", "user", text),),
     )
 
 
@@ -95,13 +107,13 @@ def test_foreign_text_stays_text_and_notifies_nobody(text):
     )
     outside = re.sub(r"<code>.*?</code>", "", html)
     assert not re.search(r"@team|#12", unescape(outside))
-    tags = "h1 h2 p ul li em strong table thead tbody tr th td"
+    tags = "h1 h2 h3 p ul li em strong table thead tbody tr th td"
     assert set(re.findall(r"<(\w+)", outside)) <= set(tags.split())
-    assert (html.count("<td>"), html.count("<h2>")) == (4, 4)
+    assert (html.count("<td>"), html.count("<h2>")) == (4, 6)
 
     plain = FORMATS["text"](holding(text), None)
     assert "\x1b" not in plain and plain.count("\n") == FORMATS["text"](holding("x"), None).count("\n")
-    assert review_annotations(holding(text)).count("\n") == 5
+    assert review_annotations(holding(text)).count("\n") == 8
 
 
 def test_annotations_stand_on_own_lines_or_else_on_the_lock():

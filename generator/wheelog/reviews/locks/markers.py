@@ -1,7 +1,7 @@
 """Where a lock's environment markers can hold: on which systems, and with which Pythons."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -50,11 +50,26 @@ def _targets_of_marker(text: str) -> Targets:
     hopeful = _COMPARISON.sub(lambda test: test[0] if _KNOWN & {test[1], test[2]} else "os_name != ''", text)
     try:
         marker = Marker(hopeful)
-        return frozenset(target for target in ANY_TARGET if _can_hold(marker, *target))
+        return frozenset(target for target in ANY_TARGET if any(_on_patches(marker, *target)))
     except (ValueError, KeyError, RecursionError):
         return ANY_TARGET
 
 
-def _can_hold(marker: Marker, system: System, minor: int) -> bool:
+@cache
+def sure_targets(text: str) -> Targets:
+    """Return where a marker surely holds: everywhere if it is empty, and nowhere if it cannot be judged."""
+    if not text:
+        return ANY_TARGET
+    if len(text) > _LONGEST_MARKER or not all(_KNOWN & set(test) for test in _COMPARISON.findall(text)):
+        return frozenset()
+    try:
+        marker = Marker(text)
+        return frozenset(target for target in ANY_TARGET if all(_on_patches(marker, *target)))
+    except (ValueError, KeyError, RecursionError):
+        return frozenset()
+
+
+def _on_patches(marker: Marker, system: System, minor: int) -> Iterator[bool]:
+    """Yield whether the marker holds on the first release of a Python, and on its last."""
     values = dict(zip(_SYSTEM_VARIABLES, system.variables, strict=True), python_version=f"3.{minor}")
-    return any(marker.evaluate(values | {"python_full_version": f"3.{minor}.{patch}"}) for patch in (0, 99))
+    return (marker.evaluate(values | {"python_full_version": f"3.{minor}.{patch}"}) for patch in (0, 99))

@@ -3,11 +3,23 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from wheelog.model.errors import UsageError
 from wheelog.model.text import count
-from wheelog.reviews.results import Change, Impact, NotReviewed, PackageFinding, Review
+from wheelog.reviews.report import breaks
+from wheelog.reviews.report.breaks import Broken, Group
+from wheelog.reviews.results import (
+    MOST_TRIED,
+    Change,
+    Impact,
+    NotReviewed,
+    PackageFinding,
+    Remedy,
+    RemedyNote,
+    Review,
+)
 from wheelog.wording import Part, plain
 from wheelog.wording.notes import advisory_phrase
 
@@ -16,24 +28,25 @@ ADVICE = "Reading cannot show that an upgrade works: run your tests."
 NAMED_REQUIRERS = 4
 
 
-class Group(NamedTuple):
-    """One change, with the lines that it touches."""
-
-    first: Impact
-    places: list[Impact]
-    left_out: int
-
-
 class Report(NamedTuple):
     """The part of a review that is shown. `left_out` is the sentence that counts the rest."""
 
     review: Review
-    groups: list[Group]
+    groups: list[Group]  # all impacts; `own`, `broken` and `rest` hold the same in the report's order
     findings: list[PackageFinding]
     changes: list[Change]
     not_reviewed: list[NotReviewed]
     limits: list[str]
     left_out: str
+    own: list[Group]
+    broken: list[Broken]
+    rest: list[Group]
+    fold: str  # the title under which `rest` is folded; empty if it is too short for that
+
+    @property
+    def other_findings(self) -> list[PackageFinding]:
+        """List the findings that no entry of `broken` shows."""
+        return [one for one in self.findings if not breaks.is_unmet(one)]
 
 
 def whole_report(review: Review) -> Report:
@@ -57,17 +70,24 @@ def fitted(review: Review, draw: Callable[[Report], str], max_chars: int | None)
     return text(fitting - 1)
 
 
-Piece = Impact | PackageFinding | Change | NotReviewed | str
+Piece = Impact | PackageFinding | Change | NotReviewed | Remedy | RemedyNote | str
 
 
 def _pieces(review: Review) -> list[Piece]:
     """List all that a report can show, by importance. Each change gets one line before any gets two."""
     firsts, others = [], []
-    for places in _grouped(review.impacts):
+    own, leading, rest = breaks.arranged(review)
+    for places in (*breaks.alike(own), *breaks.alike(chain(*leading.values(), rest))):
         firsts.append(places[0])
         others += places[1:]
     others.sort(key=lambda impact: (impact.category != "breaking", bool(impact.user)))
-    return [
+    # The line that stands for a locked package comes before those of a change that another shares.
+    heads = [one for impacts in leading.values() for one in impacts[:1]]
+    pieces: list[Piece] = [
+        *(impact for impact in firsts if impact.category == "breaking" and not impact.user),
+        *filter(breaks.is_unmet, review.findings),
+        *heads,
+        *breaks.all_remedies(review),
         *(impact for impact in firsts if impact.category == "breaking"),
         *(one for one in review.not_reviewed if is_pressing(one)),
         *(impact for impact in firsts if impact.category != "breaking"),
@@ -77,6 +97,7 @@ def _pieces(review: Review) -> list[Piece]:
         *(one for one in review.not_reviewed if not is_pressing(one)),
         *others,
     ]
+    return list(dict.fromkeys(pieces))
 
 
 def unread_paths(entry: NotReviewed) -> list[str]:
@@ -88,34 +109,24 @@ def is_pressing(entry: NotReviewed) -> bool:
     return entry.failed or bool(unread_paths(entry))
 
 
-def _grouped(impacts: Sequence[Impact]) -> list[list[Impact]]:
-    """Group the impacts that differ only in where they are."""
-    groups: dict[object, list[Impact]] = {}
-    for one in impacts:
-        groups.setdefault((one.category, one.package, one.old, one.new, one.symbol, one.message), []).append(
-            one
-        )
-    return list(groups.values())
-
-
 def _report(review: Review, kept: Sequence[Piece], dropped: Sequence[Piece], max_chars: int) -> Report:
     shown = set(kept)
-    groups = [
-        Group(places[0], some, len(places) - len(some))
-        for places in _grouped(review.impacts)
-        if (some := [place for place in places if place in shown])
-    ]
+    own, leading, rest = breaks.arranged(review)
     nouns = {Impact: "impact", PackageFinding: "finding", Change: "package"}
     missing = Counter(nouns.get(type(piece), "note") for piece in dropped)
     tally = ", ".join(count(number, noun) for noun, number in missing.items())
     return Report(
         review,
-        groups,
+        breaks.groups(review.impacts, shown),
         [one for one in review.findings if one in shown],
         [one for one in review.changes if one in shown],
         [one for one in review.not_reviewed if one in shown],
         [one for one in kept if isinstance(one, str)],
         tally and f"Left out to fit {max_chars:,} characters: {tally}.",
+        breaks.groups(own, shown),
+        list(breaks.entries(review, leading, shown)),
+        breaks.groups(rest, shown),
+        breaks.rest_title(rest) if len(rest) >= breaks.FEWEST_FOLDED else "",
     )
 
 
@@ -163,6 +174,8 @@ def _limits(review: Review) -> list[str]:
             "Not seen: changes inside function bodies, names that are computed or written in strings, and "
             "objects whose class the code does not state.",
         ]
+    if review.remedies or review.remedy_notes:
+        limits.append(f"The search for a remedy reads at most {MOST_TRIED} releases of a package.")
     if review.native:
         limits.append(f"Native code changed, and is not read, in {', '.join(review.native)}.")
     return limits
@@ -178,6 +191,13 @@ def versions(change: Change | Impact) -> str:
 def cause(impact: Impact) -> str:
     """Name the upgrade behind an impact, as in "httpx 0.27.2 → 0.28.0"."""
     return f"{impact.package} {versions(impact)}" + ("" if impact.new else ", removed")
+
+
+def advice(impact: Impact) -> str:
+    """Quote the authors' advice, or return "" if there is none or the message has it already."""
+    return (
+        f"Its authors say: “{impact.advice}”" if impact.advice and impact.advice not in impact.message else ""
+    )
 
 
 def place(found: Impact | PackageFinding) -> str:

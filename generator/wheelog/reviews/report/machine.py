@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from wheelog.model.text import visible
+from wheelog.reviews.report import breaks
 from wheelog.reviews.report import content as words
-from wheelog.reviews.results import NotReviewed, Review
+from wheelog.reviews.results import NotReviewed, PackageFinding, Review
 
 _LEVELS = {"breaking": "error", "unsure": "warning"}
 
@@ -26,9 +27,14 @@ def review_annotations(review: Review) -> str:
         return f"{visible(words.unchanged(review))}\n"
     review = replace(review, new=review.new.partition(", ")[0])  # of several locks, the first
     lines = [line for one in review.not_reviewed if words.is_pressing(one) for line in _gaps(one, review)]
+    lines += (_finding(found, review) for found in review.findings if breaks.is_unmet(found))
+    lines += (
+        _command("notice", f"{one.action}: {one.package}", breaks.remedy_text(one), review.new)
+        for one in breaks.all_remedies(review)
+    )
     for impact in review.impacts:
         level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
-        message = f"{impact.symbol} {impact.message}"
+        message = ". ".join(filter(None, (f"{impact.symbol} {impact.message}", words.advice(impact))))
         if impact.user:
             lines.append(
                 _command(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
@@ -39,15 +45,16 @@ def review_annotations(review: Review) -> str:
                     level, title, message, posixpath.join(review.searched.source, impact.path), impact.line
                 )
             )
-    for found in review.findings:
-        message = ": ".join(filter(None, (words.place(found), found.message)))
-        lines.append(
-            _command("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
-        )
+    lines += (_finding(found, review) for found in review.findings if not breaks.is_unmet(found))
     lines += (
         line for one in review.not_reviewed if not words.is_pressing(one) for line in _gaps(one, review)
     )
     return "".join(f"{line}\n" for line in (*lines, words.lead(review)))
+
+
+def _finding(found: PackageFinding, review: Review) -> str:
+    message = ": ".join(filter(None, (words.place(found), found.message)))
+    return _command("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
 
 
 def _gaps(entry: NotReviewed, review: Review) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """A review as Markdown: the home page of its site, or a comment on a pull request."""
 
+from collections.abc import Mapping
+
 from wheelog.formats.markdown import escaping
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files, render_page, render_text
 from wheelog.reviews.report import content as words
 from wheelog.reviews.report.content import Report, fitted, whole_report
-from wheelog.reviews.results import Review
+from wheelog.reviews.results import Impact, Review
 
 TITLE = "Review of a dependency upgrade"
 # GitHub takes 65,536 characters. The rest is for what a bot adds.
@@ -19,7 +21,7 @@ def review_markdown(review: Review, templates: Templates, max_chars: int | None)
 
     def draw(report: Report) -> str:
         return render_text(
-            templates, "pages/review.md", True, title=TITLE, report=report, words=words, pages={}
+            templates, "pages/review.md", True, title=TITLE, report=report, words=words, pages={}, causes={}
         )
 
     if review.same:
@@ -27,8 +29,11 @@ def review_markdown(review: Review, templates: Templates, max_chars: int | None)
     return fitted(review, draw, max_chars or COMMENT_CHARS)
 
 
-def review_page(review: Review, templates: Templates, pages: Pages) -> Files:
-    """Return the files of the review site's home page, with its scripts and styles."""
+def review_page(review: Review, templates: Templates, pages: Pages, causes: Mapping[Impact, str]) -> Files:
+    """Return the files of the review site's home page, with its scripts and styles.
+
+    `causes` has the link to the changed line behind each impact.
+    """
     folder = f"home.{templates.assets_folder}"  # no package's normalised name has a dot
     return {folder + name: data for name, data in templates.assets.items()} | render_page(
         templates,
@@ -40,4 +45,5 @@ def review_page(review: Review, templates: Templates, pages: Pages) -> Files:
         report=whole_report(review),
         words=words,
         pages=pages,
+        causes=causes,
     )

@@ -1,35 +1,40 @@
 """A review for the terminal. Every line passes `visible`, so no lock or release can send escapes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wheelog.model.text import visible
 from wheelog.reviews.report import content as words
+from wheelog.reviews.report.breaks import Group
 from wheelog.reviews.report.content import Report, fitted
-from wheelog.reviews.results import Review
+from wheelog.reviews.results import PackageFinding, Review
 
 _BOLD, _FAINT = "1", "2"
 _COLOURS = {"breaking": "1;31", "unsure": "33", "deprecated": "35", "behaviour": "36"}
 _STYLE = re.compile("\x1b\\[[\\d;]*m")
 
 
-def review_text(review: Review, coloured: bool, max_chars: int | None) -> str:
+def review_text(review: Review, coloured: bool, max_chars: int | None, unfolded: bool = False) -> str:
     """Return the review as text for the terminal, within `max_chars` if that is given."""
 
     def draw(report: Report) -> str:
-        text = "".join(f"{line}\n" for line in _lines(report))
+        text = "".join(f"{line}\n" for line in _lines(report, unfolded))
         return text if coloured else _STYLE.sub("", text)
 
     return f"{visible(words.unchanged(review))}\n" if review.same else fitted(review, draw, max_chars)
 
 
-def _lines(report: Report) -> Iterator[str]:
+def _lines(report: Report, unfolded: bool) -> Iterator[str]:
     review = report.review
     yield _styled(f"Review of {review.old} → {review.new}", _BOLD)
     yield words.lead(review)
-    sections = {
-        "Impacts": _impacts(report),
-        "Findings": _findings(report),
+    sections: dict[str, Iterable[str]] = {
+        "In your code": _impacts(report.own),
+        "In locked packages": _broken(report),
+        "Other impacts": _impacts(report.rest)
+        if unfolded or not report.fold
+        else [f"  {report.fold}: --all lists them"],
+        "Findings": _findings(report.other_findings),
         "Packages": _changes(report),
         "Not reviewed": (
             visible(f"  {one.package or words.OWN_CODE}: {one.reason}") for one in report.not_reviewed
@@ -42,23 +47,33 @@ def _lines(report: Report) -> Iterator[str]:
     yield from map(visible, filter(None, (*report.limits, words.ADVICE, report.left_out)))
 
 
-def _impacts(report: Report) -> Iterator[str]:
-    for first, places, left_out in report.groups:
+def _impacts(groups: Iterable[Group], indent: str = "  ") -> Iterator[str]:
+    for first, places, left_out in groups:
         label = _styled(f"[{first.category}]", _COLOURS[first.category])
-        yield f"  {label} {_styled(first.symbol, _BOLD)} " + visible(
-            f"{first.message} ({words.cause(first)})"
-        )
+        said = visible(f"{first.message} ({words.cause(first)})")
+        yield f"{indent}{label} {_styled(first.symbol, _BOLD)} {said}"
+        if advice := words.advice(first):
+            yield f"{indent}  {visible(advice)}"
         for impact in places:
-            yield visible(f"    {words.place(impact)} ({impact.user or words.OWN_CODE})")
-            yield f"      {_styled(impact.code, _FAINT)}"
+            yield visible(f"{indent}  {words.place(impact)} ({impact.user or words.OWN_CODE})")
+            yield f"{indent}    {_styled(impact.code, _FAINT)}"
         if left_out:
-            yield f"    and {left_out:,} more"
+            yield f"{indent}  and {left_out:,} more"
 
 
-def _findings(report: Report) -> Iterator[str]:
-    for found in report.findings:
+def _broken(report: Report) -> Iterator[str]:
+    for package, tally, unmet, groups, remedies in report.broken:
+        yield f"  {_styled(package, _BOLD)}" + (tally and f" has {tally}")
+        yield from _findings(unmet, "    ")
+        yield from _impacts(groups, "    ")
+        yield from (f"    → {visible(remedy)}" for remedy in remedies)
+
+
+def _findings(findings: Iterable[PackageFinding], indent: str = "  ") -> Iterator[str]:
+    for found in findings:
         subject = ", ".join(filter(None, (f"{found.package} {found.version}".strip(), words.place(found))))
-        yield f"  {_styled(f'[{found.kind}]', _COLOURS['unsure'])} " + visible(f"{subject}: {found.message}")
+        label = _styled(f"[{found.kind}]", _COLOURS["unsure"])
+        yield f"{indent}{label} " + visible(f"{subject}: {found.message}")
 
 
 def _changes(report: Report) -> Iterator[str]:

@@ -16,7 +16,7 @@ from wheelog.formats.markdown.finished import finished_file, pack
 from wheelog.formats.markdown.notes import change_linker
 from wheelog.formats.markdown.templating import Files, render_page
 from wheelog.model.comparison import Comparison, Event, FinalRange
-from wheelog.model.files import Diff
+from wheelog.model.files import Diff, Place
 from wheelog.model.releases import Release
 from wheelog.model.text import count
 from wheelog.site.data.moves import moves_data
@@ -51,6 +51,7 @@ class Position:
     previous_is_younger: bool = False
     other_lines: tuple[OtherLine, ...] = ()
     is_base: bool = False  # not selected, but another release is compared with it
+    causes: tuple[tuple[str, Place], ...] = ()  # of a review's impacts, each with its symbol
 
 
 def pair_page(

@@ -41,7 +41,11 @@ def write_pages(history: History, writer: OutputWriter) -> None:
     pinned = [
         ReleasePage(
             pair,
-            Position(urls.pinned_folder(*names), reversed=releases.index(pair[0]) > releases.index(pair[1])),
+            Position(
+                urls.pinned_folder(*names),
+                reversed=releases.index(pair[0]) > releases.index(pair[1]),
+                causes=history.causes.get(names, ()),
+            ),
             notes=history.notes.of(pair),
         )
         for pair, names in zip(history.pinned, versions, strict=True)
@@ -167,6 +171,7 @@ def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]
             previous_is_younger=bool(old and is_younger(old, release)),
             other_lines=() if release.gap else tuple(_other_lines(readable, version)),
             is_base=version in tree.bases,
+            causes=history.causes.get((previous or "", version), ()),
         )
         whole = history.ranges.get(version)
         of_pair = Notes() if release.gap else history.notes.of((old, release))
