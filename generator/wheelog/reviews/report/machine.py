@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from wheelog.model.text import visible
 from wheelog.reviews.report import breaks
 from wheelog.reviews.report import content as words
-from wheelog.reviews.results import NotReviewed, PackageFinding, Review
+from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review
 
 _LEVELS = {"breaking": "error", "unsure": "warning"}
 
@@ -27,29 +27,30 @@ def review_annotations(review: Review) -> str:
         return f"{visible(words.unchanged(review))}\n"
     review = replace(review, new=review.new.partition(", ")[0])  # of several locks, the first
     lines = [line for one in review.not_reviewed if words.is_pressing(one) for line in _gaps(one, review)]
+    lines += (_impact(one, review) for one in review.impacts if _is_own_break(one))
     lines += (_finding(found, review) for found in review.findings if breaks.is_unmet(found))
     lines += (
         _command("notice", f"{one.action}: {one.package}", breaks.remedy_text(one), review.new)
         for one in breaks.all_remedies(review)
     )
-    for impact in review.impacts:
-        level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
-        message = ". ".join(filter(None, (f"{impact.symbol} {impact.message}", words.advice(impact))))
-        if impact.user:
-            lines.append(
-                _command(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
-            )
-        else:
-            lines.append(
-                _command(
-                    level, title, message, posixpath.join(review.searched.source, impact.path), impact.line
-                )
-            )
+    lines += (_impact(one, review) for one in review.impacts if not _is_own_break(one))
     lines += (_finding(found, review) for found in review.findings if not breaks.is_unmet(found))
     lines += (
         line for one in review.not_reviewed if not words.is_pressing(one) for line in _gaps(one, review)
     )
     return "".join(f"{line}\n" for line in (*lines, words.lead(review)))
+
+
+def _is_own_break(impact: Impact) -> bool:
+    return impact.category == "breaking" and not impact.user
+
+
+def _impact(impact: Impact, review: Review) -> str:
+    level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
+    message = ". ".join(filter(None, (f"{impact.symbol} {impact.message}", words.advice(impact))))
+    if impact.user:
+        return _command(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
+    return _command(level, title, message, posixpath.join(review.searched.source, impact.path), impact.line)
 
 
 def _finding(found: PackageFinding, review: Review) -> str:
