@@ -54,6 +54,19 @@ def test_an_impact_has_the_advice_on_the_very_thing_that_it_loses(tmp_path):
     assert {one.code.removeprefix("lib."): (one.message, one.advice) for one in result.impacts} == expected
 
 
+def test_a_renamed_module_is_named_but_a_mere_namesake_is_not(tmp_path, dist):
+    namesake = "def kept(a, b):\n    for one in a:\n        print(one, b)\n    raise SystemExit\n"
+    wheel(
+        dist,
+        "3.0",
+        {"lib/__init__.py": "", "lib/far.py": TRAVELS, "lib/core.py": "", "lib/x.py": namesake},
+        name="lib",
+    )
+    code = "import lib.away\nfrom lib.core import kept\n"
+    result = review(tmp_path, "lib==2.0", "lib==3.0", {"app.py": code})
+    assert [one.message for one in result.impacts] == ["is gone; it is now `lib.far`", "is gone"]
+
+
 @pytest.mark.parametrize("format", ["text", "markdown"])
 def test_a_summary_gives_the_same_advice(wheelog, index, format):
     text = wheelog("diff", "lib", "1.0", "2.0", "--summary", "--format", format).out

@@ -17,12 +17,14 @@ def destinations(comparison: Comparison) -> dict[str, str]:
 
 
 def moved_definitions(changes: Iterable[DefinitionChange]) -> dict[str, str]:
-    """Map the defining name of each function and class that moved to another module to its new one."""
-    return {
-        one.old.name: one.new.name
-        for one in changes
-        if one.status == "moved" and not one.depth and one.old and one.new and one.old.name != one.new.name
-    }
+    """Map the name of each function, class and module that moved to its new one."""
+    moved = {}
+    for one in changes:
+        if one.status == "moved" and not one.depth and one.old and one.new and one.old.name != one.new.name:
+            moved[one.old.name] = one.new.name
+            if one.follows:  # its whole file was renamed
+                moved[one.old.name.rpartition(".")[0]] = one.new.name.rpartition(".")[0]
+    return moved
 
 
 def with_destinations(
@@ -30,7 +32,7 @@ def with_destinations(
 ) -> tuple[ApiChange, ...]:
     """Return the changes, each removal with the shortest public name that its definition now has."""
     # A member that leaves one class is not replaced by that of another.
-    gone = [one for one in changes if one.kind == "removed" and one.what in ("class", "function")]
+    gone = [one for one in changes if one.kind == "removed" and one.what in ("module", "class", "function")]
     wanted = {moved.get(one.origin, one.origin) for one in gone}
     homes: dict[str, list[str]] = {}
     for name, state in new.items() if wanted else ():
