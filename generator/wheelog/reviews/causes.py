@@ -20,8 +20,8 @@ def find_causes(
     sides = comparison.old.release, comparison.new.release
     causes = {}
     for impact in impacts:
-        # The first code in a message is the parameter that it is about, if there is one.
-        word = "".join(impact.message.split("`")[1:2])
+        # Outside quotes, the first code in a message is the parameter that it is about.
+        word = "".join(impact.message.partition("“")[0].split("`")[1:2])
         for name in reversed(prefixes(impact.symbol)):
             spans = (cache.facts(release).api.span(name) for release in sides)
             before, after = (None if span == Span() else span for span in spans)

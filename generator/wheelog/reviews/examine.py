@@ -16,8 +16,8 @@ from wheelog.model.findings import KINDS
 from wheelog.reviews import packages
 from wheelog.reviews.advice import with_destination
 from wheelog.reviews.base_settings import load_base_project
-from wheelog.reviews.bench import Bench, Search, User
 from wheelog.reviews.changes import list_changes
+from wheelog.reviews.fetched import FetchedLock, Search, User
 from wheelog.reviews.installations import Swap
 from wheelog.reviews.locks.git import Revision
 from wheelog.reviews.locks.markers import SYSTEMS, System, system_of
@@ -129,9 +129,9 @@ def _examine_upgrades(
     unread = {
         pin.name for pin in lock.pins if pin not in archives and pin.name not in earlier and pin.kind != "own"
     }
-    bench = Bench(lock, archives, Path(review.searched.source), begun.settings, tasks, unread)
-    swaps = bench.swaps(plan.upgrades)
-    compared, usages = _compare_and_search(list(swaps.values()), bench)
+    fetched = FetchedLock(lock, archives, Path(review.searched.source), begun.settings, tasks, unread)
+    swaps = fetched.swaps(plan.upgrades)
+    compared, usages = _compare_and_search(list(swaps.values()), fetched)
     moved = {
         (old.package, old.version, new.version): one.moved
         for (old, new), one in compared.items()
@@ -139,10 +139,10 @@ def _examine_upgrades(
     }
     impacts = [
         with_destination(one, moved.get((one.package, one.old, one.new or ""), {}))
-        for one in bench.judge(swaps, usages)
+        for one in fetched.judge(swaps, usages)
     ]
     search = RemedySearch(
-        bench, plan.upgrades, lambda one: not is_ignored(one.symbol, (), ignored(one.package))
+        fetched, plan.upgrades, lambda one: not is_ignored(one.symbol, (), ignored(one.package))
     )
     search.run(impacts)
     if is_abroad:
@@ -162,7 +162,7 @@ def _examine_upgrades(
         review,
         changes=list_changes(locks, plan.upgrades, results, archives),
         impacts=tuple(impacts),
-        findings=(*review.findings, *findings, *_unmet(bench, plan.upgrades)),
+        findings=(*review.findings, *findings, *_unmet(fetched, plan.upgrades)),
         remedies=tuple(search.remedies),
         remedy_notes=tuple(search.notes),
         not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages), *unread_notes),
@@ -194,27 +194,27 @@ def _fetch(
 
 
 def _compare_and_search(
-    swaps: Sequence[Swap], bench: Bench
+    swaps: Sequence[Swap], fetched: FetchedLock
 ) -> tuple[dict[Swap, Compared], dict[User, Usage]]:
     """Compare each upgrade and find its uses. Long tasks go first, so that the cores finish together."""
     work: dict[Swap | Search, tuple[str | None, Callable[[], Compared | Usage]]] = {}
     for swap in sorted(swaps, key=lambda swap: -sum(len(archive.modules) for archive in swap.archives)):
         if swap.new:
             work[swap] = swap.new.package, partial(packages.compare, swap.old, swap.new)
-    work |= {search: bench.task(search) for search in bench.searches(swaps)}
-    results = bench.tasks.run(work, "reading")
+    work |= {search: fetched.task(search) for search in fetched.searches(swaps)}
+    results = fetched.tasks.run(work, "reading")
     searched = {key: result for key, result in results.items() if not isinstance(key, Swap)}
-    bench.searched.update(searched)
+    fetched.searched.update(searched)
     return (
         {key: result for key, result in results.items() if isinstance(key, Swap)},
         {user: usage for (user, _), usage in searched.items()},
     )
 
 
-def _unmet(bench: Bench, upgrades: Sequence[Upgrade]) -> Iterator[PackageFinding]:
+def _unmet(fetched: FetchedLock, upgrades: Sequence[Upgrade]) -> Iterator[PackageFinding]:
     """Yield a finding for each requirement that forbids a pin, if the upgrades bring either of the two."""
     brought = {upgrade.new for upgrade in upgrades}
-    for requirer, pin, bound in unmet_requirements(bench.lock, bench.archives, bench.system):
+    for requirer, pin, bound in unmet_requirements(fetched.lock, fetched.archives, fetched.system):
         if brought & {requirer, pin}:
             message = f"it requires `{bound}`, and the lock has {pin.version}"
             yield PackageFinding(requirer.name, requirer.version, "unmet-requirement", None, 0, message)

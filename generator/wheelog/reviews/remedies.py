@@ -7,7 +7,7 @@ from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import count
 from wheelog.reviews import packages
-from wheelog.reviews.bench import Bench
+from wheelog.reviews.fetched import FetchedLock
 from wheelog.reviews.locks.pins import Pin
 from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import Upgrade
@@ -19,25 +19,25 @@ Counts = Callable[[Impact], bool]  # false of what `ignore` hides
 
 
 class RemedySearch:
-    """Tries other releases on a bench. It collects `remedies`, and `notes` on what it could not settle."""
+    """Tries other releases in a lock. It collects `remedies`, and `notes` on what it could not settle."""
 
-    def __init__(self, bench: Bench, upgrades: Sequence[Upgrade], counts: Counts) -> None:
+    def __init__(self, fetched: FetchedLock, upgrades: Sequence[Upgrade], counts: Counts) -> None:
         self.remedies: list[Remedy] = []
         self.notes: list[RemedyNote] = []
-        self._bench, self._upgrades, self._counts = bench, upgrades, counts
-        self._pythons = pythons_of(bench.lock, bench.archives, bench.system)
+        self._fetched, self._upgrades, self._counts = fetched, upgrades, counts
+        self._pythons = pythons_of(fetched.lock, fetched.archives, fetched.system)
 
     def run(self, impacts: Iterable[Impact]) -> None:
         """Seek an upgrade of each locked package that breaks, and a hold of each upgrade that breaks one."""
-        bench, breaks = self._bench, self._breaks(impacts)
+        fetched, breaks = self._fetched, self._breaks(impacts)
         locked = [one for one in breaks if one.user]
         for name in sorted({one.user or "" for one in locked}):
-            pins = [pin for pin in bench.lock.named()[name] if pin in bench.archives]
+            pins = [pin for pin in fetched.lock.named()[name] if pin in fetched.archives]
             for pin in pins:
                 # An impact does not say in which of several locked versions it lies.
                 if len(pins) == 1 or self._is_broken(pin):
                     self._seek_upgrade(pin)
-        for upgrade, (old, new) in bench.swaps(self._upgrades).items():
+        for upgrade, (old, new) in fetched.swaps(self._upgrades).items():
             cause = upgrade.name, old and old.version, new and new.version
             caused = [one for one in breaks if (one.package, one.old, one.new) == cause]
             if upgrade.old and any(one.user for one in caused):
@@ -53,7 +53,7 @@ class RemedySearch:
         def fits(archive: Archive) -> bool:
             if archive.requirements is None:
                 raise WheelogError("only its build would tell its requirements.")
-            trial = self._bench.having(pin, archive)
+            trial = self._fetched.having(pin, archive)
             unmet = unmet_requirements(trial.lock, trial.archives, trial.system)
             refused = [one for one in unmet if one.requirer == pin]
             if refused and (nearly or any(one.pin == new for one in refused for _, new in self._upgrades)):
@@ -82,7 +82,7 @@ class RemedySearch:
         between = [one for one in reversed(offered) if low < comparable(one) < high]
 
         def fits(archive: Archive) -> bool:
-            impacts = self._bench.impacts_of_move(old, archive)
+            impacts = self._fetched.impacts_of_move(old, archive)
             # A break that reading can no longer settle is not cleared.
             doubts = {
                 (one.user, one.path, one.line, one.symbol) for one in impacts if one.category == "unsure"
@@ -92,7 +92,7 @@ class RemedySearch:
         allowed = [one for one in between if not (new and self._forbidding(new, one))]
         found = self._first("hold", old, allowed, fits)
         objections = [] if found or not new else self._forbidding(new, old.version)
-        if not (found or objections or self._bench.archives[old].release.artifact.yanked):
+        if not (found or objections or self._fetched.archives[old].release.artifact.yanked):
             found = old.version
         if found:
             self.remedies.append(Remedy("hold", old.name, found))
@@ -108,7 +108,7 @@ class RemedySearch:
         found = None
         for version in versions[:MOST_TRIED]:
             try:
-                archive = self._bench.fetch(pin, version)
+                archive = self._fetched.fetch(pin, version)
                 if not archive.release.artifact.yanked and self._runs(archive, pin) and fits(archive):
                     found = version
                     break
@@ -125,7 +125,7 @@ class RemedySearch:
     def _offered(self, action: Action, pin: Pin, like: Pin) -> list[str]:
         """List the versions that are not yanked, oldest first; pre-releases only if `like` is one."""
         try:
-            releases = packages.published(self._bench.archives[pin])
+            releases = packages.published(self._fetched.archives[pin])
         except WheelogError as error:
             why = without_credentials(str(error))
             self._note(action, pin, f"The releases of {pin.name} could not be listed: {why}")
@@ -137,21 +137,23 @@ class RemedySearch:
 
     def _runs(self, archive: Archive, pin: Pin) -> bool:
         """Tell whether a release is for all of the lock's Pythons or, if it names none, for a likely one."""
-        bench = self._bench
-        needed = self._pythons & pin.pythons_on(bench.system) & bench.archives[pin].pythons
+        fetched = self._fetched
+        needed = self._pythons & pin.pythons_on(fetched.system) & fetched.archives[pin].pythons
         return (
-            needed <= archive.pythons if bench.lock.pythons else not needed or bool(needed & archive.pythons)
+            needed <= archive.pythons
+            if fetched.lock.pythons
+            else not needed or bool(needed & archive.pythons)
         )
 
     def _forbidding(self, pin: Pin, version: str) -> list[Unmet]:
         """List the other locked packages' requirements that forbid this version in the pin's place."""
-        bench, moved = self._bench, replace(pin, version=version, hashes=frozenset())
-        lock = replace(bench.lock, pins=tuple(moved if one == pin else one for one in bench.lock.pins))
-        return [one for one in unmet_requirements(lock, bench.archives, bench.system) if one.pin == moved]
+        fetched, moved = self._fetched, replace(pin, version=version, hashes=frozenset())
+        lock = replace(fetched.lock, pins=tuple(moved if one == pin else one for one in fetched.lock.pins))
+        return [one for one in unmet_requirements(lock, fetched.archives, fetched.system) if one.pin == moved]
 
     def _is_broken(self, pin: Pin) -> bool:
         try:
-            return bool(self._breaks(self._bench.impacts_of(self._upgrades, [self._bench.archives[pin]])))
+            return bool(self._breaks(self._fetched.impacts_of(self._upgrades, [self._fetched.archives[pin]])))
         except WheelogError:
             return True
 

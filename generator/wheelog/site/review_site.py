@@ -59,7 +59,7 @@ def _write_package(
     def generate(changelog: Changelog) -> dict[Impact, str]:
         links, marked = {}, {}
         for old, new in swaps:
-            key = package, old and old.version, new and new.version
+            key = package, old.version if old else None, new.version if new else None
             if old and new and (caused := [one for one in impacts if (one.package, one.old, one.new) == key]):
                 comparison, page = changelog.compare(old.release, new.release), pages[key]
                 causes, places = find_causes(caused, comparison, changelog.cache), urls.Places(comparison)

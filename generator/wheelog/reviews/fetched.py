@@ -25,7 +25,7 @@ Search = tuple[User, frozenset[str]]
 
 
 @dataclass(frozen=True)
-class Bench:
+class FetchedLock:
     """A lock with its archives and the project's own code, as they run on one system."""
 
     lock: Lock
@@ -40,8 +40,8 @@ class Bench:
     def system(self) -> System:
         return system_of(self.settings.platform)
 
-    def having(self, pin: Pin, archive: Archive) -> "Bench":
-        """Return the bench with this archive installed for the pin."""
+    def having(self, pin: Pin, archive: Archive) -> "FetchedLock":
+        """Return a copy with this archive installed for the pin."""
         return replace(self, archives={**self.archives, pin: archive})
 
     def fetch(self, pin: Pin, version: str) -> Archive:
