@@ -107,5 +107,6 @@ def test_a_range_links_dates_and_quotes_what_its_releases_did(dist, wheelog, vis
         assert "demo.restless changed too often" in summary.inner_text()
         summary = visit(f"{url}demo/compare/?from=1.2&to=1.3").locator("#summary")
         assert "loses proxies (deprecated since 1.2)" in summary.inner_text()
+        assert summary.locator(".wl-quote").first.inner_text() == "proxies: “proxies is deprecated”"
         assert "loses only_in_2" in summary.inner_text()
         assert "too often" not in summary.inner_text()
