@@ -1,9 +1,14 @@
 """Well-known releases, installed in a throw-away folder so that the interpreter can be asked about them."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+
+from packaging.utils import parse_wheel_filename
 
 PROBE = Path(__file__).with_name("probe.py")
 
@@ -42,6 +47,32 @@ class Installed:
         answer = self.folder / "answer.json"
         _run(sys.executable, "-I", "-S", PROBE, self.site, answer, *question, cwd=self.folder)
         return json.loads(answer.read_text())
+
+
+class Wheelhouse:
+    """Wheels in one folder, each also installed by itself, so that any lock is a list of folders."""
+
+    def __init__(self, work):
+        self._work = work
+        self.wheels = work / "wheels"
+        self.wheels.mkdir(parents=True, exist_ok=True)
+
+    def lock(self, pins):
+        """Map each package that these pins need to its wheel. pip chooses the versions that they leave open."""
+        listed = self._work / "locks" / "+".join(sorted(pins))
+        if not listed.exists():
+            with tempfile.TemporaryDirectory() as chosen:
+                _pip("download", "--dest", chosen, *pins)
+                shutil.copytree(chosen, self.wheels, dirs_exist_ok=True)
+                listed.parent.mkdir(exist_ok=True)
+                listed.write_text("\n".join(os.listdir(chosen)))
+        return {parse_wheel_filename(name)[0]: name for name in listed.read_text().split()}
+
+    def site(self, wheel):
+        folder = self._work / "sites" / wheel.removesuffix(".whl")
+        if not folder.exists():
+            _pip("install", "--no-deps", "--no-compile", "--target", folder, self.wheels / wheel)
+        return folder
 
 
 def _pip(*arguments):

@@ -3,15 +3,12 @@
 The interpreter then runs every case with both releases, so the table cannot drift from the truth.
 """
 
-import json
-import re
-import subprocess
-import sys
 from textwrap import dedent
 
 import pytest
 
 from tests.support.archives import wheel
+from tests.support.cases import case_files, failing, impacts_of, marks, meant_to_fail
 from tests.support.upgrades import review, write_files
 
 OLD = {
@@ -248,24 +245,6 @@ CASES = {
             lib.Client(app=1)""",
 }
 # fmt: on
-RUN = """
-import json, runpy, sys, warnings
-warnings.simplefilter("ignore")
-sys.path[:0] = sys.argv[1:3]
-failed = []
-for name in sys.argv[3:]:
-    try:
-        runpy.run_module(name)
-    except Exception:
-        failed.append(name)
-print(json.dumps(failed))
-"""
-
-
-def marks(name):
-    lines = enumerate(dedent(CASES[name]).split("\n"), 1)
-    pattern = r"# (breaking|unsure|deprecated|behaviour)$"
-    return [(number, mark[1]) for number, line in lines if (mark := re.search(pattern, line))]
 
 
 @pytest.fixture(scope="module")
@@ -275,9 +254,7 @@ def folder(tmp_path_factory):
         files = {path: dedent(text) for path, text in files.items()}
         wheel(folder / "dist", version, files, name="lib", headers="Requires-Python: >=3.9\n")
         write_files(folder / version, files)
-    write_files(
-        folder / "project", SHARED | {f"case_{name}.py": dedent(text) for name, text in CASES.items()}
-    )
+    write_files(folder / "project", SHARED | case_files(CASES))
     return folder
 
 
@@ -288,17 +265,12 @@ def result(folder):
 
 @pytest.mark.parametrize("name", CASES)
 def test_use(result, name):
-    found = [one for one in result.impacts if one.path == f"case_{name}.py"]
-    assert sorted((one.line, one.category) for one in found) == marks(name), found
+    assert impacts_of(result, name) == marks(CASES[name])
 
 
 def test_breaking_is_what_the_interpreter_fails_on(folder):
-    def failing(version):
-        command = [sys.executable, "-IBc", RUN, folder / version, folder / "project"]
-        return json.loads(subprocess.check_output([*command, *(f"case_{name}" for name in CASES)]))
-
-    assert failing("1.0") == []
-    assert failing("2.0") == [f"case_{name}" for name in CASES if "breaking" in dict(marks(name)).values()]
+    assert failing(CASES, folder / "1.0", folder / "project") == []
+    assert failing(CASES, folder / "2.0", folder / "project") == meant_to_fail(CASES)
 
 
 def test_an_impact_gives_the_use_and_the_change(result):

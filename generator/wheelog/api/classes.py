@@ -86,6 +86,23 @@ class Classes:
                 break
         return Target(method.module, method.name)
 
+    def outside_bases(self, target: Target, member: str) -> tuple[list[str], bool]:
+        """List the bases from other packages, and tell whether the member can come from nowhere else."""
+        bases, is_complete = [], True
+        inputs = self._spaces.inputs
+        for one in self.lineage(target) if target.definition else ():
+            if definition := one.definition:
+                makers = definition.possible_fields, definition.metaclass, definition.decorators
+                is_made = definition.fields is not None or any(makers) or "__new__" in definition.members
+                is_complete &= member not in definition.members and not any(self._doubts(one, definition))
+                is_complete &= not (member == "__init__" and is_made)
+            elif not (inputs.has(one.module) or stdlib.is_standard(one.module, inputs.pythons)):
+                bases.append(one.dotted)
+            elif not _MARKER.fullmatch(one.dotted):
+                is_standard = self._standard_class(one) is not None
+                is_complete &= is_standard and member not in stdlib.member_names(one.dotted, inputs.pythons)
+        return bases, is_complete
+
     def _constructor(self, lineage: list[Target]) -> tuple[Target, bool]:
         unknown = Target(lineage[0].module, f"{lineage[0].name}.__init__")
         for index, owner in enumerate(lineage):

@@ -5,6 +5,7 @@ import ast
 from wheelog.model.api import Parameter
 from wheelog.python.expressions import callee, dotted_name, literal, unparse
 from wheelog.python.inventory import Function, Inventory
+from wheelog.python.signatures import arguments_of
 
 _STARRED = ["*", "**"]
 
@@ -46,6 +47,34 @@ def _tested(test: ast.expr, defaults: dict[str, str]) -> tuple[str, bool] | None
         case ast.UnaryOp(ast.Not(), ast.Name(name)) if defaults.get(name) == "None":
             return name, True
     return None
+
+
+def keywords_handed_on(function: Function) -> tuple[list[ast.Call], frozenset[str]]:
+    """List the calls that get the function's `**keywords`, and the keywords that it takes for itself.
+
+    There are none if it does more with them than to get or set some by name.
+    """
+    keywords = function.args.kwarg.arg if function.args.kwarg else ""
+    keeps = {one.arg for one in arguments_of(function)}
+    calls = []
+    mentions = understood = 0
+    for node in ast.walk(function) if keywords else ():
+        match node:
+            case ast.Name(name):
+                mentions += name == keywords
+            case ast.Call(ast.Attribute(ast.Name(name), method), [ast.Constant(str(key)), *_]) if (
+                name == keywords
+            ):
+                understood += 1
+                keeps |= {key} if method == "pop" else set()
+            case ast.Call(keywords=passed):
+                calls += [node for one in passed if not one.arg and dotted_name(one.value) == keywords]
+            case ast.Subscript(ast.Name(name), ast.Constant(str(key)), use) if name == keywords:
+                understood += 1
+                keeps |= {key} if isinstance(use, ast.Del) else set()
+            case ast.Compare(ast.Constant(), [ast.In() | ast.NotIn()], [ast.Name(name)]):
+                understood += name == keywords
+    return calls if mentions == understood + len(calls) else [], frozenset(keeps)
 
 
 def forwarding_target(function: Function, parameters: tuple[Parameter, ...], inventory: Inventory) -> str:

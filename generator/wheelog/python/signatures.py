@@ -18,7 +18,7 @@ def arguments_of(function: Function | ast.Lambda) -> list[ast.arg]:
     ]
 
 
-def read_parameters(function: Function) -> tuple[Parameter, ...]:
+def read_parameters(function: Function | ast.Lambda) -> tuple[Parameter, ...]:
     """Return its parameters as written, with `self`."""
 
     def parameter(argument: ast.arg, kind: ParameterKind, default: ast.expr | None = None) -> Parameter:

@@ -78,6 +78,13 @@ def member_names(dotted: str, pythons: Pythons) -> frozenset[str]:
 
 
 @cache
+def all_member_names() -> frozenset[str]:
+    """Return every name that some class of the standard library has."""
+    rows = (row for (kind, _), rows in _table().lines.items() if kind == "members" for row in rows)
+    return frozenset(name for _, words in rows for name in words.split())
+
+
+@cache
 def covered(pythons: Pythons) -> tuple[int, ...]:
     """Return the table's versions that stand for these. One outside the table is taken for the nearest."""
     known = _table().minors

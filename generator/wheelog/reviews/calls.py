@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wheelog.model.api import Parameter
+from wheelog.model.text import count
 from wheelog.reviews.uses.shapes import Call
 
 Parameters = Sequence[Parameter]
@@ -27,6 +28,17 @@ def passed(call: Call, parameters: Parameters) -> list[str]:
     """List the parameters that the call is sure to fill."""
     by_keyword = [name for name in call.keywords if name in keyword_names(parameters)]
     return positional_names(parameters)[: call.positional] + by_keyword
+
+
+def parameter_at(place: int | str, parameters: Parameters) -> str:
+    """Return the parameter that gets the argument at a position or under a keyword, or ""."""
+    return place if isinstance(place, str) else "".join(positional_names(parameters)[place : place + 1])
+
+
+def described(call: Call) -> str:
+    """Return the call's arguments in words, as in "1 argument and `fast=`"."""
+    by_position = [count(call.positional, "argument")] if call.positional or not call.keywords else []
+    return " and ".join([*by_position, *(f"`{name}=`" for name in call.keywords)])
 
 
 def misfit(call: Call, parameters: Parameters) -> str | None:

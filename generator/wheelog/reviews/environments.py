@@ -1,23 +1,31 @@
 """What a dotted name stands for with all the packages of one lock installed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import takewhile
+from typing import TypeVar
 
 from wheelog.model.api import Doubt, State
 from wheelog.model.pythons import Pythons
 from wheelog.python.modules import prefixes
 from wheelog.python.standard_modules import standard_modules
-from wheelog.reviews.packages import Archive, Lead, Resolved
-from wheelog.reviews.uses.shapes import UseTarget
+from wheelog.reviews.packages import Archive, Asked, Lead, Resolved, may_pass_a_value
+from wheelog.reviews.topics.inspection import Inspection, Question
+from wheelog.reviews.topics.types import Typed, trail
+from wheelog.reviews.uses.shapes import STEPS, UseTarget
 
+T = TypeVar("T")
 Answers = Mapping[Archive, Resolved]
 LONGEST_LEAD = 3  # packages that hand a name on
 
 
 def names_behind(target: UseTarget) -> Iterator[str]:
-    """Yield each dotted name that judging a use of this target may ask about."""
+    """Yield the dotted names that judging a use of this target asks about first."""
     for name in filter(None, (target.name, *target.later_bases)):
-        yield from prefixes(name)
-        if target.call or target.parameter:
+        plain = ".".join(takewhile(lambda part: part not in STEPS, name.split(".")))
+        yield from prefixes(plain)
+        if plain != name:
+            yield name
+        elif target.call or target.parameter:
             yield f"{name}.__init__"
 
 
@@ -28,6 +36,8 @@ class Environment:
     """
 
     def __init__(self, archives: Iterable[Archive], answers: Answers, pythons: Pythons) -> None:
+        self.pythons = pythons
+        self.unanswered: list[tuple[Archive, Asked]] = []  # what it was asked, and has no answer to yet
         self._standard = standard_modules(pythons)
         self._answers = answers
         self._providers = {module: archive for archive in archives for module in archive.modules}
@@ -38,14 +48,14 @@ class Environment:
         return next(filter(None, map(self._providers.get, reversed(prefixes(name)))), None)
 
     def is_module(self, name: str) -> bool:
-        return name in self._modules or self._is_standard(name)
+        return name in self._modules or self.is_standard(name)
 
     def state(self, name: str) -> State | None:
         """Return what stands behind the name, or None if it is surely absent."""
-        name = self._defined_as(name)
+        name = self.defined_as(name)
         if not name:
             return None
-        if self._is_standard(name):  # it comes first on the path, so a backport is not what is imported
+        if self.is_standard(name):  # it comes first on the path, so a backport is not what is imported
             return State("name")
         provider, answers = self.provider(name), self._answers_for(name)
         state = answers.states[name] if answers else None
@@ -54,7 +64,7 @@ class Environment:
         return state or (State("module") if name in self._modules else None)
 
     def abstract_members(self, name: str) -> frozenset[str]:
-        name = self._defined_as(name)
+        name = self.defined_as(name)
         answers = self._answers_for(name)
         return answers.abstract.get(name, frozenset()) if answers else frozenset()
 
@@ -68,26 +78,43 @@ class Environment:
         answers = self._answers_for(name)
         return answers is not None and name in answers.injectable
 
-    def unanswered(self, name: str, depth: int = 0) -> Iterator[tuple[Archive, str]]:
-        """Yield the names in other packages that this one leads to, and that are yet to be resolved."""
-        lead = self._lead(name, depth)
-        for further in (*lead.names, *lead.imported):
-            if self._answers_for(further):
-                yield from self.unanswered(further, depth + 1)
-            elif (provider := self.provider(further)) and not self._is_standard(further):
-                yield provider, further
+    def ask(self, topic: Callable[[Inspection, str], T], name: str) -> T | None:
+        """Return what the package that defines the name says on a topic, or None if that is not known."""
+        return self._detail(topic, self.defined_as(name) or name)
 
-    def _defined_as(self, name: str, depth: int = 0) -> str:
+    def types_along(self, path: str) -> dict[int, Typed]:
+        """Return the declared classes of the values in a path, by the number of parts that follow each."""
+        typed: dict[int, Typed] = {}
+        if not may_pass_a_value(path, None) and not may_pass_a_value(path, self.state(path)):
+            return typed
+        for _ in range(LONGEST_LEAD + 1):
+            if not (found := self._detail(trail, path)):
+                break
+            typed, path = found.typed | typed, found.onward
+        return typed
+
+    def _detail(self, topic: Callable[[Inspection, str], T], name: str) -> T | None:
+        provider, question = self.provider(name), Question(topic, name)
+        if not provider or self.is_standard(name):
+            return None
+        answers = self._answers.get(provider)
+        if answers and question in answers.details:
+            detail: T = answers.details[question]
+            return detail
+        self.unanswered.append((provider, question))
+        return None
+
+    def defined_as(self, name: str, depth: int = 0) -> str:
         """Return the name in the package that defines it, or "" if no package that it leads to has it."""
         lead = self._lead(name, depth)
         is_absent = lead.is_complete
         for further, start in zip(lead.names, lead.imported, strict=True):
-            answers = self._answers_for(start)
+            answers, _ = self._answers_for(start), self._answers_for(further)  # asked in one round
             is_withheld = lead.is_starred and self.is_unstarred(start)
             if not answers:
                 is_absent = False
-            elif answers.states[start] and not is_withheld and self._defined_as(start, depth + 1):
-                return self._defined_as(further, depth + 1)
+            elif answers.states[start] and not is_withheld and self.defined_as(start, depth + 1):
+                return self.defined_as(further, depth + 1)
         return "" if is_absent else name
 
     def _lead(self, name: str, depth: int) -> Lead:
@@ -97,7 +124,11 @@ class Environment:
     def _answers_for(self, name: str) -> Resolved | None:
         provider = self.provider(name)
         answers = self._answers.get(provider) if provider else None
-        return answers if answers and name in answers.states else None
+        if answers and name in answers.states:
+            return answers
+        if provider and not self.is_standard(name):
+            self.unanswered.append((provider, name))
+        return None
 
-    def _is_standard(self, name: str) -> bool:
+    def is_standard(self, name: str) -> bool:
         return name.partition(".")[0] in self._standard

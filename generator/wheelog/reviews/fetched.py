@@ -8,7 +8,14 @@ from pathlib import Path
 from wheelog.config.settings import Settings
 from wheelog.model.errors import WheelogError
 from wheelog.reviews import packages
-from wheelog.reviews.installations import Swap, find_impacts, installations, pythons_with, questions
+from wheelog.reviews.installations import (
+    Swap,
+    find_impacts,
+    installations,
+    pythons_with,
+    questions,
+    watched_through,
+)
 from wheelog.reviews.leads import follow_leads
 from wheelog.reviews.locks.markers import System, system_of
 from wheelog.reviews.locks.pins import Lock, Pin
@@ -87,7 +94,7 @@ class FetchedLock:
 
         def watched(user: User) -> frozenset[str]:
             others = (names for one, names in tops.items() if not user or one.package != user.package)
-            return frozenset().union(*others)
+            return frozenset(() if user else watched_through(changing, locked)).union(*others)
 
         users = users or (None, *sorted(locked, key=lambda user: -len(user.modules)))
         return [(user, watched(user)) for user in users if changing]

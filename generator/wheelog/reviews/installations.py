@@ -9,15 +9,20 @@ from typing import NamedTuple
 
 from wheelog.model.api import State
 from wheelog.model.pythons import ANY_PYTHON, Pythons
+from wheelog.python.expressions import last_name
+from wheelog.python.modules import prefixes
 from wheelog.python.standard_modules import standard_modules
 from wheelog.reviews.advice import advice_for
 from wheelog.reviews.environments import Answers, Environment, names_behind
 from wheelog.reviews.impacts import Consequence, judge_use
 from wheelog.reviews.locks.markers import System
 from wheelog.reviews.locks.pins import Lock, Pin
-from wheelog.reviews.packages import Archive
+from wheelog.reviews.packages import Archive, Asked
 from wheelog.reviews.plan import Upgrade
 from wheelog.reviews.results import Impact
+from wheelog.reviews.topics.bodies import callers
+from wheelog.reviews.topics.inspection import Question
+from wheelog.reviews.topics.members import loaded_imports
 from wheelog.reviews.uses.shapes import Use, UseTarget
 
 # By the package that has them; None is the project's own code.
@@ -58,6 +63,15 @@ class Installation(NamedTuple):
         """Yield each use that can run on these Pythons, with the package that has it."""
         for user in (None, *self.others, *(swap.new for swap in self.swaps if swap.new)):
             yield from ((user, use) for use in uses.get(user, ()) if use.guard.pythons & self.pythons)
+
+    def concerned(self, uses: Uses) -> Iterator[tuple[Archive | None, Use]]:
+        """Yield the uses of what an upgrade changes. The project's own may reach that through any package."""
+        changing = {archive for swap in self.swaps for archive in swap.archives}
+        sides = self.environments({})
+        for user, use in self.uses(uses):
+            names = filter(None, (use.target.name, *use.target.later_bases))
+            if not user or any(side.provider(name) in changing for name in names for side in sides):
+                yield user, use
 
     def targets(self, uses: Uses) -> set[UseTarget]:
         """Return what those uses need, and what their guards test."""
@@ -129,23 +143,48 @@ def _pythons_of_pins(
     }
 
 
+def watched_through(changing: Collection[Archive], users: Collection[Archive]) -> set[str]:
+    """Return the import names of the locked packages that require a changing one, however indirectly."""
+    names = {archive.package for archive in changing}
+    while more := {one.package for one in users if not one.requires.isdisjoint(names)} - names:
+        names |= more
+    return {module.partition(".")[0] for one in users if one.package in names for module in one.modules}
+
+
 def pythons_with(archive: Archive, installed: Sequence[Installation]) -> Pythons:
     """Return the Pythons on which an upgrade brings or takes this release."""
     having = (one for one in installed if any(archive in swap for swap in one.swaps))
     return frozenset(minor for one in having for minor in one.pythons)
 
 
-def questions(installed: Sequence[Installation], uses: Uses) -> dict[Archive, set[str]]:
+def questions(installed: Sequence[Installation], uses: Uses) -> dict[Archive, set[Asked]]:
     """Return the names to resolve in each release that an upgrade brings or takes."""
-    asked: dict[Archive, set[str]] = {}
+    asked: dict[Archive, set[Asked]] = {}
     for installation in installed:
         names = {name for target in installation.targets(uses) for name in names_behind(target)}
         changing = {archive for swap in installation.swaps for archive in swap.archives}
-        for environment in installation.environments({}):
+        overrides = {use.target.name for _, use in installation.uses(uses) if use.how == "override"}
+        old, new = installation.environments({})
+        for environment in (old, new):
             for name in names:
                 if (provider := environment.provider(name)) and provider in changing:
                     asked.setdefault(provider, set()).add(name)
+                    if environment is new and name in overrides:
+                        asked[provider].add(Question(callers, name))
+        for user in filter(None, (swap.new for swap in installation.swaps)):
+            if any(
+                swap.old and not swap.new and swap.old.package in user.extras for swap in installation.swaps
+            ):
+                asked.setdefault(user, set()).update(_loading(user, uses))
     return asked
+
+
+def _loading(package: Archive, uses: Uses) -> list[Question]:
+    """Ask what the package loads when it is imported, and when the project's own imports of it run."""
+    named = {name for use in uses.get(None, ()) if use.how == "import" for name in prefixes(use.target.name)}
+    return [
+        Question(loaded_imports, one) for one in sorted(package.modules) if "." not in one or one in named
+    ]
 
 
 def find_impacts(
@@ -164,14 +203,24 @@ def _impacts(
 ) -> Iterator[Impact]:
     old, new = installation.environments(answers)
     swaps = {archive: swap for swap in installation.swaps for archive in swap.archives}
-    for user, use in installation.uses(uses):
+    told: set[tuple[str, int, str]] = set()
+    # What is known of a line comes first, so that a guess about the same member can be left out.
+    for user, use in sorted(installation.concerned(uses), key=lambda one: one[1].how == "untyped"):
         for consequence in judge_use(use, old, new):
-            owners = (
-                side.provider(name) for name in (consequence.symbol, use.target.name) for side in (old, new)
-            )
+            said = use.path, use.line, last_name(consequence.symbol)
+            if use.how == "untyped" and said in told:
+                continue
+            told.add(said)
+            names = (consequence.symbol, old.defined_as(consequence.symbol), use.target.name)
+            owners = (side.provider(name) for name in names for side in (old, new))
             swap = next((swaps[owner] for owner in owners if owner in swaps), None)
             if swap and swap.old:
                 tempered = _tempered(consequence, swap, old.state(consequence.symbol), unread)
+                if user and not swap.new and (extra := user.extras.get(swap.old.package)):
+                    details = answers[user].details if user in answers else {}
+                    loaded = {one for question in _loading(user, uses) for one in details.get(question, ())}
+                    is_loaded = (use.path, use.target.name.partition(".")[0]) in loaded
+                    tempered = _for_extra(tempered, f"{user.package}[{extra}]", is_loaded)
                 symbol, category, message = _for_pythons(tempered, use, installation)
                 yield Impact(
                     swap.old.package,
@@ -186,6 +235,15 @@ def _impacts(
                     use.text,
                     advice_for(symbol, message, old, new) if category in ("breaking", "unsure") else None,
                 )
+
+
+def _for_extra(consequence: Consequence, extra: str, is_loaded: bool) -> Consequence:
+    """Name the extra that brings a package back. Its loss is unsure unless the line is known to run."""
+    symbol, category, message = consequence
+    message = f"{message}, and is now only in the extra `{extra}`"
+    if category == "breaking" and not is_loaded:
+        return Consequence(symbol, "unsure", f"{message}; your imports do not load this line")
+    return Consequence(symbol, category, message)
 
 
 def _for_pythons(consequence: Consequence, use: Use, installation: Installation) -> Consequence:

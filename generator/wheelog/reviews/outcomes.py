@@ -1,14 +1,20 @@
 """What happens when a piece of code runs in one environment."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wheelog.model.api import Fact, State
 from wheelog.python.modules import prefixes
 from wheelog.reviews import calls
 from wheelog.reviews.environments import Environment
-from wheelog.reviews.uses.shapes import Call, Guard, UseTarget
+from wheelog.reviews.topics.bodies import forward
+from wheelog.reviews.topics.members import heir_defines
+from wheelog.reviews.topics.refusals import refusal
+from wheelog.reviews.uses.shapes import Call, Guard, UseTarget, parts_after_step
 from wheelog.wording.facts import fact_parts
 from wheelog.wording.items import plain
+
+MOST_FORWARDS = 3
 
 
 class Outcome(NamedTuple):
@@ -34,9 +40,27 @@ def runs(guard: Guard, environment: Environment) -> bool | None:
     answers: set[bool | None] = {None} if guard.unsettled else set()
     for test in guard.tests:
         targets = (through_bases(target, environment) or target for target in test.targets)
-        outcomes = {outcome_of(target, environment).works for target in targets}
+        outcomes = {_works(target, environment) for target in targets}
         answers.add(not test.working if False in outcomes else None if None in outcomes else test.working)
     return False if False in answers else None if None in answers else True
+
+
+def _works(target: UseTarget, environment: Environment) -> bool | None:
+    left = parts_after_step(target.name)
+    if left is None:
+        return outcome_of(target, environment).works
+    typed = environment.types_along(target.name).get(left)
+    if not left or not typed or typed.classes[1:] or environment.is_standard(typed.classes[0]):
+        return None
+    member = member_target(target, typed.classes[0], target.name.split(".")[-left:])
+    outcome = outcome_of(member, environment)
+    is_sure = outcome.works or typed.is_exact or environment.ask(heir_defines, outcome.symbol) is False
+    return outcome.works if is_sure else None
+
+
+def member_target(target: UseTarget, owner: str, members: Sequence[str]) -> UseTarget:
+    """Return what the target asks of its last members, as those of an instance of the class `owner`."""
+    return UseTarget(".".join([owner, *members]), "", owner, call=target.call, parameter=target.parameter)
 
 
 def through_bases(target: UseTarget, environment: Environment) -> UseTarget | None:
@@ -44,7 +68,7 @@ def through_bases(target: UseTarget, environment: Environment) -> UseTarget | No
 
     Return None if a base that is not known comes first, since that one may have the member.
     """
-    for name in (target.name, *target.later_bases):
+    for name in (target.name, *target.later_bases) if target.later_bases else ():
         if not name:
             return None
         if environment.state(name):
@@ -52,7 +76,7 @@ def through_bases(target: UseTarget, environment: Environment) -> UseTarget | No
     return target
 
 
-def outcome_of(target: UseTarget, environment: Environment) -> Outcome:
+def outcome_of(target: UseTarget, environment: Environment, forwards: int = 0) -> Outcome:
     """Work out whether the target's name resolves and, if it is called, whether the call fits."""
     if failure := _name_failure(target, environment):
         return failure
@@ -65,7 +89,25 @@ def outcome_of(target: UseTarget, environment: Environment) -> Outcome:
     why = "now needs an instance" if callee.lacks_self else calls.misfit(callee.call, parameters)
     if why and (wrapper := callee.state.wrapper):
         return Outcome(None, callee.symbol, "TypeError", f"{why}, unless `@{wrapper}` changes that")
-    return Outcome(False, callee.symbol, "TypeError", why) if why else Outcome(True)
+    if why:
+        return Outcome(False, callee.symbol, "TypeError", why)
+    return _forwarded(callee, environment, forwards) if forwards < MOST_FORWARDS else Outcome(True)
+
+
+def _forwarded(callee: Callee, environment: Environment, forwards: int) -> Outcome:
+    """Work out whether the keywords that the callee only hands on are taken where they arrive."""
+    unnamed = [
+        one for one in callee.call.keywords if one not in calls.keyword_names(callee.state.parameters or ())
+    ]
+    onward = environment.ask(forward, callee.symbol) if unnamed else None
+    if not onward:
+        return Outcome(True)
+    call = Call(0, tuple(one for one in unnamed if one not in onward.keeps), True, True)
+    outcome = outcome_of(UseTarget(onward.name, call=call), environment, forwards + 1)
+    if outcome.raises != "TypeError":
+        return Outcome(True)
+    why = outcome.why if forwards else f"{outcome.why}, and gets it from `{callee.symbol}`"
+    return outcome._replace(works=None if callee.state.wrapper else outcome.works, why=why)
 
 
 def _name_failure(target: UseTarget, environment: Environment) -> Outcome | None:
@@ -83,7 +125,19 @@ def _name_failure(target: UseTarget, environment: Environment) -> Outcome | None
                 # No `__getattr__` is asked for a module, but a package may put one in sys.modules.
                 if state and not (state.what == "unknown" and state.doubt and state.doubt.kind == "getattr"):
                     return Outcome(None, name, raises, "is no longer a file of its own")
-                state = None
+                return Outcome(False, name, raises, "is gone")
+        is_left_to_hook = not state or (
+            state.what == "unknown" and state.doubt and state.doubt.kind == "getattr"
+        )
+        if is_left_to_hook and (refused := environment.ask(refusal, name)):
+            why = (
+                f"is gone, and raises `{refused.error}`: “{refused.message}”"
+                if refused.message
+                else "is gone"
+            )
+            return Outcome(
+                False, name, "ImportError" if refused.error.endswith("ImportError") else raises, why
+            )
         if not state:
             return Outcome(False, name, raises, "is gone")
         if state.what == "unknown":

@@ -1,10 +1,11 @@
 """The work on one locked package. Each function is a task for a worker, and may fail by itself."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wheelog import wording
 from wheelog.api.inputs import Inputs
@@ -29,13 +30,19 @@ from wheelog.python.reader import is_python, reading_of
 from wheelog.python.shapes import Import
 from wheelog.release_notes import ReleaseNotes
 from wheelog.reviews.locks.pins import Pin
+from wheelog.reviews.topics.inspection import Inspection, Question
+from wheelog.reviews.topics.refusals import refusal
+from wheelog.reviews.topics.types import trail
 from wheelog.reviews.trust import fetch_locked
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
+from wheelog.reviews.uses.shapes import parts_after_step
 from wheelog.sources.archive import read_entries
 from wheelog.sources.layout import Layout
 from wheelog.sources.metadata import read_metadata
 
 _METADATA = ("/METADATA", "PKG-INFO", "/requires.txt")
+_EXTRA = re.compile(r"extra ([\w.-]+)")
+Asked = str | Question  # a dotted name asks for its state
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,8 @@ class Archive:
     status: ProjectStatus | None = field(compare=False, default=None)
     # Each is a name, a marker and the requirement, without those of extras. None if only a build would tell.
     requirements: tuple[tuple[str, str, str], ...] | None = field(compare=False, default=())
+    # Of each package that only an extra requires, that extra.
+    extras: Mapping[str, str] = field(compare=False, default_factory=dict)
 
 
 class Compared(NamedTuple):
@@ -82,6 +91,7 @@ class Resolved(NamedTuple):
     leads: dict[str, Lead]
     unstarred: frozenset[str]  # the names that a star import of their module leaves out
     injectable: frozenset[str]  # those that seem absent, in a module that may be replaced as it is imported
+    details: dict[Question, Any]
 
     def joined(self, other: "Resolved | None") -> "Resolved":
         if not other:
@@ -92,6 +102,7 @@ class Resolved(NamedTuple):
             self.leads | other.leads,
             self.unstarred | other.unstarred,
             self.injectable | other.injectable,
+            self.details | other.details,
         )
 
 
@@ -112,9 +123,24 @@ def fetch(pin: Pin, settings: Settings) -> Archive:
     )
     required = frozenset(name for name, _, _ in needs)
     stated = None if "Requires-Dist" in metadata.unstated else needs
+    extras = {
+        key.name: extra[1]
+        for key in metadata.values
+        if key.field == "Requires-Dist" and key.name not in required and (extra := _EXTRA.match(key.scope))
+    }
     modules = frozenset(find_modules(snapshot))
     return Archive(
-        pin.name, pin.version, release, file, settings, modules, required, metadata.pythons, status, stated
+        pin.name,
+        pin.version,
+        release,
+        file,
+        settings,
+        modules,
+        required,
+        metadata.pythons,
+        status,
+        stated,
+        extras,
     )
 
 
@@ -170,14 +196,27 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
     return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
 
 
-def resolve(archive: Archive, names: Iterable[str], pythons: Pythons) -> Resolved:
+def resolve(archive: Archive, asked: Iterable[Asked], pythons: Pythons) -> Resolved:
+    """Answer what is asked of the release, and what is sure to be asked next."""
+
     def work(changelog: Changelog) -> Resolved:
         [release] = changelog.sync([archive.release])
         if release.gap:
             raise WheelogError(f"{archive.version} cannot be read: {release.gap}.")
         snapshot = changelog.cache.snapshot(release)
         resolver = Resolver(Inputs(snapshot, changelog.cache, release.version, pythons))
-        states = {name: resolver.resolve(name) for name in names}
+        inspection = Inspection(resolver, changelog.cache)
+        states: dict[str, State | None] = {}
+        details: dict[Question, Any] = {}
+        waiting = sorted(asked, key=str)
+        for one in waiting:
+            if isinstance(one, str) and one not in states:
+                states[one] = resolver.resolve(one)
+                waiting += _questions_after(one, states[one])
+            elif isinstance(one, Question) and one not in details:
+                details[one] = one.topic(inspection, one.name)
+                if one.topic is trail:
+                    waiting += (name for name in details[one].names(one.name) if _is_in(archive, name))
         abstract = {
             name: resolver.abstract_members(name)
             for name, state in states.items()
@@ -190,16 +229,34 @@ def resolve(archive: Archive, names: Iterable[str], pythons: Pythons) -> Resolve
             for name, state in states.items()
             if not state and _may_inject(resolver, changelog.cache, name)
         )
-        return Resolved(states, abstract, leads, unstarred, injectable)
+        return Resolved(states, abstract, leads, unstarred, injectable, details)
 
     return with_changelog(archive.package, archive.settings, work)
 
 
+def _questions_after(name: str, state: State | None) -> Iterator[Question]:
+    if may_pass_a_value(name, state):
+        yield Question(trail, name)
+    elif not state or state.what == "unknown":
+        yield Question(refusal, name)
+
+
+def may_pass_a_value(name: str, state: State | None) -> bool:
+    """Tell whether the name goes on past an attribute or a step, so that only types can follow it."""
+    return parts_after_step(name) is not None or bool(state and state.doubt and state.doubt.kind == "object")
+
+
+def _is_in(archive: Archive, name: str) -> bool:
+    return not archive.modules.isdisjoint(prefixes(name))
+
+
 def _lead(resolver: Resolver, name: str) -> Lead | None:
-    """Return where the name leads out of the release, by an import of it or by star imports."""
+    """Return where the name leads out of the release, by an import of it, a base, or star imports."""
     target, _, rest = resolver.walk(name)
     if target and not resolver.inputs.has(target.module):
         return Lead((target.dotted,), (Target(target.module, target.name.partition(".")[0]).dotted,))
+    if target and target.name and (lead := _inherited(resolver, name)):
+        return lead
     if not target or target.name or not rest:
         return None
     sources, is_complete = [target.module], True
@@ -217,6 +274,19 @@ def _lead(resolver: Resolver, name: str) -> Lead | None:
     return (
         Lead(names, tuple(f"{source}.{rest[0]}" for source in outside), True, is_complete) if names else None
     )
+
+
+def _inherited(resolver: Resolver, name: str) -> Lead | None:
+    """Return the bases in other packages that may have a member which the class itself lacks."""
+    owner, _, rest = resolver.walk(name.removesuffix(".__init__"))
+    rest += ["__init__"] * name.endswith(".__init__")
+    if not (owner and rest and rest[0].isidentifier()):
+        return None
+    bases, is_complete = resolver.classes.outside_bases(owner, rest[0])
+    if not bases or (rest[0] == "__init__" and (bases[1:] or not is_complete)):
+        return None
+    names = tuple(".".join([base, *rest]) for base in bases)
+    return Lead(names, tuple(f"{base}.{rest[0]}" for base in bases), is_complete=is_complete)
 
 
 def _may_inject(resolver: Resolver, contents: Contents, name: str) -> bool:

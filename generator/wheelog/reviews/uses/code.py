@@ -15,6 +15,7 @@ from wheelog.reviews.uses.values import (
     Foreign,
     Instance,
     OwnClass,
+    OwnFunction,
     OwnModule,
     OwnName,
     Value,
@@ -47,13 +48,14 @@ class _Code:
         self, sources: Mapping[str, bytes], watched: frozenset[str], platform: str, installed: bool
     ) -> None:
         self.platform = platform
+        self.is_own = not installed
         self._files = {path: SourceFile(source) for path, source in sources.items()}
         for path in shipped_tests(self._files) if installed else ():
             del self._files[path]
         self._layout = Layout(self._files, watched, installed)
         self._paths = self._layout.paths
         self._watched = watched
-        self._relevant = [stem for stem, path in self._paths.items() if self._files[path].may_import(watched)]
+        self._relevant = [stem for stem, path in self._paths.items() if self._may_name_watched(path)]
         self._passed_over = set(self._paths) - set(self._relevant)
         self._names: dict[str, MutableMapping[str, Value]] = {}
         self._stars: dict[str, list[Foreign | OwnModule]] = {}
@@ -76,8 +78,17 @@ class _Code:
             self._usage = Usage([], [])
         else:
             too_far = [self._paths[stem] for stem in self._relevant]
-        uses = sorted(self._usage.uses, key=lambda use: (use.path, use.line))
+        # A member that the code itself gives to some object is no sign of another package.
+        given = (
+            {name for file in self._files.values() for name in file.given_names()} if self.is_own else set()
+        )
+        kept = (use for use in self._usage.uses if use.how != "untyped" or given.isdisjoint(use.members))
+        uses = sorted(kept, key=lambda use: (use.path, use.line))
         return Usage(uses, sorted({*self._usage.unread, *too_far}))
+
+    def _may_name_watched(self, path: str) -> bool:
+        file = self._files[path]
+        return file.may_import(self._watched) or (self.is_own and file.may_quote(self._watched))
 
     def _spread(self) -> list[str]:
         """Read the relevant modules and their heirs. Return the paths of those that lie past the limit."""
@@ -202,6 +213,7 @@ class _Code:
             if isinstance(found, OwnModule) and found.stem in self._offering:
                 return True
             found = found.of if isinstance(found, Instance) else found
+            found = found.returns or found.forwards_to if isinstance(found, OwnFunction) else found
             reached = found.lineage() if isinstance(found, OwnClass) else each(found)
             if any(isinstance(end, Foreign) and self.watches(end.target.name) for end in reached):
                 return True

@@ -1,26 +1,44 @@
 """Follow an expression to the names of other packages, and record each that it uses."""
 
 import ast
+import re
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
 from wheelog.model.pythons import ANY_PYTHON
-from wheelog.python.signatures import arguments_of
+from wheelog.python.expressions import dotted_name
+from wheelog.python.signatures import arguments_of, read_parameters
 from wheelog.python.stdlib import is_builtin
 from wheelog.reviews.uses.conditions import ON_DATA, Conditions, all_of, negated
-from wheelog.reviews.uses.shapes import ALWAYS, Call, Guard, Handlers, How, Use, UseTarget
+from wheelog.reviews.uses.shapes import (
+    ALWAYS,
+    AWAITED,
+    CALLED,
+    Call,
+    Callback,
+    Guard,
+    Handlers,
+    How,
+    Use,
+    UseTarget,
+    call_of,
+    parts_after_step,
+)
 from wheelog.reviews.uses.values import (
     Either,
     Flag,
     Foreign,
     Instance,
     OwnClass,
+    OwnFunction,
     OwnModule,
     OwnName,
+    Pending,
     SignatureOf,
     Value,
+    after_step,
     each,
     either,
     starred,
@@ -28,12 +46,14 @@ from wheelog.reviews.uses.values import (
 
 LONGEST_NAME = 300
 LONGEST_LINE = 160
+_DOTTED = re.compile(r"\w+(\.\w+)*[.:]\w+")
 
 
 class Code(Protocol):
     """The body of code that a module is part of."""
 
     platform: str
+    is_own: bool  # it is the project's, where weaker signs of a use count too
 
     def watches(self, name: str) -> bool: ...
 
@@ -54,6 +74,7 @@ class ExpressionReader:
         self.attempts: list[UseTarget] | None = None  # all that the innermost `try` needs, of any package
         # Each with the class that it was inherited through, which may yet turn out to have the member.
         self.uses: list[tuple[Use, OwnClass | None]] = []
+        self.imported: set[str] = set()  # the top-level names of other packages
         self._lines = text.split("\n")
         self._conditions = Conditions(self.value_of, code.platform)
 
@@ -81,7 +102,11 @@ class ExpressionReader:
             if not isinstance(one, Foreign) or not (guard := self.guard.within(one.guard)).pythons:
                 continue
             watched = self.code.watches(one.target.name) and len(one.target.name) <= LONGEST_NAME
-            if self.attempts is not None and (watched or how == "import"):
+            if (
+                self.attempts is not None
+                and how not in ("string", "untyped")
+                and (watched or how == "import")
+            ):
                 self.attempts.append(one.target)
             if watched:
                 text = "".join(self._lines[line - 1 : line])
@@ -101,10 +126,20 @@ class ExpressionReader:
             if self.owner and isinstance(node.func, ast.Name) and node.func.id == "super":
                 return Instance(self.owner, inherited=True)
             return either([self._result(one, node.args) for one in each(self.value_of(node.func))])
+        if isinstance(node, ast.Await):
+            return after_step(self.value_of(node.value), AWAITED)
         return None
+
+    def watched_name(self, node: ast.expr | None) -> Foreign | None:
+        """Return what a dotted name stands for, if this module imports it from a watched package."""
+        first = self.scope.get(dotted_name(node).partition(".")[0]) if node else None
+        value = self.value_of(node) if node and isinstance(first, Foreign) else None
+        return value if isinstance(value, Foreign) and self.code.watches(value.target.name) else None
 
     def read(self, node: ast.expr | None) -> None:
         match node:
+            case ast.Constant(str(text)) if self.code.is_own and _DOTTED.fullmatch(text):
+                self.record(Foreign(UseTarget(text.replace(":", "."))), node.lineno, "string")
             case ast.Constant() | None:
                 pass
             case ast.Name() | ast.Attribute():
@@ -174,25 +209,22 @@ class ExpressionReader:
                 self.read(result)
 
     def _read_call(self, node: ast.Call) -> None:
-        stars = [isinstance(argument, ast.Starred) for argument in node.args]
-        keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
-        call = Call([*stars, True].index(True), keywords, any(stars), len(keywords) < len(node.keywords))
         match node:
             case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
                 self.record(self.value_of(ast.Attribute(owner, name, ast.Load())), node.lineno)
-        self._read_chain(node.func, call)
+        self._read_chain(node.func, node)
         for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
             self.read(argument)
 
-    def _read_chain(self, node: ast.expr, call: Call | None) -> None:
+    def _read_chain(self, node: ast.expr, calling: ast.Call | None) -> None:
         """Record a chain of attributes as one use, since `a.b.c` needs `a.b` too."""
         first = start = node
         while isinstance(start, ast.Attribute):
             first, start = start, start.value
         if not isinstance(start, ast.Name):
             self.read(start)
-            if not isinstance(start, ast.Call):
-                return
+        if self.code.is_own:
+            self._read_untyped(node)
         if (owner := self.value_of(start)) is None:
             return
         heir = (
@@ -200,10 +232,47 @@ class ExpressionReader:
         )
         line = node.end_lineno or node.lineno
         for value in each(owner if node is start else self.value_of(node)):
-            if call and isinstance(value, OwnClass):
-                self.record(value.look_up("__init__", call=call), line)
+            if calling and isinstance(value, OwnClass):
+                self.record(value.look_up("__init__", call=call_of(calling)), line)
+            elif calling and isinstance(value, OwnFunction) and (callee := value.forwards_to):
+                passed = tuple(word for word in call_of(calling).keywords if word not in value.keeps)
+                target = callee.target._replace(call=Call(0, passed, True, True))
+                self.record(
+                    callee._replace(target=target, named_before=target.name) if passed else None, line
+                )
             elif isinstance(value, Foreign) and value.target.name != value.target.instance_of:
-                self.record(value._replace(target=value.target._replace(call=call)), line, heir=heir)
+                target = value.target._replace(call=call_of(calling) if calling else None)
+                callbacks = (
+                    tuple(self._callbacks(calling)) if calling and self.code.watches(target.name) else ()
+                )
+                self.record(value._replace(target=target), line, heir=heir, callbacks=callbacks)
+
+    def _read_untyped(self, node: ast.expr) -> None:
+        """Record each member in a chain whose owner may be an object of any package that is imported."""
+        while isinstance(node, ast.Attribute):
+            owner = self.value_of(node.value)
+            if owner is None or (isinstance(owner, Foreign) and _needs_a_type(owner.target)):
+                for package in sorted(self.imported):
+                    line, members = node.end_lineno or node.lineno, frozenset([node.attr])
+                    self.record(Foreign(UseTarget(package)), line, "untyped", members=members)
+            node = node.value
+
+    def _callbacks(self, call: ast.Call) -> Iterator[Callback]:
+        placed: list[tuple[int | str, ast.expr]] = [*enumerate(call.args[: call_of(call).positional])]
+        placed += [(one.arg, one.value) for one in call.keywords if one.arg]
+        for place, argument in placed:
+            if isinstance(argument, ast.Lambda):
+                yield Callback(place, read_parameters(argument))
+            elif (
+                dotted_name(argument)
+                and isinstance(own := self.value_of(argument), OwnFunction)
+                and own.header
+            ):
+                is_bound = isinstance(argument, ast.Attribute) and isinstance(
+                    self.value_of(argument.value), Instance
+                )
+                if is_bound or not own.is_method:
+                    yield Callback(place, read_parameters(own.header)[own.is_method :])
 
     def _unbound(self, name: str) -> Value:
         if is_builtin(name, ANY_PYTHON):
@@ -228,13 +297,22 @@ class ExpressionReader:
     def _result(self, callee: Value, arguments: list[ast.expr]) -> Value:
         if isinstance(callee, OwnClass):
             return Instance(callee)
-        if not isinstance(callee, Foreign) or callee.target.instance_of:
+        if isinstance(callee, OwnFunction) and callee.returns:
+            return Pending(callee.step, callee.returns) if callee.step else callee.returns
+        if not isinstance(callee, Foreign):
             return None
         if callee.target.name == "inspect.signature" and arguments:
             function = self.value_of(arguments[0])
             return SignatureOf(function.target) if isinstance(function, Foreign) else None
-        # Whether it is a class is asked of the releases later.
-        return callee.instance() if self.code.watches(callee.target.name) else None
+        if not self.code.watches(callee.target.name) or len(callee.target.name) > LONGEST_NAME:
+            return None
+        is_instance = callee.target.name == callee.target.instance_of
+        return (callee.member("__call__") if is_instance else callee).after(CALLED)
+
+
+def _needs_a_type(target: UseTarget) -> bool:
+    """Tell whether it is a result or a member, whose class only a declaration in the release can tell."""
+    return target.instance_of not in ("", target.name) or parts_after_step(target.name) is not None
 
 
 def _as_bare_name(value: Value) -> Value:

@@ -16,6 +16,9 @@ from wheelog.python.parsing import NotPython, parse, source_text
 _ASCII_GAPS = bytes(code if chr(code).isalnum() or code == ord("_") else ord(" ") for code in range(128))
 _STAR_IMPORT = re.compile(r"import[\s\\]*+\*")
 _IMPORTED = re.compile(r"import\b[\s\\]*+(\((?:#.*+|[^)])*+|(?:\\\n|.)*+)")
+_IMPORTED_FROM = re.compile(r"from[\s\\]++(\w++)(?:[\s\\]*+\.[\s\\]*+\w++)*+[\s\\]++import\b")
+_QUOTED_MODULE = re.compile(r"""["'](\w++)[.:]\w[\w.:]*+["']""")
+_GIVEN_NAME = re.compile(r"\bdef (\w++)|\b(\w++) *+=(?!=)|^[ \t]++(\w++):", re.MULTILINE)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -29,13 +32,16 @@ class SourceFile:
 
     def __init__(self, source: bytes) -> None:
         self._source = source
-        try:
-            text = unicodedata.normalize("NFKC", self.text())  # as Python does with identifiers
-        except NotPython:
-            text = source.decode(errors="replace")
+        text = self._normalised()
         self.words = _words(text)
         self.imported_words = _words(" ".join(_IMPORTED.findall(text)))  # those that follow `import`
         self.may_import_all = bool(_STAR_IMPORT.search(text))
+
+    def _normalised(self) -> str:
+        try:
+            return unicodedata.normalize("NFKC", self.text())  # as Python does with identifiers
+        except NotPython:
+            return self._source.decode(errors="replace")
 
     def text(self) -> str:
         return source_text(self._source)
@@ -80,7 +86,17 @@ class SourceFile:
         return names
 
     def may_import(self, packages: Set[str]) -> bool:
-        """Tell whether it imports one of these top-level names, or mentions one and cannot be read."""
+        """Tell, without parsing it, whether it has the words to import one of these top-level names."""
         if packages.isdisjoint(self.words):
             return False
-        return self.imports is None or any(one.module.partition(".")[0] in packages for one in self.imports)
+        return not packages.isdisjoint((*self.imported_words, *_IMPORTED_FROM.findall(self._normalised())))
+
+    def may_quote(self, packages: Set[str]) -> bool:
+        """Tell whether it has a dotted name in quotes that starts with one of these."""
+        if packages.isdisjoint(self.words):
+            return False
+        return not packages.isdisjoint(_QUOTED_MODULE.findall(self._normalised()))
+
+    def given_names(self) -> set[str]:
+        """Return the words that it seems to define, assign or annotate."""
+        return {"".join(groups) for groups in _GIVEN_NAME.findall(self._normalised())}

@@ -1,5 +1,6 @@
 """A use of another package's name, with all that decides whether it runs and what catches its failure."""
 
+import ast
 from typing import Literal, NamedTuple
 
 from wheelog.model.api import Parameter
@@ -7,7 +8,23 @@ from wheelog.model.pythons import ANY_PYTHON, Pythons
 
 # With more conditions on one line than this, whether it runs is left unsettled.
 MOST_TESTS = 50
-How = Literal["import", "reference", "assignment", "override", "subclass"]
+How = Literal[
+    "import",
+    "reference",
+    "assignment",
+    "override",
+    "subclass",
+    "string",  # a dotted name in quotes
+    "untyped",  # a member of an unknown object; the target is a package that the file imports
+]
+# Parts of a dotted name that stand for what is done to a value: `lib.jar().put` is `lib.jar.().put`.
+CALLED, AWAITED, ENTERED, ENTERED_ASYNC = "()", "<await>", "<with>", "<async with>"
+STEPS = frozenset((CALLED, AWAITED, ENTERED, ENTERED_ASYNC))
+
+
+def parts_after_step(name: str) -> int | None:
+    """Count the parts of a name that follow its last step, or return None if it has no step."""
+    return next((count for count, part in enumerate(reversed(name.split("."))) if part in STEPS), None)
 
 
 class Call(NamedTuple):
@@ -17,10 +34,23 @@ class Call(NamedTuple):
     more_keywords: bool = False  # **kwargs
 
 
+def call_of(node: ast.Call) -> Call:
+    stars = [isinstance(argument, ast.Starred) for argument in node.args]
+    keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
+    return Call([*stars, True].index(True), keywords, any(stars), len(keywords) < len(node.keywords))
+
+
+class Callback(NamedTuple):
+    """A function that is passed as an argument."""
+
+    place: int | str  # its position, or its keyword
+    parameters: tuple[Parameter, ...]
+
+
 class UseTarget(NamedTuple):
     """What a piece of code needs of another package."""
 
-    name: str  # dotted
+    name: str  # dotted, and may hold steps
     module: str = ""  # for an import, the part that must be a module
     instance_of: str = ""  # the part of the name that stands for an instance of that class
     # Of a class with several bases, the same member in each later one; "" for a base that is not known.
@@ -73,4 +103,5 @@ class Use(NamedTuple):
     handlers: Handlers = Handlers()
     named_before: str = ""  # the part of the name that an earlier line has already asked for
     parameters: tuple[Parameter, ...] = ()  # of an override, without `self`
-    members: frozenset[str] = frozenset()  # of a subclass: all that its own code defines
+    members: frozenset[str] = frozenset()  # all that a subclass defines; the one that an untyped use asks for
+    callbacks: tuple[Callback, ...] = ()

@@ -11,8 +11,28 @@ from wheelog.python.inventory import Function
 from wheelog.python.signatures import arguments_of
 from wheelog.reviews.uses import conditions, functions, handlers
 from wheelog.reviews.uses.expressions import Code, ExpressionReader
-from wheelog.reviews.uses.shapes import ALWAYS, MOST_TESTS, Guard, Handlers, Use, UseTarget
-from wheelog.reviews.uses.values import Foreign, Instance, OwnClass, OwnName, Value, each, either
+from wheelog.reviews.uses.shapes import (
+    ALWAYS,
+    ENTERED,
+    ENTERED_ASYNC,
+    MOST_TESTS,
+    Guard,
+    Handlers,
+    Use,
+    UseTarget,
+)
+from wheelog.reviews.uses.values import (
+    Foreign,
+    Forwarder,
+    Instance,
+    OwnClass,
+    OwnName,
+    Value,
+    after_step,
+    each,
+    either,
+    instance_of,
+)
 
 _LEAVES = ast.Return | ast.Raise | ast.Continue | ast.Break
 # From Python 3.14 on, an annotation is evaluated only if something asks for it.
@@ -42,8 +62,7 @@ class ModuleReader(ExpressionReader):
             self.guard = guard
             *own, base = defined.lineage()
             if all(isinstance(one, OwnClass) for one in own):  # another base may implement anything
-                members = frozenset(name for one in own if isinstance(one, OwnClass) for name in one.members)
-                self.record(base, line, "subclass", members=members)
+                self.record(base, line, "subclass", members=defined.own_members())
         return [use for use, heir in self.uses if not (heir and _turns_out_own(use.target, heir))]
 
     def _block(self, statements: Sequence[ast.stmt], guard: Guard = ALWAYS) -> None:
@@ -61,8 +80,7 @@ class ModuleReader(ExpressionReader):
             case ast.AnnAssign(target, annotation, value):
                 if self._class or len(self.scope.maps) == 1:
                     self._annotation(annotation)
-                if value:
-                    self._assign([target], value)
+                self._declare(target, annotation, value)
             case ast.If(test, body, orelse):
                 self._branches(*zip(self.read_test(test), (body, orelse), strict=True))
             case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -114,7 +132,19 @@ class ModuleReader(ExpressionReader):
         else:
             self.scope[name] = value
 
-    def _assign(self, targets: Sequence[ast.expr], node: ast.expr) -> None:
+    def _declare(self, target: ast.expr, annotation: ast.expr, node: ast.expr | None) -> None:
+        """Read an annotated assignment. The annotation counts where the value is not followed."""
+        declared = instance_of(self.watched_name(functions.annotated_class(annotation)))
+        if node:
+            self._assign(
+                [target], node, declared=None if self._class and isinstance(node, ast.Call) else declared
+            )
+        elif declared and self._class and isinstance(target, ast.Name):
+            self._bind(target.id, declared)
+
+    def _assign(
+        self, targets: Sequence[ast.expr], node: ast.expr, step: str = "", declared: Value = None
+    ) -> None:
         value: Value
         if isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp) or _calls(node, "hasattr"):
             value = self.read_test(node)
@@ -123,7 +153,7 @@ class ModuleReader(ExpressionReader):
             value = conditions.ON_ENVIRONMENT if chosen else None
         else:
             self.read(node)
-            values = each(self.value_of(node))
+            values = each(after_step(self.value_of(node), step) if step else self.value_of(node) or declared)
             value = either(
                 [
                     one._replace(named_before=one.target.name) if isinstance(one, Foreign) else one
@@ -157,6 +187,7 @@ class ModuleReader(ExpressionReader):
         else:
             whole = f"{module}.{name}" if name not in ("", "*") else module
             self.record(Foreign(UseTarget(whole, module)), line, "import")
+            self.imported.add(module.partition(".")[0])
             # If a handler takes over where this import fails, the name is not bound by it.
             guarded = (self.handlers.caught | self.handlers.hidden) & {"ImportError", "ModuleNotFoundError"}
             worked = conditions.asking(UseTarget(whole, module)).true if guarded else ALWAYS
@@ -211,8 +242,8 @@ class ModuleReader(ExpressionReader):
         outer = self.handlers
         for item in node.items:
             manager = item.context_expr
-            # By custom, a class's __enter__ gives the instance itself.
-            self._assign([item.optional_vars] if item.optional_vars else [], manager)
+            step = ENTERED if isinstance(node, ast.With) else ENTERED_ASYNC
+            self._assign([item.optional_vars] if item.optional_vars else [], manager, step)
             if isinstance(manager, ast.Call) and _calls(manager, "suppress", "raises", "assertRaises"):
                 passing = ast.ExceptHandler(ast.Tuple(manager.args), None, [ast.Pass()])
                 self.handlers = handlers.handlers_within(self.handlers, node.body, [passing])
@@ -241,7 +272,10 @@ class ModuleReader(ExpressionReader):
             self.read(default)
         for annotation in (*(one.annotation for one in arguments_of(node)), node.returns):
             self._annotation(annotation)
-        self._bind(node.name, self._class and functions.as_forwarder(node))
+        value = functions.value_of_function(node, bool(self._class), self.watched_name)
+        # One that only some environments define may stand in for an import, which is what is followed.
+        is_chosen = self.guard != self._scope_guard and not isinstance(value, Forwarder)
+        self._bind(node.name, None if is_chosen else value)
         if self.guard.pythons:
             # Constructors go first: they say what the attributes of `self` are.
             wait = self._bodies.appendleft if node.name == "__init__" else self._bodies.append
@@ -254,13 +288,15 @@ class ModuleReader(ExpressionReader):
         self.handlers, self.owner = Handlers(), owner
         if owner and functions.is_plain(node) and node.name not in _CONSTRUCTORS:
             replaced = owner.look_up(node.name, inherited=True)
-            self.record(replaced, node.lineno, "override", parameters=functions.method_parameters(node))
+            if isinstance(replaced, Foreign):
+                own = {"parameters": functions.method_parameters(node), "members": owner.own_members()}
+                self.record(replaced, node.lineno, "override", None, **own)
         arguments = arguments_of(node)
         names: dict[str, Value] = {}
         for argument in arguments:
             single = argument not in (node.args.vararg, node.args.kwarg)
             annotation = functions.annotated_class(argument.annotation) if single else None
-            names[argument.arg] = _instance_of(self.value_of(annotation)) if annotation else None
+            names[argument.arg] = instance_of(self.value_of(annotation)) if annotation else None
         decorators = functions.decorator_names(node)
         if owner and (node.args.posonlyargs or node.args.args) and "staticmethod" not in decorators:
             names[arguments[0].arg] = (
@@ -304,13 +340,6 @@ def _as_base(value: Value) -> Value:
     live = [one for one in each(value) if not isinstance(one, Foreign) or one.guard.pythons]
     base = live[0] if len(live) == 1 else None
     return None if isinstance(base, Foreign) and base.target.instance_of else base
-
-
-def _instance_of(annotation: Value) -> Value:
-    if isinstance(annotation, Foreign) and not annotation.target.instance_of:
-        # The import may be for type checkers alone, while the instance is real.
-        return annotation.instance()._replace(guard=annotation.guard if annotation.guard.pythons else ALWAYS)
-    return Instance(annotation) if isinstance(annotation, OwnClass) else None
 
 
 def _turns_out_own(target: UseTarget, heir: OwnClass) -> bool:

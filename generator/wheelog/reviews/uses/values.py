@@ -1,10 +1,11 @@
 """What an expression stands for, as far as that leads to another package."""
 
+import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wheelog.reviews.uses.shapes import ALWAYS, UNSETTLED, Call, Guard, UseTarget
+from wheelog.reviews.uses.shapes import ALWAYS, AWAITED, UNSETTLED, Call, Guard, UseTarget
 
 # Bases that add no member which another package could have had.
 _BARE_BASES = {
@@ -40,6 +41,11 @@ class Foreign(NamedTuple):
         name = self.target.name
         return self._replace(target=UseTarget(name, instance_of=name), named_before=name)
 
+    def after(self, step: str) -> "Foreign":
+        """Return what calling, awaiting or entering it gives. The releases are asked later what that is."""
+        target = self.member(step).target
+        return self._replace(target=target._replace(instance_of=target.name), named_before=target.name)
+
 
 class OwnModule(NamedTuple):
     stem: str  # its path, without .py or /__init__.py
@@ -56,6 +62,22 @@ class Forwarder(NamedTuple):
     """A method that hands its **kwargs to the method that it overrides."""
 
     keeps: frozenset[str]  # the keywords that it may take for itself
+
+
+class OwnFunction(NamedTuple):
+    header: ast.Lambda | None  # its parameters, without its body; None if a decorator may change them
+    is_method: bool = False
+    returns: Foreign | None = None  # as it is declared
+    step: str = ""  # what its result needs to give that, such as being awaited
+    forwards_to: Foreign | None = None  # what gets its **kwargs
+    keeps: frozenset[str] = frozenset()  # the keywords that do not get there
+
+
+class Pending(NamedTuple):
+    """The result of an own function, which gives `value` when it is awaited or entered."""
+
+    step: str
+    value: Foreign
 
 
 @dataclass(eq=False)
@@ -84,6 +106,10 @@ class OwnClass:
             order.append(base if isinstance(base, OwnClass | Foreign) else None)
         # A base that is shared comes after all who derive from it.
         return [base for at, base in enumerate(order) if base is None or base not in order[at + 1 :]]
+
+    def own_members(self) -> frozenset[str]:
+        """Return all that it and its ancestors in the same code define."""
+        return frozenset(name for one in self.lineage() if isinstance(one, OwnClass) for name in one.members)
 
     def look_up(self, name: str, inherited: bool = False, call: Call | None = None) -> "Value":
         """Return a member as an instance has it; with `call`, also the call that reaches another package."""
@@ -137,11 +163,31 @@ class Either(NamedTuple):
     values: tuple["Value", ...]
 
 
-Value = Foreign | OwnModule | OwnName | OwnClass | Forwarder | Instance | SignatureOf | Flag | Either | None
+_Own = OwnModule | OwnName | OwnClass | OwnFunction | Forwarder | Pending | Instance
+Value = Foreign | _Own | SignatureOf | Flag | Either | None
 
 
 def each(value: Value) -> tuple[Value, ...]:
     return value.values if isinstance(value, Either) else (value,)
+
+
+def after_step(value: Value, step: str) -> Value:
+    """Return what awaiting or entering a value gives. By custom, an own instance enters as itself."""
+
+    def result(one: Value) -> Value:
+        if isinstance(one, Pending):
+            return one.value if one.step == step else None
+        return one.after(step) if isinstance(one, Foreign) else None if step == AWAITED else one
+
+    return either([result(one) for one in each(value)])
+
+
+def instance_of(annotation: Value) -> Value:
+    """Return the value that has this annotation."""
+    if isinstance(annotation, Foreign) and not annotation.target.instance_of:
+        # The import may be for type checkers alone, while the instance is real.
+        return annotation.instance()._replace(guard=annotation.guard if annotation.guard.pythons else ALWAYS)
+    return Instance(annotation) if isinstance(annotation, OwnClass) else None
 
 
 def starred(stars: list[Foreign | OwnModule], name: str, watches: Callable[[str], bool]) -> Value:

@@ -1,0 +1,99 @@
+"""The upgrades that a review's recall is scored on. A new set is one more entry in `SETS`."""
+
+from typing import NamedTuple
+
+
+class Case(NamedTuple):
+    title: str
+    old: str  # pins, parted by spaces; pip adds what they require
+    new: str  # the pins that move; the rest stays
+    code: str  # it works before the upgrade, and needs no network
+    at: str = ""  # `path: text` of the line to mend, where the traceback does not pass it
+    dropped: str = ""  # the packages that leave the lock
+
+
+SQLALCHEMY = "sqlalchemy==1.4.54", "sqlalchemy==2.0.36"
+PANDAS = "pandas==1.5.3 numpy==1.26.4", "pandas==2.2.3"
+PYDANTIC = "pydantic==1.10.13", "pydantic==2.9.2"
+HTTPX = "httpx==0.27.2", "httpx==0.28.0"
+DJANGO = "django==4.2", "django==5.1"
+EMAILS = "emails==0.6", "emails==1.1.2"
+HTML_EXTRA = "cssutils lxml premailer"
+TYPER = "import typer\napp = typer.Typer()\n@app.command()\ndef f(name: str): ...\n"
+TYPER += "app(['--help'], standalone_mode=False)"
+TEST_CLIENT = "from starlette.testclient import TestClient\nTestClient(None)"
+
+# fmt: off
+SETS = {
+    # The rules are tuned on this set.
+    "listed": [
+        Case("SQLAlchemy: Engine.execute", *SQLALCHEMY, """
+            from sqlalchemy import create_engine
+            create_engine("sqlite://").execute("select 1")"""),
+        Case("SQLAlchemy: Query.from_self", *SQLALCHEMY, """
+            from sqlalchemy import column, orm
+            with orm.sessionmaker()() as session:
+                session.query(column("a")).filter(column("a") > 1).from_self()"""),
+        Case("SQLAlchemy: a string as a statement", *SQLALCHEMY, """
+            from sqlalchemy import create_engine
+            create_engine("sqlite://").connect().execute("select 1")"""),
+        Case("SQLAlchemy: code for both", *SQLALCHEMY, """
+            from sqlalchemy import create_engine, text
+            with create_engine("sqlite://").begin() as connection:
+                connection.execute(text("select 1")).scalars().all()"""),
+        Case("pandas: append to what is read", *PANDAS, """
+            import io, pandas
+            frame = pandas.read_csv(io.StringIO("a\\n1"))
+            frame.append(frame)"""),
+        Case("pandas: append", *PANDAS, "import pandas\npandas.DataFrame().append(pandas.DataFrame())"),
+        Case("pydantic: BaseSettings", *PYDANTIC, "from pydantic import BaseSettings"),
+        Case("fastapi with pydantic 2", f"fastapi==0.99.1 {PYDANTIC[0]}", PYDANTIC[1], "import fastapi"),
+        Case("flask: the cookie jar", "flask==2.2.3 werkzeug==2.2.3", "werkzeug==2.3.0", """
+            import flask
+            app = flask.Flask("app")
+            app.secret_key = "key"
+            with app.test_client().session_transaction(): ..."""),
+        Case("flask: url_quote", "flask==2.2.2 werkzeug==2.3.7", "werkzeug==3.0.0", "import flask"),
+        Case("flask: mended", "flask==2.2.5 werkzeug==2.3.7", "werkzeug==3.0.0", """
+            import flask
+            flask.Flask("app").test_client().get("/")"""),
+        Case("docker: get_connection", "docker==7.0.0 requests==2.31.0", "requests==2.32.2", """
+            import contextlib, os, socket, docker, requests
+            deaf = socket.socket(socket.AF_UNIX)
+            deaf.bind(path := os.path.abspath("socket"))
+            try:
+                with contextlib.suppress(requests.ConnectionError):
+                    docker.APIClient(f"unix://{path}", version="1.41").ping()
+            finally:
+                os.remove(path)""", at="docker/transport/unixconn.py: def get_connection("),
+        Case("Django: a hasher in the settings", *DJANGO, """
+            from django.conf import settings
+            from django.contrib.auth import hashers
+            settings.configure(PASSWORD_HASHERS=["django.contrib.auth.hashers.SHA1PasswordHasher"])
+            hashers.get_hashers()""", at="app.py: SHA1PasswordHasher"),
+        Case("Django: timezone.utc", *DJANGO, "from django.utils import timezone\ntimezone.utc"),
+        Case("emails: plain text", *EMAILS, """
+            import emails
+            emails.Message(text="Hello", mail_from="a@example.org").as_string()""", dropped=HTML_EXTRA),
+        Case("emails: the transformer", *EMAILS, "import emails.transformer", dropped=HTML_EXTRA,
+             at="emails/transformer.py: from cssutils import"),
+        Case("httpx: proxies", *HTTPX, "import httpx\nhttpx.Client(proxies={})"),
+        Case("httpx: a query beside params", *HTTPX, """
+            import httpx
+            client = httpx.Client(transport=httpx.MockTransport(lambda request: httpx.Response(200)))
+            assert "a=1" in str(client.get("http://example.org/?a=1", params={"b": 2}).url)"""),
+        Case("starlette: TestClient", f"starlette==0.36.3 {HTTPX[0]}", HTTPX[1], TEST_CLIENT),
+        Case("starlette: mended", f"starlette==0.37.2 {HTTPX[0]}", HTTPX[1], TEST_CLIENT),
+        Case("urllib3: method_whitelist", "urllib3==1.26.20", "urllib3==2.0.7",
+             "import urllib3\nurllib3.Retry(method_whitelist=['GET'])"),
+        Case("typer: make_metavar", "typer==0.15.3 click==8.1.8", "click==8.2.0", TYPER),
+        Case("typer: mended", "typer==0.16.0 click==8.1.8", "click==8.2.0", TYPER),
+        Case("click: a flag with a type", "click==8.1.8", "click==8.2.0", """
+            import click
+            @click.command()
+            @click.option("--loud", is_flag=True, type=bool)
+            def main(loud): assert loud
+            main(["--loud"], standalone_mode=False)"""),
+    ],
+}
+# fmt: on
