@@ -21,7 +21,7 @@ test-live: .venv/installed-dev ## Check against real releases from the index
 test-locks: .venv/installed-dev .cache/locktools/installed ## Check against lock files that poetry, pdm, pipenv and pip write
 	PATH="$(CURDIR)/.cache/locktools/bin:$$PATH" $(BIN)/pytest -m locktools $(ARGS)
 
-accuracy: .venv/installed-dev ## Score claims about APIs against the interpreter, beside griffe
+accuracy: .venv/installed-dev ## Score claims about APIs and reviews against the interpreter, beside griffe and ty
 	$(BIN)/python -m tests.accuracy $(ARGS)
 
 accuracy-notes: .venv/installed-dev ## Score the notes found for real releases (ARGS="click attrs --marks 40")

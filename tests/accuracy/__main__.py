@@ -5,6 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.accuracy import recall, upgrades
 from tests.accuracy.categories import score_categories
 from tests.accuracy.installs import Installed
 from tests.accuracy.pairs import SETS
@@ -12,6 +13,7 @@ from tests.accuracy.scoring import api_changes, griffe_claims, score_pair, total
 
 COLUMNS = ("Upgrade", "Reader", "False removals", "Unchecked", "Missed", "Only unsure", "Missed names")
 COLUMNS += ("Missed methods", "Unsure", "Unsure that resolve")
+MISSED_TARGET = "More than 2% of a category is false, or more than 5% of vanished names are missed."
 
 
 def share(part, whole):
@@ -75,18 +77,21 @@ def score_set(name, work, with_griffe):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.accuracy", description=__doc__)
-    parser.add_argument("--set", action="append", choices=SETS, help="default: all")
+    parser.add_argument("--set", action="append", choices=[*SETS, "recall"], help="default: all")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="install here, and reuse what is there")
     parser.add_argument("--no-griffe", action="store_true")
     options = parser.parse_args()
-    met = True
+    missed = set()
     with tempfile.TemporaryDirectory() as scratch:
         work = (options.keep or Path(scratch)).resolve()
-        for name in options.set or SETS:
-            met &= score_set(name, work, not options.no_griffe)
-    sys.exit(
-        0 if met else "\nMore than 2% of a category is false, or more than 5% of vanished names are missed."
-    )
+        chosen = options.set or [*SETS, "recall"]
+        for name in filter(SETS.get, chosen):
+            if not score_set(name, work, not options.no_griffe):
+                missed.add(MISSED_TARGET)
+        for name, cases in upgrades.SETS.items() if "recall" in chosen else ():
+            if not recall.score_set(name, cases, work):
+                missed.add(recall.MISSED_TARGET)
+    sys.exit("\n".join(["", *sorted(missed)]) or 0)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from tests.support.upgrades import write_files
 TRIAL = Path(__file__).with_name("trial.py")
 ERRORS = {"ImportError", "AttributeError", "TypeError"}  # of an import, an attribute or a call
 LEAST_SHARE = 3 / 4
+MISSED_TARGET = "A review has a false `breaking`, or finds fewer than ty or than three quarters."
 _DIAGNOSTIC = re.compile(r"^(.+?):(\d+):\d+: error\[([\w-]+)\]", re.MULTILINE)
 
 
@@ -52,15 +53,8 @@ def score(case, work):
         after = run(project, sites[1], {file for _, (file, _) in claims})
         users = [project, *(sites[1][name] for name in new if old.get(name) == new[name])]
         right = right_lines(case, after, users, [project, *sites[1].values()])
-        passed = statements(after["line"]) - statements(after["exception"])
         others = [(one, place) for one, place in claims if place not in right]
-        false = [
-            f"{one.path}:{one.line} {one.symbol}"
-            for one, place in others
-            # Running a `def` shows nothing of its callers, unless the whole of the own code works.
-            if (place in passed and not one.code.startswith(("def ", "async def ", "class ")))
-            or not (one.user or after["kinds"])
-        ]
+        false = [f"{one.path}:{one.line} {one.symbol}" for one in refuted(others, after)]
         files = {file for file, _ in right}
         earlier, later = (peer_errors(project, side, files, work) for side in sites)
         return Score(
@@ -71,6 +65,18 @@ def score(case, work):
             false,
             len(others) - len(false),
         )
+
+
+def refuted(claims, outcome):
+    """List the impacts whose lines ran without an error, or are in own code that works."""
+    passed = statements(outcome["line"]) - statements(outcome["exception"])
+    return [
+        impact
+        for impact, place in claims
+        # Running a definition shows nothing of what calls it.
+        if (place in passed and not impact.code.startswith(("def ", "async def ", "class ")))
+        or not (impact.user or outcome["kinds"])
+    ]
 
 
 def locks(case, house):
@@ -142,7 +148,7 @@ def meets_targets(scores):
 
 def score_set(name, cases, work):
     """Print the set's table, and return whether it meets every target."""
-    print(f"\n## {name}\n\n| Case | Raises | wheelog | ty | False `breaking` |\n|{' --- |' * 5}")
+    print(f"\n## Recall: {name}\n\n| Case | Raises | wheelog | ty | False `breaking` |\n|{' --- |' * 5}")
     scores = []
     for case in cases:
         scores.append(one := score(case, work))
@@ -179,7 +185,7 @@ def main():
             score_set(name, [case for case in SETS[name] if options.case in case.title], work)
             for name in options.set or SETS
         ]
-    sys.exit(0 if all(met) else "\nA `breaking` is false, or fewer are found than ty's or three quarters.")
+    sys.exit(0 if all(met) else f"\n{MISSED_TARGET}")
 
 
 if __name__ == "__main__":

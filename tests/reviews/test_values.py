@@ -109,7 +109,7 @@ LIB = {
     """,
     "lib/_hooks.py": """
         import os
-        KEPT = {"lib.moving:Kept": 1}
+        KEPT = {f"lib.moving:{name}": 1 for name in ["Kept"]}
         def hook_for(module):
             def hook(name):
                 path = f"{module}:{name}"

@@ -148,6 +148,15 @@ class _Run(NamedTuple):
             self.release.text(target.module),
         )
         value = getattr(_statement_of(self.release, target.module, target.definition), "value", None)
+        match value:
+            case ast.DictComp(key, _, [ast.comprehension(ast.Name(each), items, [])]) if table_keys(
+                items, {}
+            ):
+                runs = (
+                    self._replace(variables={each: ast.Constant(one)}) for one in table_keys(items, {}) or ()
+                )
+                keys = [run.value(key) for run in runs]
+                value = ast.Dict([*keys], [value] * len(keys))
         return value if value and len(changes) == 1 and table_keys(value, {}) else None
 
     def _holds(self, test: ast.expr) -> bool:

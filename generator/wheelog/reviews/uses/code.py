@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Collection, Iterator, Mapping, MutableMapping
+from itertools import accumulate
 from typing import NamedTuple
 
 from wheelog.python.modules import prefixes
-from wheelog.python.parsing import NotPython, parse
+from wheelog.python.parsing import NotPython
 from wheelog.reviews.uses.files import SourceFile
 from wheelog.reviews.uses.layout import Layout
 from wheelog.reviews.uses.shapes import Use
@@ -28,6 +29,8 @@ from wheelog.reviews.uses.values import (
 LONGEST_CHAIN = 12
 # Of one body of code, in bytes. Further files are listed as not read.
 MOST_SOURCE = 200 * 10**6
+# Trees are kept for this much of it, since they take some thirty times the room. The rest is parsed again.
+MOST_KEPT = 8 * 10**6
 
 
 class Usage(NamedTuple):
@@ -49,7 +52,8 @@ class _Code:
     ) -> None:
         self.platform = platform
         self.is_own = not installed
-        self._files = {path: SourceFile(source) for path, source in sources.items()}
+        sizes = zip(sources.items(), accumulate(map(len, sources.values())), strict=True)
+        self._files = {path: SourceFile(source, so_far <= MOST_KEPT) for (path, source), so_far in sizes}
         for path in shipped_tests(self._files) if installed else ():
             del self._files[path]
         self._layout = Layout(self._files, watched, installed)
@@ -65,17 +69,21 @@ class _Code:
         self._offering: set[str] = set()  # those modules, and their packages
         self._skipped: set[OwnName] = set()  # asked for while their modules were passed over
         self._following: list[OwnName] = []
+        self._reads_functions = False
         self._usage = Usage([], [])
 
     def read(self) -> Usage:
         """Read the files that import a watched package, then those that get at one through them."""
+        # The tops of the modules nearly always tell which of them matter, and are far quicker to read.
+        self._spread()
+        self._reads_functions = True
         for _ in range(LONGEST_CHAIN):
-            too_far = self._spread()
-            if all({name, "*"}.isdisjoint(self._offers.get(stem, ())) for stem, name in self._skipped):
-                break
-            # A name that was skipped has turned out to matter, so what asked for it must be read again.
             self._names, self._stars, self._unfinished, self._skipped = {}, {}, {}, set()
             self._usage = Usage([], [])
+            too_far = self._spread()
+            # If a name that was skipped has turned out to matter, what asked for it must be read again.
+            if all({name, "*"}.isdisjoint(self._offers.get(stem, ())) for stem, name in self._skipped):
+                break
         else:
             too_far = [self._paths[stem] for stem in self._relevant]
         # A member that the code itself gives to some object is no sign of another package.
@@ -147,12 +155,11 @@ class _Code:
         path = self._paths[stem]
         try:
             if stem not in self._names:
-                text = self._files[path].text()
-                reader = ModuleReader(self, path, text)
+                reader = ModuleReader(self, path, self._files[path].text())
                 self._names[stem], self._stars[stem] = reader.names, reader.stars
-                reader.read_top(parse(text))
+                reader.read_top(self._files[path].tree())
                 self._unfinished[stem] = reader
-            if stem in self._unfinished and stem not in self._passed_over:
+            if self._reads_functions and stem in self._unfinished and stem not in self._passed_over:
                 self._usage.uses.extend(self._unfinished.pop(stem).read_functions())
         except (NotPython, RecursionError):
             self._usage.unread.append(path)

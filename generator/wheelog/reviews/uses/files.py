@@ -30,7 +30,9 @@ def _words(text: str) -> frozenset[str]:
 class SourceFile:
     """Every identifier of the syntax tree is among `words`, so a file without a word does not use it."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, keeps_tree: bool = False) -> None:
+        self._keeps_tree = keeps_tree
+        self._tree: ast.Module | None = None
         self._source = source
         text = self._normalised()
         self.words = _words(text)
@@ -46,17 +48,22 @@ class SourceFile:
     def text(self) -> str:
         return source_text(self._source)
 
+    def tree(self) -> ast.Module:
+        tree = self._tree or parse(self.text())
+        self._tree = tree if self._keeps_tree else None
+        return tree
+
     def body(self) -> list[ast.stmt]:
-        """Parse its statements anew. One that cannot be read has none."""
+        """Return its statements. One that cannot be read has none."""
         with suppress(NotPython, RecursionError):
-            return parse(self.text()).body
+            return self.tree().body
         return []
 
     @cached_property
     def imports(self) -> list[Imported] | None:
         """All its imports, or None if it cannot be read."""
         with suppress(NotPython, RecursionError):
-            return imports_anywhere(parse(self.text()))
+            return imports_anywhere(self.tree())
         return None
 
     def may_define(self, name: str) -> bool:
