@@ -27,6 +27,7 @@ class Item:
     place: Place | None  # where the subject links to
     before: str | None = None  # a signature, already shortened
     after: str | None = None
+    quoted: tuple[str, ...] = ()  # the authors' advice
     members: tuple[Part, ...] = ()  # for one change made in many places: each of them
     symbol: str = ""  # a definition that has a history
     importance: int = 0  # 0 is the most important

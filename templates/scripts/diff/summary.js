@@ -4,14 +4,14 @@
  */
 
 import { el, label } from "../lib/dom.js";
-import { byText, thousands } from "../lib/text.js";
+import { byText, thousands, visible } from "../lib/text.js";
 import { rangeNotes } from "./notes.js";
 
 /** @typedef {string[]} Phrase prose, code, prose and so on */
 /**
  * @typedef {{heading: number, order: string, parts: Phrase, tag?: string, subject?: Phrase, unlinked?: true,
  *   fold?: [title: string, least: number], group?: Phrase, member?: string, aside?: string, before?: string, after?: string,
- *   terms?: string[], unnamed?: string, symbol?: string, href?: string}} Row
+ *   quoted?: string[], terms?: string[], unnamed?: string, symbol?: string, href?: string}} Row
  */
 /** @typedef {{rows?: Row[], ignored?: true, same?: string, rank?: string, more?: string}} Verdict */
 /** @typedef {[release: number, state: number, earliestStart: number, url: string | null, value?: string, shown?: string]} Step */
@@ -254,5 +254,6 @@ function item(site, rows) {
         el("em", {}, "history"),
       ),
     (before || after) && el("details", { class: "wl-signature" }, el("summary", {}, "signature"), ...sides),
+    quote,
   );
 }

@@ -110,6 +110,7 @@ def _item(item: Item, indent: str) -> Iterator[Line]:
     if item.before and item.after:
         yield Styled(visible(f"{below}was {item.before}"), FAINT)
         yield Styled(visible(f"{below}now {item.after}"), FAINT)
+    yield from (f"{indent}  | {quoted}" for quoted in item.quoted)
 
 
 def _row(change: FileChange) -> tuple[str, ...]:

@@ -165,6 +165,7 @@ def row_as_data(row: Row) -> Json:
         "aside": row.aside,
         "before": item.before,
         "after": item.after,
+        "quoted": list(item.quoted),
         "terms": list(row.terms),
         "symbol": item.symbol,
     }
