@@ -43,17 +43,22 @@ def diff(
     new: Operand | None = None,
     *paths: Operand,
     ignore_all_space: bool = False,
+    symbol: str | None = None,
+    traceback: str | None = None,
     **settings: Any,
 ) -> ReleaseDiff:
     """Compare two releases: `diff("flyte", "2.0.0", "latest")`, or `diff("a.whl", "b.whl")`.
 
     Either side may be a version, `latest` or a local archive. `paths` narrow the answer to some files.
+    `symbol`, or the text of a `traceback`, narrows it to the changed definitions that it can reach.
     """
     return with_comparison(
         [_text(operand) for operand in (package, old, new, *paths) if operand is not None],
         _source(settings),
         View.answer,
         ignore_space=ignore_all_space,
+        symbol=None if symbol is None else _text(symbol),
+        traceback=None if traceback is None else _text(traceback),
     )
 
 

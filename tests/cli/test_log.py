@@ -117,3 +117,13 @@ def test_never_is_said_only_when_all_was_searched(dist, index, wheelog):
     wheel(dist, "1.0", {"demo/a.bin": b"\0hidden"})
     lines = wheelog("log", "demo", "-S", "hidden").out.splitlines()
     assert lines == ["hidden is not found as a whole word", "Not searched: binary content in 1 file."]
+
+
+def test_a_words_patch_has_only_the_hunks_that_change_a_line_with_it(dist, index, wheelog):
+    apart = "pass\n" * 9
+    wheel(dist, "1", {"demo/a.py": f"a = 1\n{apart}flag = 1\nb = 1\n{apart}flags = 1\n"})
+    wheel(dist, "2", {"demo/a.py": f"a = Flag\n{apart}flag = 1\nb = 2\n{apart}flags = 2\n"})
+    whole, patch = (one["patch"] for one in wheelog.json("log", "demo", "-S", "flag", "-p")["events"])
+    assert whole == "@@ -0,0 +8,7 @@\n" + "+pass\n" * 3 + "+flag = 1\n+b = 1\n" + "+pass\n" * 2
+    assert patch == "@@ -1,4 +1,4 @@\n-a = 1\n+a = Flag\n" + " pass\n" * 3
+    assert wheelog("log", "demo", "-S", "flag", "-p").out.endswith(f"\n\n{patch}\n")

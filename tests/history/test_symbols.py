@@ -97,7 +97,7 @@ def test_each_patch_is_of_the_definition_alone_and_numbered_as_its_file(story):
     [
         ("build", "fits 2 definitions. Name one of them:\n  demo._image.Image.build\n  demo.tools.build"),
         ("Image.biuld", "Did you mean Image.build?"),
-        ("part_size", "search with -S"),
+        ("part_size", "search with `log -S`"),
     ],
 )
 def test_a_name_that_fits_several_or_none(story, name, message):

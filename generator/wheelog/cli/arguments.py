@@ -126,6 +126,10 @@ def _diff(parser: ArgumentParser) -> None:
     add("--summary", action="store_true", help="the summary, without the diffs")
     add("--stat", action="store_true", help="a line for each changed file, without the diffs")
     add("--name-only", action="store_true", help="only the paths of the changed files")
+    add(
+        "--symbol", metavar="NAME", help="only the changed definitions that this one can reach, nearest first"
+    )
+    add("--traceback", metavar="FILE", help="the same for the frames of a traceback; - is standard input")
     add("-U", "--unified", type=_number(0), default=3, metavar="N", help="lines of context (default: 3)")
     add("-w", "--ignore-all-space", action="store_true", help="hide changes to white space in the diffs")
     _output(parser, "text", "markdown", "patch", "json")
@@ -139,7 +143,7 @@ def _log(parser: ArgumentParser) -> None:
     subject = parser.add_mutually_exclusive_group().add_argument
     subject("-S", dest="word", metavar="WORD", help="a word or dotted name; several must all occur")
     subject("--symbol", metavar="NAME", help="a function, method or class, such as Image.from_uv_script")
-    add("-p", "--patch", action="store_true", help="show each change's diff")
+    add("-p", "--patch", action="store_true", help="show each change's diff; with -S, the word's hunks")
     _output(parser, "text", "markdown", "json")
 
 

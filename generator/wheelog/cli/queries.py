@@ -6,6 +6,7 @@ Each prints after the cache is released, so that a pager does not hold up other 
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from wheelog import wording
 from wheelog.changelog import Changelog
@@ -81,6 +82,8 @@ def diff(arguments: Namespace) -> int:
             )
     if arguments.name_only and (arguments.summary or arguments.stat):
         raise UsageError("--name-only does not go with --summary or --stat. Drop one.")
+    if arguments.symbol is not None or arguments.traceback is not None:
+        _refuse_beneath_with_whole_files(arguments)
     output, gated, summary = with_comparison(
         arguments.operands,
         _source(arguments),
@@ -89,6 +92,8 @@ def diff(arguments: Namespace) -> int:
         arguments.ignore_all_space,
         with_notes=UNMENTIONED in arguments.fail_on
         or not (arguments.format == "patch" or arguments.name_only),
+        symbol=arguments.symbol,
+        traceback=None if arguments.traceback is None else _read_traceback(arguments.traceback),
     )
     show(output, arguments)
     if UNMENTIONED in arguments.fail_on and UNMENTIONED in gated and summary.notes.lacking:
@@ -99,10 +104,36 @@ def diff(arguments: Namespace) -> int:
     return exit_status(arguments.fail_on, gated, summary.may_hide_api, summary.may_hide_findings)
 
 
+def _refuse_beneath_with_whole_files(arguments: Namespace) -> None:
+    given = {
+        "--format patch": arguments.format == "patch",
+        "--name-only": arguments.name_only,
+        "--fail-on": arguments.fail_on,
+    }
+    for flag in filter(given.get, given):
+        raise UsageError(f"{flag} does not go with --symbol or --traceback. Drop one.")
+
+
+def _read_traceback(name: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read the traceback in {name}: {error.strerror}.") from None
+    return data.decode("utf-8-sig", "replace")
+
+
 def _formatted(view: View, arguments: Namespace) -> bytes:
     whole, shown = view.whole, view.shown
     if arguments.format == "json":
         return answer_json(view.answer()).encode()
+    if view.beneath:
+        from wheelog.formats.beneath import beneath_markdown, beneath_text
+
+        with_hunks = not (arguments.summary or arguments.stat)
+        asked = whole.title, view.beneath, view.notices, with_hunks, arguments.max_chars
+        if arguments.format == "markdown":
+            return beneath_markdown(*asked, view.settings.max_line_length).encode()
+        return beneath_text(*asked, wants_colour(arguments)).encode()
     if arguments.format == "patch":
         patch = render_patch(shown.files, view.body)
         # Exact bytes for git, but never raw escapes for a terminal.

@@ -1,6 +1,7 @@
 """Build the public answers of `releases`, `diff` and `log` from what wheelog has worked out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from wheelog import wording
@@ -8,10 +9,12 @@ from wheelog.history.words import Hit, Presence
 from wheelog.model import answers
 from wheelog.model.api import ApiChange
 from wheelog.model.comparison import Comparison, Event, FinalRange, Side
+from wheelog.model.definitions import Beneath
 from wheelog.model.files import Diff, FileChange, Hunk
 from wheelog.model.notes import AuthorNote
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
+from wheelog.wording.beneath import limits
 
 
 def releases_answer(package: str, tree: ReleaseTree, status: ProjectStatus | None) -> answers.ReleaseList:
@@ -79,6 +82,23 @@ def diff_answer(comparison: Comparison, headline: str) -> answers.ReleaseDiff:
         notes=tuple(map(_quoted_note, summary.notes.sections)),
         advisories=wording.notes.advisories(summary),
     )
+
+
+def beneath_answer(answer: answers.ReleaseDiff, beneath: Beneath) -> answers.ReleaseDiff:
+    """Return the answer of `diff` with only the definitions beneath a symbol or a traceback."""
+    definitions = tuple(
+        answers.ChangedDefinition(
+            name=one.location.name,
+            path=one.location.path,
+            old_path=one.old.path if one.old and one.old.path != one.location.path else None,
+            status=one.status,
+            cosmetic=False,
+            via=one.via,
+            patch=patch_text(one.hunks),
+        )
+        for one in beneath.changes
+    )
+    return replace(answer, definitions=definitions, not_followed=limits(beneath))
 
 
 def file_log(package: str, path: str, events: Sequence[Event], diff: Diff | None) -> answers.FileLog:

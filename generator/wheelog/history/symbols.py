@@ -4,6 +4,7 @@ import re
 from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename
+from typing import Protocol, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -269,7 +270,21 @@ def dotted_name(typed: str) -> str:
     return re.sub(r"[.:/\\]+", ".", name).strip(". ")
 
 
-def match_symbols(typed: str, symbols: Iterable[Symbol]) -> list[Symbol]:
+class Findable(Protocol):
+    """What it takes to find a definition by a typed name. `Symbol` says what each part means."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def names(self) -> tuple[list[str], list[str]]: ...
+    @property
+    def is_gone(self) -> bool: ...
+
+
+Found = TypeVar("Found", bound=Findable)
+
+
+def match_symbols(typed: str, symbols: Iterable[Found]) -> list[Found]:
     """List the symbols that best fit what the user typed, as the browser's `lib/symbols.js` does.
 
     A match in the same case wins, then a whole name over the end of one. After that, what still exists wins
@@ -290,13 +305,13 @@ def match_symbols(typed: str, symbols: Iterable[Symbol]) -> list[Symbol]:
     return sorted(ranked[min(ranked)], key=lambda symbol: symbol.name) if ranked else []
 
 
-def find_symbol(typed: str, symbols: Sequence[Symbol], package: str) -> Symbol:
+def find_symbol(typed: str, symbols: Sequence[Found], package: str) -> Found:
     """Return the one symbol that fits what the user typed. If none or several do, raise an error."""
     matches = match_symbols(typed, symbols)
     if not matches:
         parts = dotted_name(typed).count(".") + 1
         names = {".".join(symbol.name.split(".")[-parts:]) for symbol in symbols}
-        hint = did_you_mean(dotted_name(typed), names) or " For any other name, search with -S."
+        hint = did_you_mean(dotted_name(typed), names) or " For any other name, search with `log -S`."
         raise WheelogError(f"no function, method or class {typed} was found in {package}.{hint}")
     if len(matches) > 1:
         listed = [f"  {symbol.name}" for symbol in matches[:CANDIDATES_SHOWN]]

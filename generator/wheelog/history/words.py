@@ -6,19 +6,20 @@ The browser's `words.js` splits by the same rule; `tests/history/word_cases.json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from wheelog.model.files import Diff, FileChange, Member, is_record
+from wheelog.model.files import Diff, FileChange, Hunk, Member, is_record
 from wheelog.model.text import count
 from wheelog.model.tree import ReleaseTree
 
 LONGEST_LINE = 20_000  # characters of a line that are indexed
 LONGEST_WORD = 80
 LONGEST_CHAIN = 4
+NEARBY = 3  # lines that are shown on each side of a word in an added or removed file
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff]"
@@ -188,6 +189,36 @@ def find_hits(version: str, changes: Iterable[FileChange], terms: Sequence[str],
         if all(map(any, counts.values())):
             hits.append(Hit(version, change, *counts[terms[0]]))
     return hits
+
+
+def hunks_holding(terms: Sequence[str], diff: Diff) -> Diff:
+    """Return a diff with only the hunks that add or remove a line that holds one of the terms.
+
+    A file that comes or goes is one hunk, so only the lines around the terms are kept of that.
+    """
+
+    def holds(line: str) -> bool:
+        return line[0] in "+-" and not set(terms).isdisjoint(words_in(line[1:]))
+
+    def narrowed(old: Member | None, new: Member | None) -> list[Hunk]:
+        hunks = [hunk for hunk in diff(old, new) if any(map(holds, hunk.lines))]
+        return hunks if old and new else [part for hunk in hunks for part in _around(holds, hunk.lines)]
+
+    return narrowed
+
+
+def _around(holds: Callable[[str], bool], lines: Sequence[str]) -> Iterator[Hunk]:
+    """Cut the lines of an added or removed file into hunks around those that hold a term."""
+    texts = [line for line in lines if line[0] != "\\"]
+    near = {at + by for at, line in enumerate(texts) if holds(line) for by in range(-NEARBY, NEARBY + 1)}
+    for is_near, run in groupby(range(len(texts)), near.__contains__):
+        if is_near:
+            first, *_ = kept = list(run)
+            span, part = f"{first + 1},{len(kept)}", texts[first : first + len(kept)]
+            if part[0][0] == "+":
+                yield Hunk(f"@@ -0,0 +{span} @@", 1, first + 1, part)
+            else:
+                yield Hunk(f"@@ -{span} +0,0 @@", first + 1, 1, part)
 
 
 def words_containing(part: str, changes: Iterable[FileChange], diff: Diff) -> list[str]:

@@ -100,6 +100,9 @@ class ChangedDefinition:
     old_path: str | None
     status: DefinitionStatus
     cosmetic: bool
+    # Only beneath a symbol or a traceback:
+    via: tuple[str, ...] | None = None  # the names from there to this definition
+    patch: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +133,7 @@ class ReleaseDiff(Answer):
     api: tuple[ChangedSymbol, ...]
     interface: tuple[ChangedInterface, ...]
     definitions: tuple[ChangedDefinition, ...]
+    not_followed: str | None = None  # beneath a symbol or a traceback: what the list cannot hold
     not_analysed: tuple[str, ...]
     not_compared: tuple[str, ...]
     findings: tuple[ReportedFinding, ...]

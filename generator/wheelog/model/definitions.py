@@ -1,11 +1,12 @@
 """Changes below the file: functions, methods, classes and moved code."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from wheelog.model.api import Deprecation
-from wheelog.model.files import Place
+from wheelog.model.files import Hunk, Place
 
 Lines = tuple[int, int]  # first and last
 DefinitionStatus = Literal["added", "removed", "modified", "moved", "renamed"]
@@ -63,6 +64,31 @@ class DefinitionChange(Struct, frozen=True, array_like=True, gc=False):
     def old_path(self) -> str | None:
         """Return the path that it had before, if that was another one."""
         return self.old.path if self.old and self.old.path != self.path else None
+
+
+class ChangeBeneath(NamedTuple):
+    """A changed definition that a call can reach."""
+
+    old: Location | None
+    new: Location | None
+    status: DefinitionStatus
+    via: tuple[str, ...]  # the dotted names from the starting point to this one
+    chain: Sequence[str]  # the same, without their modules
+    hunks: Sequence[Hunk]
+
+    @property
+    def location(self) -> Location:
+        location = self.new or self.old
+        assert location
+        return location
+
+
+class Beneath(NamedTuple):
+    """What changed in and beneath one definition, or the frames of a traceback."""
+
+    symbol: str | None
+    changes: Sequence[ChangeBeneath]  # nearest first
+    unread: Sequence[str]  # the paths of modules that could not be read
 
 
 class Move(NamedTuple):

@@ -10,10 +10,12 @@ from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog, compare_archives
 from wheelog.compare.hunks import diff_body, parse_hunks
 from wheelog.config.settings import Settings
-from wheelog.formats.answering import diff_answer
+from wheelog.formats.answering import beneath_answer, diff_answer
 from wheelog.formats.patch import Body
 from wheelog.model.answers import ReleaseDiff
 from wheelog.model.comparison import Comparison
+from wheelog.model.definitions import Beneath
+from wheelog.model.errors import UsageError
 from wheelog.model.files import FileChange, Hunk, Member, Place, lines_with
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.text import count
@@ -39,12 +41,14 @@ class View(NamedTuple):
     settings: Settings
     notices: Sequence[str]  # what `shown` lacks, and the project's status
     status: ProjectStatus | None = None
+    beneath: Beneath | None = None  # if only that was asked for
 
     def diff(self, old: Member | None, new: Member | None) -> list[Hunk]:
         return parse_hunks(self.body(old, new))
 
     def answer(self) -> ReleaseDiff:
-        return replace(diff_answer(self.shown, headline(self.whole)), project_status=self.status)
+        answer = replace(diff_answer(self.shown, headline(self.whole)), project_status=self.status)
+        return beneath_answer(answer, self.beneath) if self.beneath else answer
 
 
 def with_comparison(
@@ -54,8 +58,17 @@ def with_comparison(
     context: int = USUAL_CONTEXT,
     ignore_space: bool = False,
     with_notes: bool = True,
+    symbol: str | None = None,
+    traceback: str | None = None,
 ) -> T:
     operands = parse_operands(words)
+    query = None
+    if symbol is not None or traceback is not None:
+        from wheelog.queries.beneath import BeneathQuery  # no other diff needs the graph's code
+
+        query = BeneathQuery(symbol, traceback)
+        if operands.paths:
+            raise UsageError("--symbol and --traceback take no PATH. Drop one.")
 
     def finish(comparison: Comparison, changelog: Changelog, listed: bool = False) -> T:
         cache, status = changelog.cache, changelog.status if listed else None
@@ -65,6 +78,10 @@ def with_comparison(
         body = cache.diff_body if usual else partial(_body, cache, context, ignore_space)
         notices = [status_text(comparison.package, status)] if status else []
         view = View(comparison, comparison, body, cache.settings, notices, status)
+        if query:
+            beneath = query.find(comparison, cache, context, ignore_space)
+            holders = {side.path for one in beneath.changes for side in (one.old, one.new) if side}
+            view = _within(view, holders)._replace(beneath=beneath, notices=notices)
         if operands.paths:
             known = {path for side in comparison.pair if side for path in cache.snapshot(side).members}
             view = _within(view, select_paths(operands.paths, known, comparison.package))

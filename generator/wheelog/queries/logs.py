@@ -13,7 +13,14 @@ from wheelog.formats.text import logs
 from wheelog.formats.text.lines import Line
 from wheelog.history.events import find_path, match_paths, trace_files
 from wheelog.history.symbols import find_symbol
-from wheelog.history.words import LONGEST_WORD, answer, describe_unindexed, query_terms, words_containing
+from wheelog.history.words import (
+    LONGEST_WORD,
+    answer,
+    describe_unindexed,
+    hunks_holding,
+    query_terms,
+    words_containing,
+)
 from wheelog.model.answers import Answer
 from wheelog.model.comparison import Comparison, FinalRange, tree_of
 from wheelog.model.errors import UsageError, WheelogError
@@ -96,7 +103,7 @@ class LogQuery:
         unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
         longer = words_containing(terms[0], changes, changelog.cache.diff) if lead == [] else []
         hits = [hit for hit in hits if hit.change.path in wanted]
-        diff = changelog.cache.diff if self.patch else None
+        diff = hunks_holding(terms, changelog.cache.diff) if self.patch else None
         return Reply(
             answering.word_log(changelog.package, word, hits, lead or (), unseen, diff),
             logs.hits_text(word, hits, tree, lead, unseen, longer, diff),

@@ -1,10 +1,10 @@
 /** The diff of one definition alone, wherever its two versions stand. */
 
-import { button, el } from "../lib/dom.js";
+import { button, churn, el, showFailure, whenVisible } from "../lib/dom.js";
 import { count } from "../lib/text.js";
 import { bodyHtml, hunksOf } from "./hunks.js";
 import { preferences } from "./preferences.js";
-import { diffRows, ignoringWhitespace } from "./rows.js";
+import { countRows, diffRows, ignoringWhitespace } from "./rows.js";
 import { loadFile } from "./weave.js";
 
 /** @typedef {import("../lib/site.js").Site} Site */
@@ -16,7 +16,7 @@ const NO_LINE_FEED = "<b class=e></b>";
 
 /**
  * Loads a row for every line of the definition's two versions.
- * @param {Site} site @param {import("../lib/symbols.js").Event} event @param {string} previous
+ * @param {Site} site @param {Pick<import("../lib/symbols.js").Event, "old" | "new" | "version">} event @param {string} previous
  */
 export async function definitionRows(site, event, previous) {
   const [old, now] = await Promise.all([
@@ -38,8 +38,27 @@ async function linesOf(site, location, version) {
   );
 }
 
+/**
+ * Returns the elements of a diff and of its counts. After `redraw`, they are filled once they come into view.
+ * @param {number} lineLimit @param {() => Promise<Row[]>} loadRows
+ */
+export function lazyDiff(lineLimit, loadRows) {
+  const [code, counts] = [el("div", { class: "wl-code" }), el("span", { class: "wl-churn" })];
+  const draw = async () => {
+    try {
+      const rows = await loadRows();
+      const { added, removed } = countRows(rows);
+      counts.replaceChildren(...churn(added, removed));
+      drawRows(code, rows, lineLimit);
+    } catch (error) {
+      showFailure(code, error, draw);
+    }
+  };
+  return { element: code, counts, loadRows, redraw: () => whenVisible(code, draw) };
+}
+
 /** @param {HTMLElement} code @param {Row[]} all @param {number} lineLimit */
-export function drawRows(code, all, lineLimit) {
+function drawRows(code, all, lineLimit) {
   const rows = preferences.hideWhitespace ? ignoringWhitespace(all) : all;
   const isOneSided = rows.every(({ sign }) => sign === rows[0].sign && sign !== " ");
   const style = { split: preferences.split && !isOneSided, lineLimit };

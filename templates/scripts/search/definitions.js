@@ -2,6 +2,7 @@
 
 import { el, html } from "../lib/dom.js";
 import { framesOf } from "../lib/frames.js";
+import { queryPart } from "../lib/place.js";
 import { findDefinitions, shortName, symbolUrl } from "../lib/symbols.js";
 import { count } from "../lib/text.js";
 import { definitionsOf, filesOf } from "./traceback.js";
@@ -13,10 +14,16 @@ const DEFINITIONS_SHOWN = 5;
 const RELEASES_SHOWN = 3;
 const MOST_FRAMES = 100;
 
-/** @param {Site} site @param {string} query @returns {Promise<{nodes: Node[]}>} */
-export async function definitionAnswers(site, query) {
+/**
+ * @param {Site} site @param {string} query @param {Record<string, string>} range `from` and `to`, where chosen
+ * @returns {Promise<{nodes: Node[]}>}
+ */
+export async function definitionAnswers(site, query, range = {}) {
   const frames = framesOf(query);
-  if (frames.length) return { nodes: await tracebackAnswer(site, frames) };
+  if (frames.length)
+    return {
+      nodes: await tracebackAnswer(site, frames, site.url(`symbols/${queryPart({ find: query, ...range })}`)),
+    };
   const found = await findDefinitions(site, query);
   const shown = found.slice(0, DEFINITIONS_SHOWN);
   if (found.length > shown.length)
@@ -30,8 +37,8 @@ export const definitionList = (found) =>
     ({ name, note, href }) => html`<li><a class=wl-path href=${href}>${name}</a><span>${note}</span></li>`,
   )}</ul>`;
 
-/** @param {Site} site @param {Frame[]} frames */
-async function tracebackAnswer(site, frames) {
+/** @param {Site} site @param {Frame[]} frames @param {string} beneathUrl */
+async function tracebackAnswer(site, frames, beneathUrl) {
   const [paths, index] = await Promise.all([site.paths(), site.index()]);
   // Recursion and chained exceptions repeat frames.
   const distinct = [...new Map(frames.map((frame) => [`${frame.path}:${frame.line}`, frame])).values()];
@@ -45,7 +52,8 @@ async function tracebackAnswer(site, frames) {
   const lead = own.length
     ? `${own.length} of ${count(distinct.length, "frame")} ${own.length > 1 ? `are in ${index.package}; ${order}` : `is in ${index.package}`}.`
     : `No frame of this traceback is in a file of ${index.package}.`;
-  return [html`<p class=wl-answer>${lead}</p><ol class=wl-frames>${await Promise.all(rows)}</ol>`];
+  const beneath = own.length > 0 && html`<p><a href=${beneathUrl}>What changed beneath these frames</a></p>`;
+  return [html`<p class=wl-answer>${lead}</p><ol class=wl-frames>${await Promise.all(rows)}</ol>${beneath}`];
 }
 
 /** @param {Site} site @param {Frame} frame @param {import("../lib/site.js").Path[]} files @param {string[]} versions */

@@ -17,7 +17,8 @@ import { findInNotes, noteHit } from "./notes.js";
 export async function results(site, parameters) {
   const query = parameters.get("find")?.trim();
   if (!query) return html`<p>Type part of a path, a word or dotted name, or a version. Or paste a traceback.`;
-  if (isTraceback(query)) return html`${(await definitionAnswers(site, query)).nodes}`;
+  const range = Object.fromEntries([...parameters].filter(([name]) => name === "from" || name === "to"));
+  if (isTraceback(query)) return html`${(await definitionAnswers(site, query, range)).nodes}`;
   const [found, longer, definitions, noted] = await Promise.all([
     lookUp(site, query),
     completions(site, query),

@@ -1,8 +1,9 @@
-/** The file and the definition that each frame of a traceback is in. */
+/** The file and the definition that each frame of a traceback is in. The twin of `calls/tracebacks.py`. */
 
 import { textOf } from "../diff/line-html.js";
 import { innermost, wholeOutline } from "../diff/outline.js";
-import { loadStep, tracksOf } from "../diff/weave.js";
+import { loadFile, loadStep, tracksOf } from "../diff/weave.js";
+import { byText } from "../lib/text.js";
 
 /** @typedef {import("../lib/site.js").Site} Site */
 /** @typedef {import("../lib/site.js").Path} Path */
@@ -33,10 +34,46 @@ export function filesOf(frame, paths) {
 
 /**
  * Finds the definitions that the frame may be in. It names neither its class nor its release, so every
- * version of the file is tried, and the first of these tests that any passes decides.
+ * version of the file is tried.
  * @param {Site} site @param {Frame} frame @param {Path[]} files @returns {Promise<Span[]>}
  */
-export async function definitionsOf(site, { line, name, source }, files) {
+export async function definitionsOf(site, frame, files) {
+  const best = fittingSpans(frame, await versionsOf(site, files));
+  return [...new Map(best.map((span) => [span.history, span])).values()].sort((a, b) => a.first - b.first);
+}
+
+/**
+ * Names the definitions that the frames may be in, in any of these releases. The innermost is first.
+ * @param {Site} site @param {Frame[]} frames @param {string[]} releases @param {import("../lib/calls.js").Graph[]} graphs theirs
+ */
+export async function definitionsIn(site, frames, releases, graphs) {
+  const ids = new Set(graphs.flatMap(({ nodes }) => [...nodes.values()].map(({ id }) => id)));
+  const paths = (await site.paths()).filter(({ id }) => ids.has(id));
+  const read = (/** @type {string} */ id, /** @type {string} */ release) =>
+    site.once(`text of ${id} in ${release}`, async () => {
+      const file = await loadFile(site, id, release);
+      const texts = file?.lines.map(({ html }) => squeezed(textOf(html))) ?? [];
+      return { outline: file ? await wholeOutline(site, file) : [], texts };
+    });
+  const named = frames
+    .toReversed()
+    .filter(({ name }) => name !== "<module>")
+    .map(async (frame) => {
+      const versions = filesOf(frame, paths).flatMap(({ id }) =>
+        releases.map((release) => read(id, release)),
+      );
+      return fittingSpans(frame, await Promise.all(versions))
+        .map(({ name }) => name)
+        .sort(byText);
+    });
+  return [...new Set((await Promise.all(named)).flat())];
+}
+
+/**
+ * Finds the definitions that fit the frame best. The first of these tests that any passes decides.
+ * @param {Frame} frame @param {{outline: Span[], texts: string[]}[]} versions of its files
+ */
+function fittingSpans({ line, name, source }, versions) {
   const printed = squeezed(source);
   /** @type {Span[][]} the numbered line is the printed one; another of its lines is; none is printed, and it spans the number; its name fits */
   const passed = [[], [], [], []];
@@ -44,7 +81,7 @@ export async function definitionsOf(site, { line, name, source }, files) {
     text.length > 0 &&
     (printed.startsWith(text) || (printed.length >= CROPPED_LINE && text.startsWith(printed)));
   const inner = new RegExp(`^((async)?def|class)${name.replace(/[<>]/g, "")}[(:[]`, "u");
-  for (const { outline, texts } of await versionsOf(site, files)) {
+  for (const { outline, texts } of versions) {
     const there = innermost(outline, line);
     for (const span of outline) {
       const isNamed = span.name.endsWith(`.${name}`);
@@ -63,8 +100,7 @@ export async function definitionsOf(site, { line, name, source }, files) {
       passed[tests.findIndex(Boolean)]?.push(span);
     }
   }
-  const best = passed.find((spans) => spans.length) ?? [];
-  return [...new Map(best.map((span) => [span.history, span])).values()].sort((a, b) => a.first - b.first);
+  return passed.find((spans) => spans.length) ?? [];
 }
 
 /**

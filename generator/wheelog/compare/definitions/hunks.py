@@ -8,12 +8,17 @@ from wheelog.model.files import Hunk, Line
 
 
 def definition_hunks(
-    old: Location | None, old_file: bytes, new: Location | None, new_file: bytes
+    old: Location | None,
+    old_file: bytes,
+    new: Location | None,
+    new_file: bytes,
+    context: int = 3,
+    ignore_space: bool = False,
 ) -> list[Hunk]:
     """Diff two versions of a definition, with the line numbers of their files."""
     (old_numbers, old_text), (new_numbers, new_text) = _cut(old, old_file), _cut(new, new_file)
     hunks = []
-    for hunk in parse_hunks(diff_body(old_text, new_text)):
+    for hunk in parse_hunks(diff_body(old_text, new_text, context, ignore_space)):
         numbered = (
             Line(sign, _number(old_numbers, old_at), _number(new_numbers, new_at), text)
             for sign, old_at, new_at, text in hunk.numbered()

@@ -15,6 +15,7 @@ from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair
 from wheelog.site.data import indexes
+from wheelog.site.data.calls import CallSegment
 from wheelog.site.data.definition_data import Symbols
 from wheelog.site.data.documents import id_of, manifest
 from wheelog.site.data.notes import AuthorsNotes
@@ -34,8 +35,9 @@ def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
     segments = _segments(comparisons, sliding=bool(changelog.settings.last))
     pairs = tuple(comparison.pair for comparison in comparisons)
     notes = AuthorsNotes(tuple((pair, history.notes.of(pair)) for pair in pairs))
+    calls = [CallSegment(segment.pairs) for segment in segments]
     # The largest first, so that the workers end together.
-    listed = writer.queue([Summaries(pairs), Symbols(pairs), notes, *segments], "indexing")
+    listed = writer.queue([*calls, Summaries(pairs), Symbols(pairs), notes, *segments], "indexing")
     by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.steps))
     woven = writer.queue(by_size, "file histories")
     yield
