@@ -75,6 +75,15 @@ class Follower:
         followed = (self.follow(module, owner, one) for one in uses if one.partition(" ")[0] in within)
         return list(dict.fromkeys(one for found in followed for one in found.reached))
 
+    def called(self, callee: Route) -> Iterator[str]:
+        """Yield the dotted names of what runs when another package calls the end of this route."""
+        for value in self.follow("", "", callee).values:
+            if value.kind == "function":
+                yield value.target.dotted
+            else:
+                reached = self._step(value, routes.CALL, DEEPEST_INFERENCE).reached
+                yield from (one for one in reached if isinstance(one, str))
+
     def _roots_within(self, module: str) -> set[str]:
         """Return the roots that may lead to the release's own code: no builtin or foreign name."""
 

@@ -14,6 +14,7 @@ from wheelog.model.definitions import Lines, Location
 from wheelog.model.files import Contents, Member
 from wheelog.python.calls import FileCalls
 from wheelog.python.reader import is_python, reading_of
+from wheelog.python.routes import Route
 from wheelog.python.shapes import Block
 
 
@@ -57,6 +58,11 @@ class CallGraph:
             override for one in dispatched for override in self._overrides_of(one) if override != name
         ]
         return list(dict.fromkeys(found + overrides)) if overrides else found
+
+    def run_by(self, callee: Route) -> list[str]:
+        """List the definitions that a call from outside the release runs first: a function, or constructors."""
+        found = self._follower.called(callee)
+        return [one for one in dict.fromkeys(found) if one in self.nodes]
 
     def location(self, name: str) -> Location:
         _, file, block = self.nodes[name]

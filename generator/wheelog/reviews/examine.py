@@ -16,6 +16,7 @@ from wheelog.model.findings import KINDS
 from wheelog.reviews import packages
 from wheelog.reviews.advice import with_destination
 from wheelog.reviews.base_settings import load_base_project
+from wheelog.reviews.beneath import changes_beneath_calls
 from wheelog.reviews.changes import list_changes
 from wheelog.reviews.fetched import FetchedLock, Search, User
 from wheelog.reviews.installations import Swap
@@ -145,6 +146,7 @@ def _examine_upgrades(
         fetched, plan.upgrades, lambda one: not is_ignored(one.symbol, (), ignored(one.package))
     )
     search.run(impacts)
+    beneath = changes_beneath_calls(compared, usages[None].uses if None in usages else (), tasks)
     if is_abroad:
         impacts = [replace(one, message=f"{one.message}, on {system.name}") for one in impacts]
 
@@ -162,6 +164,7 @@ def _examine_upgrades(
         review,
         changes=list_changes(locks, plan.upgrades, results, archives),
         impacts=tuple(impacts),
+        beneath=tuple(beneath),
         findings=(*review.findings, *findings, *_unmet(fetched, plan.upgrades)),
         remedies=tuple(search.remedies),
         remedy_notes=tuple(search.notes),
@@ -236,6 +239,11 @@ def _ordered(review: Review, ignored: Ignored) -> Review:
     return replace(
         review,
         impacts=tuple(shown),
+        beneath=tuple(
+            sorted(
+                set(review.beneath), key=lambda one: (len(one.nearest[0].via), one.symbol, one.path, one.old)
+            )
+        ),
         findings=tuple(sorted(found, key=lambda one: (KINDS.index(one.kind), one.package))),
         not_reviewed=tuple(sorted(gaps, key=lambda one: (not one.failed, one.package or ""))),
         ignored=len(impacts) + len(findings) - len(shown) - len(found),

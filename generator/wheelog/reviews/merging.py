@@ -43,6 +43,9 @@ def merged_review(reviews: Sequence[Review]) -> Review:
             sum(max(one.packages for one in alike) for alike in by_source),
             reviews[0].searched.platform,
         ),
+        beneath=tuple(
+            replace(one, path=from_common(one.path, review)) for review in reviews for one in review.beneath
+        ),
         native=tuple(sorted({name for review in reviews for name in review.native})),
         remedies=tuple(dict.fromkeys(one for review in reviews for one in review.remedies)),
         remedy_notes=tuple(dict.fromkeys(one for review in reviews for one in review.remedy_notes)),

@@ -61,6 +61,27 @@ class RemedyNote:
 
 
 @dataclass(frozen=True, slots=True)
+class ChangeBeneathCall:
+    name: str
+    status: Literal["added", "removed", "modified", "moved"]
+    via: tuple[str, ...]  # the dotted names from what is called to this definition
+
+
+@dataclass(frozen=True, slots=True)
+class CallChanges:
+    """A definition that the project's own code calls, and the changed ones that it is or can reach."""
+
+    package: str
+    old: str
+    new: str
+    symbol: str
+    path: str  # of its first call
+    line: int
+    changed: int  # how many there are
+    nearest: tuple[ChangeBeneathCall, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PackageFinding:
     """A finding, with the package and version that it is about."""
 
@@ -110,4 +131,5 @@ class Review:
     native: tuple[str, ...] = ()  # the packages whose native code changed, which is not read
     remedies: tuple[Remedy, ...] = ()
     remedy_notes: tuple[RemedyNote, ...] = ()
+    beneath: tuple[CallChanges, ...] = ()  # these are no impacts
     format: int = 1

@@ -12,6 +12,7 @@ from wheelog.reviews.report import breaks
 from wheelog.reviews.report.breaks import Broken, Group
 from wheelog.reviews.results import (
     MOST_TRIED,
+    CallChanges,
     Change,
     Impact,
     NotReviewed,
@@ -26,6 +27,7 @@ from wheelog.wording.notes import advisory_phrase
 OWN_CODE = "your code"
 ADVICE = "Reading cannot show that an upgrade works: run your tests."
 NAMED_REQUIRERS = 4
+CALLS_SHOWN = 10
 
 
 class Report(NamedTuple):
@@ -42,6 +44,7 @@ class Report(NamedTuple):
     broken: list[Broken]
     rest: list[Group]
     fold: str  # the title under which `rest` is folded; empty if it is too short for that
+    beneath: list[CallChanges]
 
     @property
     def other_findings(self) -> list[PackageFinding]:
@@ -70,7 +73,7 @@ def fitted(review: Review, draw: Callable[[Report], str], max_chars: int | None)
     return text(fitting - 1)
 
 
-Piece = Impact | PackageFinding | Change | NotReviewed | Remedy | RemedyNote | str
+Piece = Impact | CallChanges | PackageFinding | Change | NotReviewed | Remedy | RemedyNote | str
 
 
 def _pieces(review: Review) -> list[Piece]:
@@ -96,6 +99,7 @@ def _pieces(review: Review) -> list[Piece]:
         *review.changes,
         *(one for one in review.not_reviewed if not is_pressing(one)),
         *others,
+        *review.beneath[:CALLS_SHOWN],
     ]
     return list(dict.fromkeys(pieces))
 
@@ -127,6 +131,7 @@ def _report(review: Review, kept: Sequence[Piece], dropped: Sequence[Piece], max
         list(breaks.entries(review, leading, shown)),
         breaks.groups(rest, shown),
         breaks.rest_title(rest) if len(rest) >= breaks.FEWEST_FOLDED else "",
+        [one for one in kept if isinstance(one, CallChanges)],
     )
 
 
@@ -181,7 +186,7 @@ def _limits(review: Review) -> list[str]:
     return limits
 
 
-def versions(change: Change | Impact) -> str:
+def versions(change: Change | Impact | CallChanges) -> str:
     """Return "1.0 → 2.0", or the only version of a package that is added or removed."""
     if change.old and change.new:
         return f"{change.old} → {change.new}"
@@ -200,7 +205,7 @@ def advice(impact: Impact) -> str:
     )
 
 
-def place(found: Impact | PackageFinding) -> str:
+def place(found: Impact | PackageFinding | CallChanges) -> str:
     """Return "path:line", or as much of that as is known."""
     return (found.path or "") + (f":{found.line}" if found.path and found.line else "")
 
@@ -208,6 +213,26 @@ def place(found: Impact | PackageFinding) -> str:
 def advisories(change: Change) -> str:
     """List all advisories that the notes of the passed releases name, or return ""."""
     return plain(advisory_phrase(change.advisories, len(change.advisories)))
+
+
+def beneath_title(review: Review) -> str:
+    return (
+        f"Code changed in or beneath {count(len(review.beneath), 'thing')} that you call, which is no impact"
+    )
+
+
+def beneath_lines(report: Report) -> list[str]:
+    """List a sentence for each call that is shown, and then one on how to see the rest."""
+
+    def line(call: CallChanges) -> str:
+        nearest = ", ".join(f"`{'.'.join(one.name.split('.')[-2:])}`" for one in call.nearest)
+        more = f" and {call.changed - len(call.nearest):,} more" * (call.changed > len(call.nearest))
+        return f"`{call.symbol}` at `{place(call)}` ({call.package} {versions(call)}): {nearest}{more}"
+
+    unshown = len(report.review.beneath) - len(report.beneath)
+    rest = f"The JSON has {unshown:,} more. " * bool(unshown)
+    hint = "For the chains and the diffs, run `wheelog diff PKG OLD NEW --symbol NAME`."
+    return [*map(line, report.beneath), rest + hint] if report.beneath else []
 
 
 def asked_by(change: Change) -> str:

@@ -35,6 +35,7 @@ def _lines(report: Report, unfolded: bool) -> Iterator[str]:
         if unfolded or not report.fold
         else [f"  {report.fold}: --all lists them"],
         "Findings": _findings(report.other_findings),
+        "Beneath your calls": _beneath(report, unfolded),
         "Packages": _changes(report),
         "Not reviewed": (
             visible(f"  {one.package or words.OWN_CODE}: {one.reason}") for one in report.not_reviewed
@@ -74,6 +75,12 @@ def _findings(findings: Iterable[PackageFinding], indent: str = "  ") -> Iterato
         subject = ", ".join(filter(None, (f"{found.package} {found.version}".strip(), words.place(found))))
         label = _styled(f"[{found.kind}]", _COLOURS["unsure"])
         yield f"{indent}{label} " + visible(f"{subject}: {found.message}")
+
+
+def _beneath(report: Report, unfolded: bool) -> Iterator[str]:
+    if report.beneath:
+        yield f"  {words.beneath_title(report.review)}" + (":" if unfolded else ": --all lists them")
+        yield from (visible(f"    {line}") for line in words.beneath_lines(report) if unfolded)
 
 
 def _changes(report: Report) -> Iterator[str]:
