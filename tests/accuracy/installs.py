@@ -58,7 +58,7 @@ class Wheelhouse:
         self.wheels.mkdir(parents=True, exist_ok=True)
 
     def lock(self, pins):
-        """Map each package that these pins need to its wheel. pip chooses the versions that they leave open."""
+        """Map each package that these pins need to its wheel. pip chooses any version left open."""
         listed = self._work / "locks" / "+".join(sorted(pins))
         if not listed.exists():
             with tempfile.TemporaryDirectory() as chosen:

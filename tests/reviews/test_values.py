@@ -151,7 +151,11 @@ CASES = {
     "stub": "from lib import stubbed\nstubbed.jar().put()  # breaking",
     "entered": "import lib\nwith lib.Jar() as lid:\n    lid.shut()\n    lid.twist()  # breaking",
     "context_manager": "import lib\nwith lib.lent() as j:\n    j.put()  # breaking",
-    "awaited": "import asyncio, lib\nasync def f():\n    (await lib.later()).put()  # breaking\nasyncio.run(f())",
+    "awaited": """
+        import asyncio, lib
+        async def f():
+            (await lib.later()).put()  # breaking
+        asyncio.run(f())""",
     "entered_async": """
         import asyncio, lib
         async def f():
@@ -182,7 +186,11 @@ CASES = {
 
     "called_otherwise": "import lib\nclass C(lib.Client):\n    def send(self): ...  # breaking\nC().run()",
     "called_as_it_takes": "import lib\nclass C(lib.Client):\n    def send(self, **k): ...\nC().run()",
-    "called_under_a_test": "import lib\nclass C(lib.Client):\n    def log(self): ...  # unsure, fails\nC().run()",
+    "called_under_a_test": """
+        import lib
+        class C(lib.Client):
+            def log(self): ...  # unsure, fails
+        C().run()""",
     "caller_replaced": """
         import lib
         class C(lib.Client):

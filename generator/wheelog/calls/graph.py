@@ -60,7 +60,7 @@ class CallGraph:
         return list(dict.fromkeys(found + overrides)) if overrides else found
 
     def run_by(self, callee: Route) -> list[str]:
-        """List the definitions that a call from outside the release runs first: a function, or constructors."""
+        """List what a call from outside the release runs first: a function, or constructors."""
         found = self._follower.called(callee)
         return [one for one in dict.fromkeys(found) if one in self.nodes]
 
