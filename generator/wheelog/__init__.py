@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from wheelog.model.errors import WheelogError
 
-__all__ = ["WheelogError", "__version__", "diff", "log", "releases", "review"]
+__all__ = ["WheelogError", "__version__", "diff", "log", "outdated", "releases", "review"]
 
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from wheelog.library import diff, log, releases, review
+    from wheelog.library import diff, log, outdated, releases, review
 else:
     # Every run of the command, and of MkDocs, imports this module. So the rest loads on first use.
     def __getattr__(name: str) -> object:

@@ -52,12 +52,12 @@ class Changelog:
     @property
     def artifacts(self) -> list[Artifact]:
         """Every file that the source lists."""
-        return self._listing.artifacts
+        return self.listing.artifacts
 
     @property
     def status(self) -> ProjectStatus | None:
         """The index's mark, if it says that the project is archived or deprecated."""
-        return self._listing.status
+        return self.listing.status
 
     @cached_property
     def published(self) -> list[Release]:
@@ -207,7 +207,8 @@ class Changelog:
         self.cache.store.close()  # SQLite forbids carrying a connection into a fork
 
     @cached_property
-    def _listing(self) -> Listing:
+    def listing(self) -> Listing:
+        """What the source lists. Set it if that is known already, and the source is not asked again."""
         folders = self.settings.find_links
         return Listing(list_folder(folders, self.package)) if folders else self._index.read_listing()
 

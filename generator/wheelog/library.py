@@ -21,6 +21,7 @@ from wheelog.model.errors import UsageError
 from wheelog.queries.diffs import View, with_comparison
 from wheelog.queries.logs import LogQuery
 from wheelog.queries.source import Source
+from wheelog.reviews.outdated.results import Outdated
 from wheelog.reviews.results import Review
 from wheelog.runtime.failures import expected_failures
 
@@ -113,6 +114,15 @@ def review(
 
         build_review_site(examined, Path(_text(out)))
     return examined.review
+
+
+@expected_failures()
+def outdated(lock: Operand | None = None, **settings: Any) -> Outdated:
+    """Report what is newer than each pin of a lock file, and what taking it would mean."""
+    from wheelog.reviews.outdated.survey import open_lock, survey
+
+    surveyed = survey(open_lock(None if lock is None else Path(_text(lock)), *_source(settings)))
+    return surveyed.outdated
 
 
 def _source(settings: dict[str, object]) -> Source:

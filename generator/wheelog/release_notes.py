@@ -26,6 +26,9 @@ from wheelog.sources.selection import choose_releases
 from wheelog.sources.succession import followed
 from wheelog.sources.versions import comparable, order_versions, parse_version, same_version
 
+# Of the reasons why an sdist is not read, the one that may be gone in the next run.
+NOT_FETCHED = "could not be fetched"
+
 
 class ReleaseNotes:
     """The notes of all releases that some upgrades pass. Making one may download sdists.
@@ -142,7 +145,7 @@ class ReleaseNotes:
             if settings.offline:
                 return SdistNotes({}, "is not in the cache", skipped=True)
             warn(f"no notes are read from {artifact.filename} in this run: {error}")
-            return SdistNotes({}, "could not be fetched")
+            return SdistNotes({}, NOT_FETCHED)
 
     def _own(self, release: Release) -> ArchiveNotes:
         return self._cache.derive(own_notes, self._cache.stored(release))

@@ -31,6 +31,13 @@ def review(folder, old, new, files=None, **settings):
     )
 
 
+def outdated(folder, lock, files=None, **settings):
+    """As `review`, for one lock."""
+    project = write_files(folder / "project", {"pins.lock": lock, **(files or {})})
+    source = {} if "index_url" in settings else {"find_links": folder / "dist"}
+    return wheelog.outdated(project / "pins.lock", cache_dir=folder / "cache", **source | settings)
+
+
 def places(result, category="breaking"):
     return [(one.user, one.path, one.line, one.symbol) for one in result.impacts if one.category == category]
 

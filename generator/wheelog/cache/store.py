@@ -76,6 +76,13 @@ class Store:
     def keep(self, stage: Stage[T], key: str, result: T) -> None:
         self._put("results", self._prefix(stage) + key, stage.encode(result))
 
+    def replace(self, stage: Stage[T], key: str, result: T) -> None:
+        """Store the result at once, in place of the one that the key has."""
+        with self._explained():
+            self._db.execute("DELETE FROM results WHERE key = ?", (self._prefix(stage) + key,))
+        self.keep(stage, key, result)
+        self.commit()
+
     def read(self, stage: Stage[T], key: str) -> T:
         data = self._require("results", self._prefix(stage) + key)
         with self._explained():

@@ -19,8 +19,10 @@ _TITLES: dict[Group, str] = {
     "summary": "summaries",
     "page": "pages",
     "site": "the site",
+    "lock": "a lock file's site",
     "limit": "limits",
 }
+_WITHOUT_LOCK = tuple(group for group in _TITLES if group != "lock")
 _READING: tuple[Group, ...] = ("source", "selection", "summary", "limit")
 
 
@@ -151,8 +153,20 @@ def _review(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("locks", nargs="*", type=Path, metavar="OLD NEW", help="two lock files; with --base, one or none")
     add("--base", metavar="REF", help="compare each changed lock file with the one at this git ref")
-    add("--source", type=Path, metavar="DIR", help="your own code (default: the new lock file's folder)")
+    add(
+        "--source", dest="own_code", type=Path, metavar="DIR",
+        help="your own code (default: the new lock file's folder)",
+    )  # fmt: skip
     add("--out", type=Path, metavar="DIR", help="also build a site of the report, with each upgrade's diffs")
+    add("--all", action="store_true", help="list what the text report would only count")
+    _output(parser, "text", "markdown", "json", "github")
+    _gates(parser)
+
+
+def _outdated(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("lock_file", nargs="?", type=Path, metavar="LOCK", help="(default: the lock file in this folder)")
+    add("--out", type=Path, metavar="DIR", help="also build the lock's site, as `build --lock` does")
     add("--all", action="store_true", help="list what the text report would only count")
     _output(parser, "text", "markdown", "json", "github")
     _gates(parser)
@@ -209,7 +223,9 @@ COMMANDS = {
     "log": Command("queries", "show the changelog, or the history of a file, a word or a definition",
         "PKG [PATH] [-S WORD | --symbol NAME]", _log, _READING),
     "review": Command("review", "show what a lock-file upgrade changes, and what it breaks",
-        "(OLD NEW | --base REF [LOCK])", _review),
+        "(OLD NEW | --base REF [LOCK])", _review, _WITHOUT_LOCK),
+    "outdated": Command("review", "show what is newer than each pin of a lock file, and how far it can move",
+        "[LOCK]", _outdated),
     "cache": Command("cache", "show or trim the cache", "(info | prune)", _cache, ("source",)),
 }
 # fmt: on

@@ -1,26 +1,27 @@
-"""`wheelog review`."""
+"""`wheelog review` and `wheelog outdated`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
 from wheelog.cli.arguments import given_options
 from wheelog.cli.console import say, show, wants_colour
 from wheelog.cli.fail_on import UNMENTIONED, exit_status
+from wheelog.config.settings import Settings
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.reviews.examine import Examined, examine
+from wheelog.reviews.outdated.results import Outdated
 from wheelog.reviews.report.machine import review_annotations, review_json
 from wheelog.reviews.report.text import review_text
+from wheelog.reviews.results import Impact, NotReviewed, PackageFinding
 
 
 def review(arguments: Namespace) -> int:
-    if arguments.max_chars and arguments.format not in ("text", "markdown"):
-        raise UsageError("--max-chars goes with --format text or markdown.")
-    if UNMENTIONED in arguments.fail_on:
-        raise UsageError(f"--fail-on {UNMENTIONED} checks one package's notes. Give it to `wheelog diff`.")
+    _check_usage(arguments)
     flags = given_options(arguments)
     examined = examine(
         arguments.locks,
         arguments.base,
-        arguments.source,
+        arguments.own_code,
         arguments.config_file,
         flags,
     )
@@ -35,14 +36,45 @@ def review(arguments: Namespace) -> int:
         show(report, arguments)
 
     result = examined.review
-    found = [*(impact.category for impact in result.impacts), *(finding.kind for finding in result.findings)]
+    return _status(arguments, result.impacts, result.findings, result.not_reviewed)
+
+
+def outdated(arguments: Namespace) -> int:
+    from wheelog.reviews.outdated.survey import open_lock, survey
+
+    _check_usage(arguments)
+    surveyed = survey(open_lock(arguments.lock_file, arguments.config_file, given_options(arguments)))
+    result = surveyed.outdated
+    report = _outdated_report(result, surveyed.project.settings, arguments).encode()
+    show(report, arguments)
+
+    impacts = [one for row in result.packages for one in row.impacts]
+    findings = [*result.findings, *(one for row in result.packages for one in row.findings)]
+    return _status(arguments, impacts, findings, result.not_reviewed)
+
+
+def _check_usage(arguments: Namespace) -> None:
+    if arguments.max_chars and arguments.format not in ("text", "markdown"):
+        raise UsageError("--max-chars goes with --format text or markdown.")
+    if UNMENTIONED in arguments.fail_on:
+        raise UsageError(f"--fail-on {UNMENTIONED} checks one package's notes. Give it to `wheelog diff`.")
+
+
+def _status(
+    arguments: Namespace,
+    impacts: Sequence[Impact],
+    findings: Sequence[PackageFinding],
+    not_reviewed: Sequence[NotReviewed],
+) -> int:
+    """Return the exit status that `--fail-on` asks for. Raise an error if a package could not be read."""
+    found = [*(impact.category for impact in impacts), *(finding.kind for finding in findings)]
     status = exit_status(
         arguments.fail_on,
         found,
-        (path for one in result.not_reviewed for path in one.may_hide_impacts),
-        (path for one in result.not_reviewed for path in one.may_hide_findings),
+        (path for one in not_reviewed for path in one.may_hide_impacts),
+        (path for one in not_reviewed for path in one.may_hide_findings),
     )
-    if failed := dict.fromkeys(one.package or "your code" for one in result.not_reviewed if one.failed):
+    if failed := dict.fromkeys(one.package or "your code" for one in not_reviewed if one.failed):
         raise WheelogError(
             f"the review is incomplete: {', '.join(failed)} could not be read. The report says why."
         )
@@ -62,3 +94,16 @@ def _report(examined: Examined, arguments: Namespace) -> str:
             examined.review, Templates(examined.settings.templates_dir), arguments.max_chars
         )
     return review_text(examined.review, wants_colour(arguments), arguments.max_chars, arguments.all)
+
+
+def _outdated_report(result: Outdated, settings: Settings, arguments: Namespace) -> str:
+    from wheelog.formats.markdown.assets import Templates
+    from wheelog.reviews.outdated import formats
+
+    if arguments.format == "json":
+        return review_json(result)
+    if arguments.format == "github":
+        return formats.outdated_annotations(result)
+    if arguments.format == "markdown":
+        return formats.outdated_markdown(result, Templates(settings.templates_dir), arguments.max_chars)
+    return formats.outdated_text(result, wants_colour(arguments), arguments.max_chars, arguments.all)

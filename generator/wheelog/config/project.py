@@ -139,7 +139,7 @@ def _package_entries(entries: object, folder: Path) -> Iterator[tuple[str, Value
             raise WheelogError(f"{_WHERE}.packages names {name} twice. Keep one entry.")
         seen.add(name)
         parsed = _parse_values(values or {}, folder, f"{_WHERE}.packages ({name})")
-        if misplaced := [key for key in parsed if OPTIONS[key].group == "site"]:
+        if misplaced := [key for key in parsed if OPTIONS[key].group in ("site", "lock")]:
             raise WheelogError(f"{misplaced[0]} is about the whole site. Move it from {name} up to {_WHERE}.")
         yield name, parsed
 

@@ -25,6 +25,7 @@ _VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 _PATH_OR_ADDRESS = re.compile(
     r"[\w+.-]+://|file:|[./~\\]|[^\s;]*[/\\]|\S+\.(whl|zip|tar\.gz)(\[[^[\]]*\])? *(;|$)"
 )
+_TOML_OR_JSON = re.compile(r'[{[]|[\w"][\w"-]* *=[^=]')
 _UNDECODABLE = "\ufffd"
 
 # In getopt's notation: ":" or "=" marks an option that takes a value.
@@ -62,6 +63,17 @@ class RequirementLine(NamedTuple):
 def decode_file(data: bytes, errors: str = "replace") -> str:
     """Return the text of a file in UTF-8 or in UTF-16, which a shell on Windows writes."""
     return data.decode(json.detect_encoding(data), errors)
+
+
+def is_structured(text: str) -> bool:
+    """Tell whether a file starts as TOML or JSON does, which no requirements file can."""
+    return bool(_TOML_OR_JSON.match(first_line(text)))
+
+
+def first_line(text: str) -> str:
+    """Return the first line that is neither empty nor a comment."""
+    lines = (line.strip() for line in text.splitlines())
+    return next((line for line in lines if line and not line.startswith("#")), "")
 
 
 def read_lines(data: bytes, name: str, variables: Mapping[str, str]) -> list[RequirementLine]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from wheelog.config.requirement_lines import RequirementLine, read_lines
+from wheelog.config.requirement_lines import RequirementLine, decode_file, is_structured, read_lines
 from wheelog.model.errors import WheelogError
 from wheelog.runtime.progress import warn
 
@@ -36,7 +36,15 @@ class Requirements:
             raise WheelogError(
                 f"cannot read the requirements file {path}: {error.strerror}. Check its path."
             ) from None
-        for line in read_lines(data, str(path), os.environ):
+        try:
+            lines = read_lines(data, str(path), os.environ)
+        except WheelogError as error:
+            if not is_structured(decode_file(data)):
+                raise
+            # In a text file, `name=1.0` is more often a slip than TOML.
+            cause = str(error) if path.suffix in (".txt", ".in") else f"{path} is not a requirements file."
+            raise WheelogError(f"{cause} For the site of a lock file, use --lock {path} instead.") from None
+        for line in lines:
             where = f"{path}, line {line.number}"
             if not line.text:
                 self._take_options(line, path.parent, where)

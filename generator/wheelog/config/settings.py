@@ -14,7 +14,7 @@ from wheelog.model.text import byte_size
 
 T = TypeVar("T")
 # Page and site options apply to the commands that write pages; the others to every command.
-Group = Literal["source", "selection", "limit", "summary", "page", "site"]
+Group = Literal["source", "selection", "limit", "summary", "page", "site", "lock"]
 KB, MB, GB = 10**3, 10**6, 10**9
 
 
@@ -216,6 +216,15 @@ class Settings:
         "a larger site fails the build; GitHub Pages takes 1 GB")
     fit_site_size: bool = _option(False, "site", _switch, "",
         "give the oldest releases lighter pages where the site would pass max_site_size")
+
+    lock: Path | None = _option(None, "lock", _path, "FILE",
+        "lock file whose packages the site shows, each from its pin on")
+    source: Path | None = _option(None, "lock", _path, "DIR",
+        "your own code, in which impacts are sought; without it the lock file's folder")
+    show_own_code: bool = _option(False, "lock", _switch, "",
+        "put the paths and lines of your code on the lock's site, which otherwise only counts its impacts")
+    show_private: bool = _option(False, "lock", _switch, "",
+        "put packages from a private index on the lock's site, with their source code")
 
     @property
     def cache(self) -> Path:

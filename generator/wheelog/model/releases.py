@@ -18,6 +18,7 @@ class Artifact:
     yanked: bool = False
     yank_reason: str | None = None
     provenance: bool = False
+    requires_python: str | None = None  # as the index lists it
 
     @property
     def identity(self) -> str:

@@ -21,12 +21,12 @@ def list_changes(
 
     Direct dependencies come first, then those that no package requires, since they may be direct too.
     """
-    before, after = (_requirers(lock, archives) for lock in (locks.old, locks.new))
+    before, after = (requirers_in(lock, archives) for lock in (locks.old, locks.new))
     changes = []
     for upgrade in upgrades:
         lock, requirers = (locks.new, after) if upgrade.new else (locks.old, before)
         required_by = tuple(sorted(requirers.get(upgrade.name, ())))
-        direct = upgrade.name in lock.direct if lock.direct & lock.named().keys() else None
+        direct = is_direct(upgrade.name, lock)
         result = results.get(upgrade)
         headline = result.headline if result else "not reviewed" if upgrade.new else "no longer locked"
         advisories = result.advisories if result else ()
@@ -41,6 +41,11 @@ def list_changes(
     )
 
 
+def is_direct(name: str, lock: Lock) -> bool | None:
+    """Tell whether the project itself asks for the package, or return None if nothing says."""
+    return name in lock.direct if lock.direct & lock.named().keys() else None
+
+
 def _status(upgrade: Upgrade) -> Status:
     old, new = upgrade
     if not (old and new):
@@ -48,7 +53,7 @@ def _status(upgrade: Upgrade) -> Status:
     return "downgraded" if comparable(new.version) < comparable(old.version) else "upgraded"
 
 
-def _requirers(lock: Lock, archives: Mapping[Pin, Archive]) -> dict[str, set[str]]:
+def requirers_in(lock: Lock, archives: Mapping[Pin, Archive]) -> dict[str, set[str]]:
     """Map each name to the locked packages that require it.
 
     The lock knows which extras are on, so the packages' metadata is used only if the lock does not say.

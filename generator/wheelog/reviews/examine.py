@@ -21,7 +21,7 @@ from wheelog.reviews.changes import list_changes
 from wheelog.reviews.fetched import FetchedLock, Search, User
 from wheelog.reviews.installations import Swap
 from wheelog.reviews.locks.git import Revision
-from wheelog.reviews.locks.markers import SYSTEMS, System, system_of
+from wheelog.reviews.locks.markers import SYSTEMS, system_of
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks, changed_locks, given_locks
 from wheelog.reviews.merging import merged_review
@@ -80,7 +80,7 @@ def examine(
         not_reviewed=(*chosen.not_reviewed, *review.not_reviewed),
     )
     return Examined(
-        _ordered(review, ignored),
+        ordered(review, ignored),
         project.settings,
         tuple(dict.fromkeys(swap for part in parts for swap in part.compared)),
     )
@@ -124,13 +124,13 @@ def _examine_upgrades(
     review, lock = begun.review, locks.new
     archives = _fetch(locks, plan.upgrades, settings, tasks)
     system = system_of(begun.settings.platform)
-    if is_abroad := system != system_of(review.searched.platform):
-        archives = {pin: _as_run_on(system, archive) for pin, archive in archives.items()}
+    is_abroad = system != system_of(review.searched.platform)
     earlier = {pin.name for pin in locks.old.pins}
     unread = {
         pin.name for pin in lock.pins if pin not in archives and pin.name not in earlier and pin.kind != "own"
     }
     fetched = FetchedLock(lock, archives, Path(review.searched.source), begun.settings, tasks, unread)
+    fetched = fetched.on(system) if is_abroad else fetched
     swaps = fetched.swaps(plan.upgrades)
     compared, usages = _compare_and_search(list(swaps.values()), fetched)
     moved = {
@@ -165,7 +165,7 @@ def _examine_upgrades(
         changes=list_changes(locks, plan.upgrades, results, archives),
         impacts=tuple(impacts),
         beneath=tuple(beneath),
-        findings=(*review.findings, *findings, *_unmet(fetched, plan.upgrades)),
+        findings=(*review.findings, *findings, *unmet_findings(fetched, plan.upgrades)),
         remedies=tuple(search.remedies),
         remedy_notes=tuple(search.notes),
         not_reviewed=(*tasks.failures, *review.not_reviewed, *unread_files(compared, usages), *unread_notes),
@@ -179,10 +179,6 @@ def _examine_upgrades(
         ),
     )
     return Examined(review, begun.settings, tuple(compared))
-
-
-def _as_run_on(system: System, archive: Archive) -> Archive:
-    return replace(archive, settings=replace(archive.settings, platform=system.platform))
 
 
 def _fetch(
@@ -214,7 +210,7 @@ def _compare_and_search(
     )
 
 
-def _unmet(fetched: FetchedLock, upgrades: Sequence[Upgrade]) -> Iterator[PackageFinding]:
+def unmet_findings(fetched: FetchedLock, upgrades: Sequence[Upgrade]) -> Iterator[PackageFinding]:
     """Yield a finding for each requirement that forbids a pin, if the upgrades bring either of the two."""
     brought = {upgrade.new for upgrade in upgrades}
     for requirer, pin, bound in unmet_requirements(fetched.lock, fetched.archives, fetched.system):
@@ -223,7 +219,7 @@ def _unmet(fetched: FetchedLock, upgrades: Sequence[Upgrade]) -> Iterator[Packag
             yield PackageFinding(requirer.name, requirer.version, "unmet-requirement", None, 0, message)
 
 
-def _ordered(review: Review, ignored: Ignored) -> Review:
+def ordered(review: Review, ignored: Ignored) -> Review:
     """Return the review without repeats and ignored items, and with the most pressing first."""
 
     def urgency(impact: Impact) -> tuple[object, ...]:

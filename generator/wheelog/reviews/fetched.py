@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wheelog.config.settings import Settings
 from wheelog.model.errors import WheelogError
+from wheelog.model.releases import Listing
 from wheelog.reviews import packages
 from wheelog.reviews.installations import (
     Swap,
@@ -20,7 +21,7 @@ from wheelog.reviews.leads import follow_leads
 from wheelog.reviews.locks.markers import System, system_of
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.own_code import search_own_code
-from wheelog.reviews.packages import Archive
+from wheelog.reviews.packages import Archive, Importable
 from wheelog.reviews.plan import Upgrade
 from wheelog.reviews.results import Impact
 from wheelog.reviews.tasks import Tasks
@@ -42,6 +43,8 @@ class FetchedLock:
     tasks: Tasks
     unread: Collection[str] = ()  # the packages that are new to the lock, and could not be read
     searched: dict[Search, Usage] = field(default_factory=dict)  # copies share it, so no search runs twice
+    # Where it is known what a package can import, it is not searched for anything else.
+    importable: Mapping[Archive, Importable] = field(default_factory=dict)
 
     @property
     def system(self) -> System:
@@ -51,31 +54,49 @@ class FetchedLock:
         """Return a copy with this archive installed for the pin."""
         return replace(self, archives={**self.archives, pin: archive})
 
-    def fetch(self, pin: Pin, version: str) -> Archive:
+    def on(self, system: System) -> "FetchedLock":
+        """Return a copy whose code is read as it runs on another system."""
+
+        def moved(settings: Settings) -> Settings:
+            return replace(settings, platform=system.platform)
+
+        archives = {pin: replace(one, settings=moved(one.settings)) for pin, one in self.archives.items()}
+        return replace(self, archives=archives, settings=moved(self.settings), searched={})
+
+    def after_move(self, pin: Pin, archive: Archive) -> tuple["FetchedLock", Upgrade]:
+        """Return a copy with this release in the pin's place, and the upgrade that leads there."""
+        moved = replace(pin, version=archive.version, hashes=frozenset())
+        return replace(self.having(moved, archive), lock=self.lock.replacing(pin, moved)), Upgrade(pin, moved)
+
+    def fetch(self, pin: Pin, version: str, listing: Listing | None = None) -> Archive:
         """Fetch another version of a pin, from the source that the pin's own archive was trusted from."""
         settings = self.archives[pin].settings
-        return packages.fetch(replace(pin, version=version, hashes=frozenset()), settings)
+        return packages.fetch(replace(pin, version=version, hashes=frozenset()), settings, listing)
 
     def impacts_of_move(self, pin: Pin, archive: Archive) -> list[Impact]:
         """List the impacts of moving one package from its pin to this release, with everything else fixed.
 
         Raise an error if something that this needs cannot be read.
         """
-        moved = replace(pin, version=archive.version, hashes=frozenset())
-        return self.having(moved, archive).impacts_of([Upgrade(pin, moved)])
+        moved, upgrade = self.after_move(pin, archive)
+        return moved.impacts_of([upgrade])
 
     def impacts_of(self, upgrades: Sequence[Upgrade], users: Sequence[User] = ()) -> list[Impact]:
         """List the upgrades' impacts on these users, or on all. Raise an error if one may be missed."""
         swaps = self.swaps(upgrades)
-        searches = self.searches(swaps.values(), users)
         with self.tasks.all_or_none():
-            missing = {one: self.task(one) for one in searches if not self._usage(one)}
-            self.searched.update(self.tasks.run(missing, "reading"))
-            usages = {one[0]: usage for one in searches if (usage := self._usage(one))}
+            usages = self.usages(swaps.values(), users)
             impacts = self.judge(swaps, usages)
         if unread := [path for user in users for path in usages[user].unread]:
             raise WheelogError(f"`{unread[0]}` could not be read as Python.")
         return impacts
+
+    def usages(self, swaps: Iterable[Swap], users: Sequence[User] = ()) -> dict[User, Usage]:
+        """Find the uses that the swaps may touch, in each of these users or in all."""
+        searches = self.searches(swaps, users)
+        missing = {one: self.task(one) for one in searches if not self._usage(one)}
+        self.searched.update(self.tasks.run(missing, "reading"))
+        return {one[0]: usage for one in searches if (usage := self._usage(one))}
 
     def swaps(self, upgrades: Iterable[Upgrade]) -> dict[Upgrade, Swap]:
         """Return the archives of each upgrade whose pins are all fetched."""
@@ -131,5 +152,9 @@ class FetchedLock:
     def _usage(self, search: Search) -> Usage | None:
         """Return the result of an earlier search of the user for at least these names."""
         user, watched = search
+        if user and (known := self.importable.get(user)) and known.names.isdisjoint(watched):
+            return Usage([], known.unread)
+        if user and self.importable and not watched:
+            return Usage([], [])
         found = (usage for (one, names), usage in self.searched.items() if one == user and names >= watched)
         return next(found, None)

@@ -8,7 +8,9 @@ import pygit2
 from pathspec import GitIgnoreSpec
 
 from wheelog.config.settings import Settings
+from wheelog.model.keys import key_of
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
+from wheelog.sources.folder import file_checksum
 
 _NOT_OWN = {".git", ".hg", ".tox", ".nox", ".eggs", "__pypackages__", "node_modules", "site-packages"}
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -29,6 +31,18 @@ def search_own_code(folder: Path, watched: Collection[str], settings: Settings) 
             unread.append(path)
     usage = find_uses(sources, watched, settings.platform, installed=False)
     return Usage(usage.uses, sorted(unread + usage.unread), len(sources))
+
+
+def own_code_key(folder: Path) -> str:
+    """Return a key that changes whenever a search of the folder may give another answer."""
+
+    def checksum(path: str) -> str | None:
+        try:
+            return file_checksum(folder / path)
+        except OSError:
+            return None
+
+    return key_of([(path, checksum(path)) for path in _python_files(folder)])
 
 
 def _python_files(folder: Path) -> list[str]:

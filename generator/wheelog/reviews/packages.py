@@ -22,7 +22,7 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.files import Contents, Member, Snapshot
 from wheelog.model.findings import Finding
 from wheelog.model.pythons import Pythons
-from wheelog.model.releases import ProjectStatus, Release
+from wheelog.model.releases import Listing, ProjectStatus, Release
 from wheelog.model.text import count
 from wheelog.notes.advisories import advisories_in
 from wheelog.python.modules import absolute_name, find_modules, is_package, prefixes
@@ -35,6 +35,7 @@ from wheelog.reviews.topics.refusals import refusal
 from wheelog.reviews.topics.types import trail
 from wheelog.reviews.trust import fetch_locked
 from wheelog.reviews.uses.code import MOST_SOURCE, Usage, find_uses
+from wheelog.reviews.uses.files import SourceFile
 from wheelog.reviews.uses.shapes import parts_after_step
 from wheelog.sources.archive import read_entries
 from wheelog.sources.layout import Layout
@@ -76,6 +77,11 @@ class Compared(NamedTuple):
     moved: Mapping[str, str] = {}  # names that are gone, and those that their definitions now have
 
 
+class Importable(NamedTuple):
+    names: frozenset[str]  # far more than it imports
+    unread: list[str]
+
+
 class Lead(NamedTuple):
     """Where in other packages a name may be defined."""
 
@@ -106,10 +112,13 @@ class Resolved(NamedTuple):
         )
 
 
-def fetch(pin: Pin, settings: Settings) -> Archive:
+def fetch(pin: Pin, settings: Settings, listing: Listing | None = None) -> Archive:
+    """Fetch a pin's archive. With a `listing`, the source is not asked for one."""
+
     def download(store: Path) -> tuple[Release, Path, ProjectStatus | None]:
         # Under the store's lock, but without opening it, which waits for the disk.
         with closing(Changelog(pin.name, settings, store)) as changelog:
+            changelog.listing = listing or changelog.listing
             return *fetch_locked(changelog, pin), changelog.status
 
     release, file, status = with_store(settings.cache, pin.name, download)
@@ -149,6 +158,16 @@ def published(archive: Archive) -> list[Release]:
     return with_changelog(archive.package, archive.settings, lambda changelog: changelog.published)
 
 
+def listing_of(archive: Archive) -> Listing:
+    """Return all that the source of this release lists of its package."""
+
+    def read(store: Path) -> Listing:
+        with closing(Changelog(archive.package, archive.settings, store)) as changelog:
+            return changelog.listing
+
+    return with_store(archive.settings.cache, archive.package, read)
+
+
 def compare(old: Archive | None, new: Archive) -> Compared:
     """Return what a report says of the upgrade, or of a package that is new to the lock."""
 
@@ -181,6 +200,21 @@ def compare(old: Archive | None, new: Archive) -> Compared:
 
 def search(archive: Archive, watched: Collection[str]) -> Usage:
     """Find the release's uses of the watched import names. Nothing of it is stored."""
+    sources, shipped, large = _sources(archive)
+    usage = find_uses(sources, watched, archive.settings.platform, installed=True)
+    uses = [use._replace(path=shipped[use.path]) for use in usage.uses]
+    return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
+
+
+def importable(archive: Archive) -> Importable:
+    """Return the names that a search of the release can find uses of, without parsing it."""
+    sources, _, large = _sources(archive)
+    names = (SourceFile(source).importable_names() for source in sources.values())
+    return Importable(frozenset().union(*names), large)
+
+
+def _sources(archive: Archive) -> tuple[dict[str, bytes], dict[str, str], list[str]]:
+    """Return by import path the modules' texts and their paths in the archive, and the too large ones."""
     snapshot, texts = _skim(
         archive.package, archive.release, archive.file, archive.settings, lambda name: name.endswith(".py")
     )
@@ -191,9 +225,7 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
             sources[path], shipped[path] = texts[member.path], member.path
         elif member.path.endswith(".py") and "tests" not in module.split("."):
             large.append(member.path)
-    usage = find_uses(sources, watched, archive.settings.platform, installed=True)
-    uses = [use._replace(path=shipped[use.path]) for use in usage.uses]
-    return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
+    return sources, shipped, large
 
 
 def resolve(archive: Archive, asked: Iterable[Asked], pythons: Pythons) -> Resolved:

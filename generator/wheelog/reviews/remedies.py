@@ -11,7 +11,7 @@ from wheelog.reviews.fetched import FetchedLock
 from wheelog.reviews.locks.pins import Pin
 from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import Upgrade
-from wheelog.reviews.requirements import Unmet, pythons_of, unmet_requirements
+from wheelog.reviews.requirements import Unmet, is_for, pythons_of, unmet_requirements
 from wheelog.reviews.results import MOST_TRIED, Action, Impact, Remedy, RemedyNote
 from wheelog.sources.versions import comparable
 
@@ -139,16 +139,12 @@ class RemedySearch:
         """Tell whether a release is for all of the lock's Pythons or, if it names none, for a likely one."""
         fetched = self._fetched
         needed = self._pythons & pin.pythons_on(fetched.system) & fetched.archives[pin].pythons
-        return (
-            needed <= archive.pythons
-            if fetched.lock.pythons
-            else not needed or bool(needed & archive.pythons)
-        )
+        return is_for(archive.pythons, needed, fetched.lock)
 
     def _forbidding(self, pin: Pin, version: str) -> list[Unmet]:
         """List the other locked packages' requirements that forbid this version in the pin's place."""
         fetched, moved = self._fetched, replace(pin, version=version, hashes=frozenset())
-        lock = replace(fetched.lock, pins=tuple(moved if one == pin else one for one in fetched.lock.pins))
+        lock = fetched.lock.replacing(pin, moved)
         return [one for one in unmet_requirements(lock, fetched.archives, fetched.system) if one.pin == moved]
 
     def _is_broken(self, pin: Pin) -> bool:

@@ -27,6 +27,14 @@ def pythons_of(lock: Lock, archives: Mapping[Pin, Archive], system: System) -> P
     return lock.pythons or ANY_PYTHON.difference(*refused) or ANY_PYTHON
 
 
+def is_for(allowed: Pythons, needed: Pythons, lock: Lock) -> bool:
+    """Tell whether a release is for all `needed` Pythons or, if the lock names none, for any of them."""
+    if not (needed and lock.pythons):
+        return not needed or bool(needed & allowed)
+    # Only Poetry and PDM hold an upper limit against Pythons that may never exist.
+    return needed <= allowed if lock.format in ("poetry", "pdm") else min(needed) in allowed
+
+
 def unmet_requirements(lock: Lock, archives: Mapping[Pin, Archive], system: System) -> Iterator[Unmet]:
     """Yield each requirement of a fetched package that surely applies, and that its pin does not meet.
 

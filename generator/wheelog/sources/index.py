@@ -29,7 +29,7 @@ from wheelog.sources.listing import parse_listing
 PARALLEL_DOWNLOADS = 4
 LARGEST_LISTING = 200 * 10**6
 # Increase this when listings are parsed differently, so that even an unchanged one is fetched again.
-LISTING_READER = 4
+LISTING_READER = 5
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.5, text/html;q=0.01"
 
 

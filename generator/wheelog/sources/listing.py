@@ -18,6 +18,7 @@ from wheelog.runtime.progress import warn
 from wheelog.sources.filenames import parse_filename
 
 T = TypeVar("T")
+LONGEST_RANGE = 200
 LONGEST_REASON = 500
 _ALGORITHMS = ("sha256", "sha512", "sha384", "blake2b", "sha3_256", "sha224", "sha1", "md5")
 _HTTP_ORIGIN = re.compile(r"https?://[\w[][\w.:\]-]*([/?#]|$)", re.IGNORECASE)
@@ -93,6 +94,7 @@ def _html_page(body: bytes) -> _Page:
             "hashes": {algorithm: digest},
             "yanked": "data-yanked" in link.attrs and (link.attrs["data-yanked"] or True),
             "provenance": link.attrs.get("data-provenance"),
+            "requires-python": link.attrs.get("data-requires-python"),
         }
         entries.append(entry)
     status, reason = (
@@ -118,7 +120,7 @@ class _EntryReader:
         except _MALFORMED:
             self.oddities["skipped {} without a valid HTTP address"].append(filename)
             return None
-        yanked = entry.get("yanked")
+        yanked, pythons = entry.get("yanked"), entry.get("requires-python")
         return Artifact(
             filename=filename,
             version=name.version,
@@ -130,6 +132,7 @@ class _EntryReader:
             yanked=bool(yanked),
             yank_reason=yanked if yanked and isinstance(yanked, str) else None,
             provenance=bool(entry.get("provenance")),
+            requires_python=pythons if isinstance(pythons, str) and len(pythons) <= LONGEST_RANGE else None,
         )
 
     def _optional(self, entry: Mapping[str, Any], key: str, parse: Callable[[Any], T]) -> T | None:

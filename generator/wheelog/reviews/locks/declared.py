@@ -3,6 +3,7 @@
 import tomllib
 from typing import Any
 
+from wheelog.model.pythons import Pythons, pythons_of_range
 from wheelog.reviews.locks.pins import Beside, names_in
 
 # Where pyproject.toml lists dependencies; * is any group.
@@ -22,6 +23,19 @@ def direct_dependencies(beside: Beside) -> frozenset[str]:
     groups = [group for keys in _DEPENDENCIES for group in _at(project, keys)]
     groups += [group for name, group in pipfile.items() if name not in ("source", "requires", "scripts")]
     return names_in(entry for group in groups if isinstance(group, list | dict) for entry in group)
+
+
+def declared_pythons(beside: Beside) -> Pythons | None:
+    """Return the Pythons that pyproject.toml says the project is for."""
+    try:
+        project = _toml(beside, "pyproject.toml")
+    except ValueError:  # reading the lock has complained already, if it needed this file
+        return None
+    return next((pythons_of_range(str(text)) for text in _at(project, "project.requires-python")), None)
+
+
+def has_pdm_sources(beside: Beside) -> bool:
+    return bool(_at(_toml(beside, "pyproject.toml"), "tool.pdm.source.*"))
 
 
 def pdm_sources(beside: Beside) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from wheelog.model.addresses import origin
 from wheelog.model.pythons import pythons_of_poetry_range, pythons_of_range
-from wheelog.reviews.locks.declared import pdm_sources
+from wheelog.reviews.locks.declared import has_pdm_sources, pdm_sources
 from wheelog.reviews.locks.markers import Targets, targets_of
 from wheelog.reviews.locks.pins import Beside, Kind, Lock, Pin, address, make_pin, merged
 
@@ -219,7 +219,8 @@ def read_pdm(data: Table, beside: Beside) -> Lock:
         index = next((url for pattern, url in sources if fnmatchcase(name, pattern)), "") or _host(*files)
         pins.append(make_pin(name, *entry.place(index), _hashes(*files), entry.dependencies, [entry.marker]))
     targets = [pythons_of_range(target.requires_python) or frozenset() for target in lock.metadata.targets]
-    return Lock("pdm", merged(pins), pythons=frozenset().union(*targets) or None)
+    pythons = frozenset().union(*targets) or None
+    return Lock("pdm", merged(pins), pythons=pythons, has_extra_sources=has_pdm_sources(beside))
 
 
 class _PipfilePackage(_Elsewhere, kw_only=True):
@@ -253,9 +254,8 @@ def read_pipfile(data: Table, _: Beside) -> Lock:
         for group in groups.values()
         for name, entry in group.items()
     )
-    return Lock(
-        "pipenv", merged(pins), pythons=pythons_of_range(f"=={meta.requires.get('python_version')}.*")
-    )
+    pythons = pythons_of_range(f"=={meta.requires.get('python_version')}.*")
+    return Lock("pipenv", merged(pins), pythons=pythons, has_extra_sources=len(meta.sources) > 1)
 
 
 class _Checkout(Struct, rename="kebab"):

@@ -44,12 +44,16 @@ class Lock:
     pins: tuple[Pin, ...] = ()
     direct: frozenset[str] = frozenset()  # what the project itself asks for; empty if that is not stated
     pythons: Pythons | None = None
+    has_extra_sources: bool = False  # a pin may come from an index or a folder that it does not name
 
     def named(self) -> dict[str, list[Pin]]:
         pins: dict[str, list[Pin]] = {}
         for pin in self.pins:
             pins.setdefault(pin.name, []).append(pin)
         return pins
+
+    def replacing(self, old: Pin, new: Pin) -> "Lock":
+        return replace(self, pins=tuple(new if pin == old else pin for pin in self.pins))
 
 
 def make_pin(

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 
-from wheelog.config.requirement_lines import decode_file
+from wheelog.config.requirement_lines import decode_file, first_line, is_structured
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import shorten
@@ -16,7 +16,6 @@ from wheelog.reviews.locks.pins import Beside, Lock, NoPinsError
 from wheelog.reviews.locks.requirements import read_requirements
 
 KNOWN = "uv.lock, pylock.toml, poetry.lock, pdm.lock, Pipfile.lock, or requirements pinned with =="
-_TOML_START = re.compile(r"\[|[\w\"-]+ *=[^=]")
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -34,11 +33,10 @@ def _read(data: bytes, name: str, beside: Beside) -> Lock:
     text = decode_file(data)
     if _CONFLICT.search(text):
         raise WheelogError(f"{name} has an unresolved merge conflict. Resolve it, or lock again.")
-    lines = (line.strip() for line in text.splitlines())
-    first = next((line for line in lines if line and not line.startswith("#")), "")
+    first = first_line(text)
     if first.startswith("{"):
         table = json.loads(data)
-    elif _TOML_START.match(first) and not first.startswith("-"):
+    elif is_structured(text):
         table = tomllib.loads(decode_file(data, "strict"))
     else:
         try:

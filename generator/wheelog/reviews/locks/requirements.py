@@ -44,7 +44,8 @@ def read_requirements(data: bytes, name: str, beside: Beside) -> Lock:
             else:
                 requires[min(names_in([parent]))].add(pin.name)
     pins = (replace(pin, requires=frozenset(requires[pin.name])) for pin, _ in entries)
-    return Lock("requirements", merged(pins), frozenset(direct))
+    has_more = bool(options.keys() & {"extra_index_urls", "find_links"})
+    return Lock("requirements", merged(pins), frozenset(direct), has_extra_sources=has_more)
 
 
 def _with_included(data: bytes, name: str, beside: Beside) -> list[RequirementLine]:

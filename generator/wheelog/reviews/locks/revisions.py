@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wheelog.model.errors import WheelogError
+from wheelog.model.errors import UsageError, WheelogError
+from wheelog.model.pythons import Pythons
+from wheelog.reviews.locks.declared import declared_pythons
 from wheelog.reviews.locks.git import Revision
 from wheelog.reviews.locks.pins import Lock, NoPinsError
 from wheelog.reviews.locks.reading import KNOWN, read_lock
@@ -40,8 +42,25 @@ class Chosen(NamedTuple):
 
 
 def given_locks(old: Path, new: Path, source: Path | None) -> Chosen:
-    folder = new.parent.parent if new.parent.name == "requirements" else new.parent
-    return Chosen([Locks(_from_disk(old), _from_disk(new), old.as_posix(), new, source or folder)])
+    return Chosen([Locks(_from_disk(old), _from_disk(new), old.as_posix(), new, source or _folder_of(new))])
+
+
+def lone_lock(path: Path | None, source: Path | None) -> Locks:
+    """Pair a lock with itself: the one at `path`, or else the first in this folder with a usual name."""
+    usual = (one for name in USUAL_NAMES for one in sorted(Path().glob(name)) if one.is_file())
+    if not (path := path or next(filter(_working, usual), None)):
+        raise UsageError(f"this folder holds no lock file. Name a {KNOWN}.")
+    lock = _from_disk(path)
+    return Locks(lock, lock, path.as_posix(), path, source or _folder_of(path))
+
+
+def pythons_beside(lock: Path) -> Pythons | None:
+    """Return the Pythons that the pyproject.toml of a lock's project names."""
+    return declared_pythons(partial(_beside, _folder_of(lock)))
+
+
+def _folder_of(lock: Path) -> Path:
+    return lock.parent.parent if lock.parent.name == "requirements" else lock.parent
 
 
 def changed_locks(base: Revision, named: Path | None, source: Path | None) -> Chosen:

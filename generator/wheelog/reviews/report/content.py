@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wheelog.model.errors import UsageError
 from wheelog.model.text import count
+from wheelog.reviews.outdated.results import OutdatedPackage
 from wheelog.reviews.report import breaks
 from wheelog.reviews.report.breaks import Broken, Group
 from wheelog.reviews.results import (
@@ -20,6 +21,7 @@ from wheelog.reviews.results import (
     Remedy,
     RemedyNote,
     Review,
+    Searched,
 )
 from wheelog.wording import Part, plain
 from wheelog.wording.notes import advisory_phrase
@@ -168,22 +170,27 @@ def lead(review: Review) -> str:
 
 def _limits(review: Review) -> list[str]:
     """List the sentences that say where the review looked, and what it could not see."""
-    searched = review.searched
-    limits = []
-    if searched.packages or searched.own_files:
-        own = f"{count(searched.own_files, 'Python file')} of yours in `{searched.source}`"
-        hint = "" if searched.own_files else " Name your code's folder with `--source`."
-        limits += [
-            f"Uses were sought in {own} and in {count(searched.packages, 'locked package')}, "
-            f"as they run on `{searched.platform}`.{hint}",
-            "Not seen: changes inside function bodies, names that are computed or written in strings, and "
-            "objects whose class the code does not state.",
-        ]
+    limits = where_searched(review.searched)
     if review.remedies or review.remedy_notes:
         limits.append(f"The search for a remedy reads at most {MOST_TRIED} releases of a package.")
     if review.native:
         limits.append(f"Native code changed, and is not read, in {', '.join(review.native)}.")
     return limits
+
+
+def where_searched(searched: Searched) -> list[str]:
+    """List the sentences that say where uses were sought, and which cannot be seen."""
+    if not (searched.packages or searched.own_files):
+        return []
+    folder = searched.source and f" in `{searched.source}`"
+    own = f"{count(searched.own_files, 'Python file')} of yours{folder}"
+    hint = "" if searched.own_files else " Name your code's folder with `--source`."
+    return [
+        f"Uses were sought in {own} and in {count(searched.packages, 'locked package')}, "
+        f"as they run on `{searched.platform}`.{hint}",
+        "Not seen: changes inside function bodies, names that are computed or written in strings, and "
+        "objects whose class the code does not state.",
+    ]
 
 
 def versions(change: Change | Impact | CallChanges) -> str:
@@ -210,7 +217,7 @@ def place(found: Impact | PackageFinding | CallChanges) -> str:
     return (found.path or "") + (f":{found.line}" if found.path and found.line else "")
 
 
-def advisories(change: Change) -> str:
+def advisories(change: Change | OutdatedPackage) -> str:
     """List all advisories that the notes of the passed releases name, or return ""."""
     return plain(advisory_phrase(change.advisories, len(change.advisories)))
 
@@ -235,7 +242,7 @@ def beneath_lines(report: Report) -> list[str]:
     return [*map(line, report.beneath), rest + hint] if report.beneath else []
 
 
-def asked_by(change: Change) -> str:
+def asked_by(change: Change | OutdatedPackage) -> str:
     """Say why a package is in the lock: "direct", "top-level", "indirect", or "via" its requirers."""
     if change.direct or not change.required_by:
         return "direct" if change.direct else "top-level" if change.direct is None else "indirect"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from wheelog.model.text import visible
+from wheelog.reviews.outdated.results import Outdated
 from wheelog.reviews.report import breaks
 from wheelog.reviews.report import content as words
 from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review
@@ -13,7 +14,7 @@ from wheelog.reviews.results import Impact, NotReviewed, PackageFinding, Review
 _LEVELS = {"breaking": "error", "unsure": "warning"}
 
 
-def review_json(review: Review) -> str:
+def review_json(review: Review | Outdated) -> str:
     return json.dumps({"format": review.format} | asdict(review), indent=1) + "\n"
 
 
@@ -25,12 +26,16 @@ def review_annotations(review: Review) -> str:
     """
     if review.same:
         return f"{visible(words.unchanged(review))}\n"
+    return "".join(f"{line}\n" for line in (*annotations(review), words.lead(review)))
+
+
+def annotations(review: Review) -> list[str]:
     review = replace(review, new=review.new.partition(", ")[0])  # of several locks, the first
     lines = [line for one in review.not_reviewed if words.is_pressing(one) for line in _gaps(one, review)]
     lines += (_impact(one, review) for one in review.impacts if _is_own_break(one))
     lines += (_finding(found, review) for found in review.findings if breaks.is_unmet(found))
     lines += (
-        _command("notice", f"{one.action}: {one.package}", breaks.remedy_text(one), review.new)
+        annotation("notice", f"{one.action}: {one.package}", breaks.remedy_text(one), review.new)
         for one in breaks.all_remedies(review)
     )
     lines += (_impact(one, review) for one in review.impacts if not _is_own_break(one))
@@ -38,7 +43,7 @@ def review_annotations(review: Review) -> str:
     lines += (
         line for one in review.not_reviewed if not words.is_pressing(one) for line in _gaps(one, review)
     )
-    return "".join(f"{line}\n" for line in (*lines, words.lead(review)))
+    return lines
 
 
 def _is_own_break(impact: Impact) -> bool:
@@ -49,13 +54,13 @@ def _impact(impact: Impact, review: Review) -> str:
     level, title = _LEVELS.get(impact.category, "notice"), f"{impact.category}: {words.cause(impact)}"
     message = ". ".join(filter(None, (f"{impact.symbol} {impact.message}", words.advice(impact))))
     if impact.user:
-        return _command(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
-    return _command(level, title, message, posixpath.join(review.searched.source, impact.path), impact.line)
+        return annotation(level, title, f"{impact.user}, {words.place(impact)}: {message}", review.new)
+    return annotation(level, title, message, posixpath.join(review.searched.source, impact.path), impact.line)
 
 
 def _finding(found: PackageFinding, review: Review) -> str:
     message = ": ".join(filter(None, (words.place(found), found.message)))
-    return _command("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
+    return annotation("warning", f"{found.kind}: {found.package} {found.version}", message, review.new)
 
 
 def _gaps(entry: NotReviewed, review: Review) -> Iterator[str]:
@@ -64,12 +69,12 @@ def _gaps(entry: NotReviewed, review: Review) -> Iterator[str]:
     paths = words.unread_paths(entry)
     for path in paths:
         file = review.new if entry.package else posixpath.join(review.searched.source, path)
-        yield _command("warning", f"{title} in full", f"{path} could not be read as Python", file)
+        yield annotation("warning", f"{title} in full", f"{path} could not be read as Python", file)
     if not paths:
-        yield _command("error" if entry.failed else "notice", title, entry.reason, review.new)
+        yield annotation("error" if entry.failed else "notice", title, entry.reason, review.new)
 
 
-def _command(level: str, title: str, message: str, file: str, line: int = 1) -> str:
+def annotation(level: str, title: str, message: str, file: str, line: int = 1) -> str:
     """Return one workflow command. `visible` removes line breaks, so no text can start a second one."""
 
     def escaped(text: str, marks: str = "%") -> str:

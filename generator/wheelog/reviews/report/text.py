@@ -9,7 +9,7 @@ from wheelog.reviews.report.breaks import Group
 from wheelog.reviews.report.content import Report, fitted
 from wheelog.reviews.results import PackageFinding, Review
 
-_BOLD, _FAINT = "1", "2"
+BOLD, _FAINT = "1", "2"
 _COLOURS = {"breaking": "1;31", "unsure": "33", "deprecated": "35", "behaviour": "36"}
 _STYLE = re.compile("\x1b\\[[\\d;]*m")
 
@@ -19,22 +19,22 @@ def review_text(review: Review, coloured: bool, max_chars: int | None, unfolded:
 
     def draw(report: Report) -> str:
         text = "".join(f"{line}\n" for line in _lines(report, unfolded))
-        return text if coloured else _STYLE.sub("", text)
+        return text if coloured else unstyled(text)
 
     return f"{visible(words.unchanged(review))}\n" if review.same else fitted(review, draw, max_chars)
 
 
 def _lines(report: Report, unfolded: bool) -> Iterator[str]:
     review = report.review
-    yield _styled(f"Review of {review.old} → {review.new}", _BOLD)
+    yield styled(f"Review of {review.old} → {review.new}", BOLD)
     yield words.lead(review)
     sections: dict[str, Iterable[str]] = {
-        "In your code": _impacts(report.own),
+        "In your code": impact_lines(report.own),
         "In locked packages": _broken(report),
-        "Other impacts": _impacts(report.rest)
+        "Other impacts": impact_lines(report.rest)
         if unfolded or not report.fold
         else [f"  {report.fold}: --all lists them"],
-        "Findings": _findings(report.other_findings),
+        "Findings": finding_lines(report.other_findings),
         "Beneath your calls": _beneath(report, unfolded),
         "Packages": _changes(report),
         "Not reviewed": (
@@ -43,37 +43,37 @@ def _lines(report: Report, unfolded: bool) -> Iterator[str]:
     }
     for title, section in sections.items():
         if lines := list(section):
-            yield from ("", _styled(f"{title}:", _BOLD), *lines)
+            yield from ("", styled(f"{title}:", BOLD), *lines)
     yield ""
     yield from map(visible, filter(None, (*report.limits, words.ADVICE, report.left_out)))
 
 
-def _impacts(groups: Iterable[Group], indent: str = "  ") -> Iterator[str]:
+def impact_lines(groups: Iterable[Group], indent: str = "  ") -> Iterator[str]:
     for first, places, left_out in groups:
-        label = _styled(f"[{first.category}]", _COLOURS[first.category])
+        label = styled(f"[{first.category}]", _COLOURS[first.category])
         said = visible(f"{first.message} ({words.cause(first)})")
-        yield f"{indent}{label} {_styled(first.symbol, _BOLD)} {said}"
+        yield f"{indent}{label} {styled(first.symbol, BOLD)} {said}"
         if advice := words.advice(first):
             yield f"{indent}  {visible(advice)}"
         for impact in places:
             yield visible(f"{indent}  {words.place(impact)} ({impact.user or words.OWN_CODE})")
-            yield f"{indent}    {_styled(impact.code, _FAINT)}"
+            yield f"{indent}    {styled(impact.code, _FAINT)}"
         if left_out:
             yield f"{indent}  and {left_out:,} more"
 
 
 def _broken(report: Report) -> Iterator[str]:
     for package, tally, unmet, groups, remedies in report.broken:
-        yield f"  {_styled(package, _BOLD)}" + (tally and f" has {tally}")
-        yield from _findings(unmet, "    ")
-        yield from _impacts(groups, "    ")
+        yield f"  {styled(package, BOLD)}" + (tally and f" has {tally}")
+        yield from finding_lines(unmet, "    ")
+        yield from impact_lines(groups, "    ")
         yield from (f"    → {visible(remedy)}" for remedy in remedies)
 
 
-def _findings(findings: Iterable[PackageFinding], indent: str = "  ") -> Iterator[str]:
+def finding_lines(findings: Iterable[PackageFinding], indent: str = "  ") -> Iterator[str]:
     for found in findings:
         subject = ", ".join(filter(None, (f"{found.package} {found.version}".strip(), words.place(found))))
-        label = _styled(f"[{found.kind}]", _COLOURS["unsure"])
+        label = styled(f"[{found.kind}]", _COLOURS["unsure"])
         yield f"{indent}{label} " + visible(f"{subject}: {found.message}")
 
 
@@ -88,7 +88,7 @@ def _changes(report: Report) -> Iterator[str]:
         remarks = ", ".join(
             filter(None, (change.status * (change.status != "upgraded"), words.asked_by(change)))
         )
-        yield f"  {_styled(change.package, _BOLD)} {visible(words.versions(change))}" + (
+        yield f"  {styled(change.package, BOLD)} {visible(words.versions(change))}" + (
             remarks and f" ({remarks})"
         )
         if change.new:
@@ -97,5 +97,9 @@ def _changes(report: Report) -> Iterator[str]:
             yield f"      {words.advisories(change)}"
 
 
-def _styled(text: str, style: str) -> str:
+def styled(text: str, style: str) -> str:
     return f"\x1b[{style}m{visible(text)}\x1b[0m"
+
+
+def unstyled(text: str) -> str:
+    return _STYLE.sub("", text)

@@ -94,9 +94,11 @@ class SourceFile:
 
     def may_import(self, packages: Set[str]) -> bool:
         """Tell, without parsing it, whether it has the words to import one of these top-level names."""
-        if packages.isdisjoint(self.words):
-            return False
-        return not packages.isdisjoint((*self.imported_words, *_IMPORTED_FROM.findall(self._normalised())))
+        return not (packages.isdisjoint(self.words) or packages.isdisjoint(self.importable_names()))
+
+    def importable_names(self) -> frozenset[str]:
+        """Return the words that stand where an import has its top-level name."""
+        return self.imported_words.union(_IMPORTED_FROM.findall(self._normalised()))
 
     def may_quote(self, packages: Set[str]) -> bool:
         """Tell whether it has a dotted name in quotes that starts with one of these."""
