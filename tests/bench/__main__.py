@@ -12,10 +12,13 @@ from tests.bench.building import bench_flyte
 from tests.bench.comparing import bench_diff
 from tests.bench.review import bench_review
 from tests.bench.scale import bench_botocore, bench_long, bench_many
+from tests.bench.shipping import bench_bundles, bench_django
 from tests.support.running import REPOSITORY
 
 PARTS = {
     "flyte": bench_flyte,
+    "django": bench_django,
+    "bundles": bench_bundles,
     "diff": bench_diff,
     "review": bench_review,
     "botocore": bench_botocore,

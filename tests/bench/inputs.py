@@ -12,6 +12,7 @@ from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 
 EARLIER = "38b2a2c"
+DJANGO = ("6.0.10", "6.0.11", "6.1a1", "6.1b1", "6.1rc1", "6.1", "6.1.1", "6.1.2", "6.1.3", "6.1.4")
 
 
 def downloaded(folder, package, **selection):
@@ -27,6 +28,11 @@ def downloaded(folder, package, **selection):
 
 def flyte_wheels(folder):
     return downloaded(folder, "flyte", versions="<=2.12.1")
+
+
+def django_wheels(folder):
+    """Each is asked for by its version, since later releases of 6.0 sort between them."""
+    return [path for version in DJANGO for path in downloaded(folder, "django", versions=f"=={version}")]
 
 
 def earlier_wheelog(folder):

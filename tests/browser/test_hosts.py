@@ -121,7 +121,7 @@ def test_the_themes_search_finds_history_pages_and_leaves_our_query_alone(projec
             expect(page.locator("[data-md-toggle=search]")).not_to_be_checked()
             assert page.url.endswith("?find=since_1_1")
             page.reload()
-        for query in ("demo/steady.py", "steady.py", "__init__.py"):
+        for query in ("demo/__init__.py", "__init__.py"):
             page.goto(f"{url}changelog/demo/")
             page.get_by_placeholder("Search pages").press_sequentially(query)
             page.locator(".md-search-result__link").first.click()

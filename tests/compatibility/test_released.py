@@ -78,7 +78,10 @@ def test_its_folder_and_site_update_in_place_and_keep_their_addresses(released):
 
     released("build", "--offline")
     assert len(anchors) > 15
-    lost = {anchor for path, ids in anchors.items() for anchor in ids - set(Page(path).ids)}
+    # A signpost passes its anchor on, which tests/browser/test_signposts.py checks.
+    pages = {path: ids for path, ids in anchors.items() if "location.replace(" not in path.read_text("utf-8")}
+    assert len(pages) > 10
+    lost = {anchor for path, ids in pages.items() for anchor in ids - set(Page(path).ids)}
     # The backward pair said that 2.0a1 removed a file which only a later backport had.
     is_forked = (site / "changelog/demo/releases/2.0a1").is_dir()
     assert lost == ({"v-2.0a1", file_anchor("demo/compat.py")} if is_forked else set())

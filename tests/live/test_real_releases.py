@@ -71,15 +71,8 @@ def test_names_that_differ_in_case_have_their_own_pages(wheelog):
     twins = {path: member.size for path, member in members.items() if path.lower().endswith("/fastspell.py")}
     assert sorted(twins.values()) == [3373, 7112]
     wheelog("generate", "fastspell", "--versions", "<=0.1.1", "--out", "out")
-    assert (
-        len(
-            {
-                (wheelog.folder / "out/fastspell" / history_folder(path) / "index.md").read_text()
-                for path in twins
-            }
-        )
-        == 2
-    )
+    folders = (wheelog.folder / "out/fastspell" / history_folder(path) for path in twins)
+    assert len({page.read_text() for folder in folders for page in folder.iterdir()}) == 2
 
 
 def test_a_change_of_line_endings_is_labelled_and_folded(wheelog):

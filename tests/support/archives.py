@@ -90,3 +90,12 @@ def small_history(folder, versions=("1.0", "1.1", "2.0"), name="demo"):
         }
         wheel(folder, version, files, name=name)
     return folder
+
+
+def renamed_bundles(folder, length):
+    """Five tiny web bundles. Each release changes a line of each, and with it the hash in its name."""
+    for release in range(length):
+        texts = [f"{numbered_lines(20, f'part{number}')}build = {release}\n" for number in range(5)]
+        files = {f"demo/static/{hashlib.sha256(text.encode()).hexdigest()[:8]}.js": text for text in texts}
+        wheel(folder, f"1.{release}", files | {"demo/__init__.py": ""})
+    return folder

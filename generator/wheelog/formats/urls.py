@@ -13,6 +13,9 @@ from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.files import Place
 from wheelog.model.text import encode
 
+SHARED_FILE_PAGE = "files/unchanged/"  # no slug is so short
+_FILE_URL = re.compile(r"files/[a-z0-9-]+-[0-9a-f]{12}/([?#]|$)")
+
 
 @lru_cache(maxsize=2**14)
 def path_id(path: str) -> str:
@@ -54,8 +57,16 @@ def view_url(path: str, version: str, line: int = 0) -> str:
 
 def page_link(url: str) -> str:
     """Return a page's URL as Markdown links to it: by the name of the page's file."""
-    folder, mark, rest = url.partition("?")
-    return f"{folder}index.md{mark}{rest}"
+    return re.sub(r"[?#]|$", r"index.md\g<0>", url, count=1)
+
+
+def link(markdown: str, url: str) -> str:
+    """Return the text as a link to a page of the site.
+
+    A later release decides whether a file's address holds Markdown or a signpost. So a link to it
+    names only the folder, and is HTML, of which no site builder warns.
+    """
+    return f'<a href="{url}">{markdown}</a>' if _FILE_URL.search(url) else f"[{markdown}]({page_link(url)})"
 
 
 def symbol_url(name: str) -> str:
@@ -96,7 +107,7 @@ class Places:
             title = f' "{"old line" if place.side == "L" else "line"} {place.line}"' if place.line else ""
             return f"[{markdown}](#{anchor}{title})"
         url = root is not None and self.url(place, "", root)
-        return f"[{markdown}]({page_link(url)})" if url else markdown
+        return link(markdown, url) if url else markdown
 
 
 class RangePlaces(Places):
@@ -120,7 +131,7 @@ class RangePlaces(Places):
 
     def link(self, markdown: str, place: Place | None, root: str | None) -> str:
         url = root is not None and self.url(place, "", root)
-        return f"[{markdown}]({page_link(url)})" if url else markdown
+        return link(markdown, url) if url else markdown
 
 
 def places_of(comparison: Comparison, whole: FinalRange | None) -> Places:

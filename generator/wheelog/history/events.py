@@ -1,11 +1,14 @@
 """Files over time: which changes belong to the same file, across renames and gaps."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from wheelog.model.comparison import Comparison, Event, tree_of
 from wheelog.model.errors import WheelogError, did_you_mean
+from wheelog.model.files import Member
+from wheelog.model.tree import ReleaseTree
 
 FileTrack = tuple[Event, ...]  # one file, from its first release, on every line and under any name
 CANDIDATES_SHOWN = 20
@@ -16,10 +19,26 @@ _AROUND_PATH = r"""^(File )?["'`]?(\.?/)*|["'`]?((:|#L|, line )\d[^/]*)?$"""
 class FileGroup:
     """Files that shared a path at some time. Most groups are one file with one name."""
 
-    paths: tuple[str, ...]  # in order of first appearance
     tracks: tuple[FileTrack, ...]
-    # Per path, the events of every file that had it. The tracks imply them, so keys leave them out.
-    histories: dict[str, tuple[Event, ...]] = field(repr=False)
+    histories: dict[str, tuple[Event, ...]]  # per path, the events of every file that had it
+    names: tuple[tuple[str, ...], ...]  # the paths that have the same history, with the latest name last
+
+    @property
+    def unchanged(self) -> Member | None:
+        """Return the file, if the group is one that came with a first release and that nothing changed."""
+        first = self.tracks[0][0]
+        return None if len(self.tracks) > 1 or len(self.tracks[0]) > 1 or first.previous else first.change.new
+
+    @property
+    def own_events(self) -> dict[str, list[Event]]:
+        """Return for each path the events of its history that have it on either side."""
+        found = defaultdict(list)
+        for names in self.names:
+            wanted = set(names)
+            for event in self.histories[names[0]]:
+                for path in wanted & {side.path for side in (event.change.old, event.change.new) if side}:
+                    found[path].append(event)
+        return dict(found)
 
 
 def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
@@ -43,14 +62,6 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
             holder[change.path] = track
             visitors.setdefault(change.path, set()).add(track)
 
-    first_seen = {path: index for index, path in enumerate(visitors)}
-
-    def history(path: str) -> tuple[Event, ...]:
-        if len(visitors[path]) == 1:
-            return tuple(tracks[min(visitors[path])])
-        events = (event for track in sorted(visitors[path]) for event in tracks[track])
-        return tuple(sorted(events, key=lambda event: tree.position[event.version]))
-
     groups = []
     placed: set[str] = set()
     for start in visitors:
@@ -62,10 +73,26 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
                 members.add(track)
                 paths += {event.change.path for event in tracks[track]} - set(paths)
         placed.update(paths)
-        paths.sort(key=first_seen.__getitem__)
-        own = tuple(tuple(tracks[track]) for track in sorted(members))
-        groups.append(FileGroup(tuple(paths), own, {path: history(path) for path in paths}))
+        own = {track: tuple(tracks[track]) for track in sorted(members)}
+        groups.append(_group({path: visitors[path] for path in sorted(paths)}, own, tree))
     return groups
+
+
+def _group(visitors: Mapping[str, set[int]], tracks: Mapping[int, FileTrack], tree: ReleaseTree) -> FileGroup:
+    """Return the group of these files. `visitors` has for each path the numbers of the files that had it."""
+    alike = defaultdict(list)
+    for path, numbers in visitors.items():
+        alike[tuple(sorted(numbers))].append(path)
+    histories: dict[str, tuple[Event, ...]] = {}
+    names = []
+    for shared, paths in alike.items():
+        events = [event for number in shared for event in tracks[number]]
+        events.sort(key=lambda event: tree.position[event.version])
+        histories |= dict.fromkeys(paths, tuple(events))
+        # A name on the main line counts as later than any on another.
+        latest = {event.change.path: (not event.line, at) for at, event in enumerate(events)}
+        names.append(tuple(sorted(paths, key=latest.__getitem__)))
+    return FileGroup(tuple(tracks.values()), histories, tuple(names))
 
 
 def match_paths(typed: str, paths: Collection[str], package: str) -> list[str]:

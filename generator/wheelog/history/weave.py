@@ -1,13 +1,18 @@
 """A weave is one file's whole history as steps. The browser replays them, and learns each line's origin."""
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from wheelog.model.files import FileChange, Hunk, Member
+from wheelog.model.text import encode
 
 Sides = tuple[Member | None, Member | None]
 USUAL_CHAPTER_STEPS = 64
+USUAL_PACK_BYTES = 128_000
+LEAST_PACKED_BYTES = 1_000  # what a small or a binary file counts as
 
 
 class Edit(NamedTuple):
@@ -62,6 +67,25 @@ def chapters(changes: Sequence[FileChange]) -> Iterator[tuple[Sides, ...]]:
     for change in changes:
         run.append((change.old, change.new))
         if change.new and int(change.new.digest[:4], 16) % USUAL_CHAPTER_STEPS == 0:
+            yield tuple(run)
+            run = []
+    if run:
+        yield tuple(run)
+
+
+def packs(members: Iterable[Member]) -> Iterator[tuple[Member, ...]]:
+    """Split files that never changed into runs of files that are alike. A large one is a run of its own.
+
+    A file's own path and size decide whether a run ends with it, so taking one out changes only its run.
+    """
+    run: list[Member] = []
+    for member in sorted(members, key=lambda one: (splitext(basename(one.path))[1], one.path)):
+        weight = max(member.size if member.readable else 0, LEAST_PACKED_BYTES)
+        if weight >= USUAL_PACK_BYTES:
+            yield (member,)
+            continue
+        run.append(member)
+        if zlib.crc32(encode(member.path)) % USUAL_PACK_BYTES < weight:
             yield tuple(run)
             run = []
     if run:

@@ -64,8 +64,7 @@ def _write_package(
                 comparison, page = changelog.compare(old.release, new.release), pages[key]
                 causes, places = find_causes(caused, comparison, changelog.cache), urls.Places(comparison)
                 for impact, place in causes.items():
-                    url = places.url(place, urls.page_link(page), f"{package}/") or page
-                    links[impact] = url if places.anchor(place) else urls.page_link(url)
+                    links[impact] = places.url(place, page, f"{package}/") or page
                 lines = dict.fromkeys((impact.symbol, place) for impact, place in causes.items())
                 marked[old.release.version, new.release.version] = tuple(lines)
         releases = changelog.sync([archive.release for archive in archives])

@@ -9,11 +9,10 @@ import { shortened } from "./line-html.js";
 import { startLineLinks } from "./line-links.js";
 import { loadStep, renamesOf, stepAt, tracksOf } from "./weave.js";
 
-/** @param {import("../lib/site.js").Page} page @param {string} version */
-export async function showBlame(page, version) {
+/** @param {import("../lib/site.js").Page} page @param {string} id @param {string} version */
+export async function showBlame(page, id, version) {
   const { element, site } = page;
   const container = find(element, ".wl-blame");
-  const id = element.dataset.id ?? "";
   site.prefetch("tracks", "paths");
   const [index, releases] = await Promise.all([site.index(), site.releases()]);
   const [tracks, paths] = await Promise.all([tracksOf(site, id), site.paths()]);

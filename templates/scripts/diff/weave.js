@@ -6,6 +6,10 @@
 /** @typedef {{step: number, number: number}} Moment a step, and the line's number in that step's diff */
 /** @typedef {{html: string, life: {added: Moment, removed: Moment[]}}} Line each line of releases may remove it once */
 /** @typedef {{track: Track, step: number, lines: Line[], note?: string, remark?: string}} FileVersion */
+/**
+ * @typedef {[edits: [number, number, string[]][], recoloured: [number, string][], note?: string, remark?: string,
+ *   rowRemark?: string]} WovenStep as in `site/data/weaves.py`
+ */
 
 /** @param {Site} site @returns {Promise<Track[]>} */
 export const loadTracks = (site) =>
@@ -42,10 +46,21 @@ export const renamesOf = ({ steps }) =>
 
 /** @param {Site} site @param {Track} track @param {number} step @returns {Promise<FileVersion>} */
 export async function loadStep(site, track, step) {
-  const versions = await site.once(`weave ${track.steps[0].version} ${track.weave}`, async () =>
-    replay((await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat(), track),
-  );
+  const versions = await site.once(`weave ${track.steps[0].version} ${track.weave}`, async () => {
+    const only = await packedStep(site, track);
+    const steps = only ? [only] : (await Promise.all(track.weave.map((id) => site.unlisted(id)))).flat();
+    return replay(steps, track);
+  });
   return { track, step, ...(versions[step] ?? { lines: [] }) };
+}
+
+/**
+ * Loads the only step of a file that never changed, which lies in a pack with others. Any other file has none.
+ * @param {Site} site @param {Track} track @returns {Promise<WovenStep | undefined>}
+ */
+export async function packedStep(site, { weave }) {
+  const [pack, place] = weave[0].split(":");
+  return place && (await site.unlisted(pack))[place];
 }
 
 /**
@@ -61,10 +76,7 @@ export async function loadFile(site, id, version) {
   return null;
 }
 
-/**
- * @param {[edits: [number, number, string[]][], recoloured: [number, string][], note?: string, remark?: string][]} steps as in `history/weave.py`
- * @param {Track} track
- */
+/** @param {WovenStep[]} steps @param {Track} track */
 function replay(steps, track) {
   /** @type {Line[][]} */
   const after = [];

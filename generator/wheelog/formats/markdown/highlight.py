@@ -107,6 +107,11 @@ def colour(data: bytes, language: str, settings: Settings) -> Coloured:
     return Coloured(lines, note)
 
 
+def colour_cheaply(data: bytes, language: str, settings: Settings) -> Coloured:
+    """Return the lines of a file that never changed as HTML. Only Python is quick enough to get colours."""
+    return colour(data, language if language in ("file.py", "file.pyi") else "", settings)
+
+
 def plain_html(text: str) -> str:
     return _reveal(escape(text, quote=False))
 

@@ -58,9 +58,10 @@ def releases_documents(
 def paths_document(package: str, groups: Sequence[FileGroup]) -> dict[str, bytes]:
     """Return the document of all paths, in the order in which a comparison lists them."""
     histories = {path: events for group in groups for path, events in group.histories.items()}
+    own = {path: events for group in groups for path, events in group.own_events.items()}
     stem = package.replace("-", "_")
     paths = sorted(histories, key=lambda path: reading_order(path, stem))
-    return document("paths", [_path(path, histories[path]) for path in paths])
+    return document("paths", [_path(path, histories[path], own[path]) for path in paths])
 
 
 def tracks_documents(tracks: Sequence[FileTrack], weaves: Iterable[Sequence[str]]) -> dict[str, bytes]:
@@ -122,8 +123,8 @@ def _segment_name(first_version: str) -> str:
     return f"words-{urls.path_id(first_version)}"
 
 
-def _path(path: str, events: Sequence[Event]) -> Mapping[str, object]:
-    last = deciding_events(path, events)[-1]
+def _path(path: str, events: Sequence[Event], own_events: Sequence[Event]) -> Mapping[str, object]:
+    last = deciding_events(path, own_events)[-1]
     if last.change.path != path:
         fate = f"renamed to {last.change.path} in {last.version}"
     else:

@@ -9,7 +9,6 @@ from itertools import chain, pairwise
 from wheelog.cache.package import PackageCache
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
-from wheelog.history.weave import chapters
 from wheelog.history.words import Postings, postings
 from wheelog.model.comparison import Comparison
 from wheelog.model.files import FileChange
@@ -20,7 +19,7 @@ from wheelog.site.data.definition_data import Symbols
 from wheelog.site.data.documents import id_of, manifest
 from wheelog.site.data.notes import AuthorsNotes
 from wheelog.site.data.summaries import Summaries
-from wheelog.site.data.weaves import Chapter
+from wheelog.site.data.weaves import Weaves
 from wheelog.site.outputs import History, OutputWriter
 
 SEGMENT_RARITIES = (8, 64, 512)
@@ -31,23 +30,22 @@ def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
     """Start writing the data, let the block queue more work, and then write the data's manifest."""
     changelog, comparisons = writer.changelog, history.comparisons
     tracks = [track for group in history.groups for track in group.tracks]
-    weaves = [list(map(Chapter, chapters([event.change for event in track]))) for track in tracks]
+    weaves = Weaves(history.groups)
     segments = _segments(comparisons, sliding=bool(changelog.settings.last))
     pairs = tuple(comparison.pair for comparison in comparisons)
     notes = AuthorsNotes(tuple((pair, history.notes.of(pair)) for pair in pairs))
     calls = [CallSegment(segment.pairs) for segment in segments]
     # The largest first, so that the workers end together.
     listed = writer.queue([*calls, Summaries(pairs), Symbols(pairs), notes, *segments], "indexing")
-    by_size = sorted(dict.fromkeys(chain(*weaves)), key=lambda chapter: -len(chapter.steps))
-    woven = writer.queue(by_size, "file histories")
+    woven = writer.queue(weaves.outputs, "file histories")
     yield
 
-    ids = {chapter: id_of(name) for chapter, [name] in zip(by_size, writer.names(woven), strict=True)}
+    ids = {output: id_of(name) for output, [name] in zip(weaves.outputs, writer.names(woven), strict=True)}
     spans = [[new.version for _, new in segment.pairs] for segment in segments]
     files = (
         indexes.releases_documents(history.tree, comparisons, spans, changelog.settings)
         | indexes.paths_document(changelog.package, history.groups)
-        | indexes.tracks_documents(tracks, ([ids[chapter] for chapter in weave] for weave in weaves))
+        | indexes.tracks_documents(tracks, weaves.of_tracks(ids))
     )
     assets = Templates(changelog.settings.templates_dir).assets_folder
     writer.write_files("data", files | manifest([*chain(*writer.names(listed)), *files], assets))

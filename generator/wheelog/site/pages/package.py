@@ -15,7 +15,8 @@ from wheelog.formats.markdown.diff_html import Colours, render_diffs
 from wheelog.formats.markdown.finished import finished_file, pack
 from wheelog.formats.markdown.notes import change_linker
 from wheelog.formats.markdown.templating import Files, render_page
-from wheelog.model.comparison import Comparison, Event, FinalRange
+from wheelog.history.events import FileGroup
+from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.files import Diff, Place
 from wheelog.model.releases import Release
 from wheelog.model.text import count
@@ -119,38 +120,12 @@ def gap_page(package: str, release: Release, position: Position, settings: Setti
     )
 
 
-def history_page(
-    templates: Templates,
-    package: str,
-    path: str,
-    events: Sequence[Event],
-    named: Mapping[tuple[str, str], str],
-) -> Files:
-    """Render the history of one path. `named` has the changed definitions, by version and path."""
-    changes = [event.change for event in events]
-    sizes = [change.new.size if change.new else 0 for change in changes]
-    return render_page(
-        templates,
-        "history",
-        urls.history_folder(path),
-        path,
-        f"{count(len(events), 'change')} to {path} in {package}, the last in {events[-1].version}.",
-        data={"id": urls.path_id(path)},
-        searchable=True,
-        package=package,
-        events=events,
-        named=named,
-        largest=max(sizes),
-        chart=churn_chart([(change.added, change.removed) for change in changes], sizes),
-    )
-
-
 def overview_pages(
     templates: Templates,
     package: str,
     rows: Sequence[tuple[Release, TimelineEntry | None]],
     shapes: Mapping[str, RowShape],
-    histories: Mapping[str, Sequence[Event]],
+    groups: Sequence[FileGroup],
     pinned: Sequence[tuple[str, str]],
     left_out: int,
     status: str,
@@ -175,8 +150,14 @@ def overview_pages(
     timeline = page(
         "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts
     )
-    paths = page("files", "files/", f"{package} files", f"Every path shipped in {span}.", histories=histories)
-    return timeline | paths
+    return timeline | page(
+        "files",
+        "files/",
+        f"{package} files",
+        f"Every path shipped in {span}.",
+        histories={path: events for group in groups for path, events in group.histories.items()},
+        own_events={path: events for group in groups for path, events in group.own_events.items()},
+    )
 
 
 def browser_pages(templates: Templates, package: str) -> Files:
@@ -189,7 +170,10 @@ def browser_pages(templates: Templates, package: str) -> Files:
     ):
         if f"{kind}.md" in templates.below("pages"):
             files |= render_page(templates, kind, f"{kind}/", title, description, package=package)
-    return files
+    title, description = f"A file of {package}", f"A file of {package} that no release shown here changed."
+    return files | render_page(
+        templates, "unchanged", urls.SHARED_FILE_PAGE, title, description, package=package
+    )
 
 
 def home_files(

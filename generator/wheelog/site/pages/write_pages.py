@@ -12,7 +12,6 @@ from wheelog.formats.json_text import answer_json
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
-from wheelog.history.events import FileGroup
 from wheelog.model.comparison import FinalRange, tree_of
 from wheelog.model.notes import Notes
 from wheelog.model.releases import Pair
@@ -24,7 +23,8 @@ from wheelog.site.outputs import History, OutputWriter
 from wheelog.site.pages import feed
 from wheelog.site.pages import package as pages
 from wheelog.site.pages.colours import Colourist
-from wheelog.site.pages.entries import TimelineEntry, entry_of
+from wheelog.site.pages.entries import entry_of
+from wheelog.site.pages.file_pages import file_pages
 from wheelog.site.pages.owner_notes import read_notes
 from wheelog.site.pages.package import OtherLine, Position
 from wheelog.site.pages.timeline import row_shapes
@@ -52,14 +52,13 @@ def write_pages(history: History, writer: OutputWriter) -> None:
     ]
     writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
     entries = {comparison.version: changelog.cache.derive(entry_of, comparison) for comparison in comparisons}
-    writer.queue([HistoryPages(group, _named(group, entries)) for group in history.groups], "file pages")
+    writer.queue(list(file_pages(history.groups, entries)), "file pages")
     summarised = {
         version: history.notes.added_to(changelog.cache.compare_range(whole))
         for version, whole in history.ranges.items()
     }
     entries |= {version: changelog.cache.derive(entry_of, one) for version, one in summarised.items()}
     rows = [(release, entries.get(release.version)) for release in releases]
-    histories = {path: events for group in history.groups for path, events in group.histories.items()}
     templates = Templates(changelog.settings.templates_dir)
     writer.queue([FixedFiles()], "scripts")
     latest = [
@@ -81,7 +80,7 @@ def write_pages(history: History, writer: OutputWriter) -> None:
             changelog.package,
             rows,
             row_shapes(history.tree, history.ranges),
-            histories,
+            history.groups,
             versions,
             history.left_out,
             status,
@@ -100,21 +99,6 @@ class FixedFiles:
         templates = Templates(cache.settings.templates_dir)
         assets = {templates.assets_folder + name: data for name, data in templates.assets.items()}
         return assets | pages.browser_pages(templates, cache.package)
-
-
-@dataclass(frozen=True)
-class HistoryPages:
-    """The history of one file, with a page under each of its names."""
-
-    group: FileGroup
-    named: dict[tuple[str, str], str]
-
-    def files(self, cache: PackageCache) -> Files:
-        files: Files = {}
-        templates = Templates(cache.settings.templates_dir)
-        for path, events in self.group.histories.items():
-            files |= pages.history_page(templates, cache.package, path, events, self.named)
-        return files
 
 
 @dataclass(frozen=True)
@@ -147,11 +131,6 @@ class ReleasePage:
             f"{self.position.folder}changes.diff": render_patch(comparison.files, cache.diff_body),
             f"{self.position.folder}changes.json": record.encode(),
         }
-
-
-def _named(group: FileGroup, entries: dict[str, TimelineEntry]) -> dict[tuple[str, str], str]:
-    changes = ((event.version, event.change.path) for track in group.tracks for event in track)
-    return {(version, path): entries[version].definitions.get(path, "") for version, path in changes}
 
 
 def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
