@@ -111,12 +111,13 @@ def test_a_function_reaches_what_it_runs(body, expected, dist, tmp_path, monkeyp
     assert functions_run(tmp_path, files, monkeypatch) == {one for one in expected.split() if "?" not in one}
 
 
-def random_module(chance):
+def random_module(chance, number, in_circles):
     other, third = (f"m{chance.randrange(5)}" for _ in range(2))
+    base = f"{third}.C" if in_circles or third < f"m{number}" else ""
     value = chance.choice([f"{other}.C()", f"{other}.make()", f"{third}.make().part", "C()", "None"])
     return chance.choice(["", "", "", "", "def ("]) + (
         f"from . import {other}, {third}\n"
-        f"class C({chance.choice([f'{third}.C', ''])}):\n"
+        f"class C({chance.choice([base, ''])}):\n"
         f"    def __init__(self): self.part = {value}\n"
         f"    def {chance.choice('ab')}(self): self.part.{chance.choice('ab')}(); self.b()\n"
         f"def make(): return {value}\n"
@@ -124,12 +125,13 @@ def random_module(chance):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_graph_is_the_same_whatever_was_worked_out_before(seed, dist, tmp_path):
     chance = random.Random(seed)
-    files = {f"demo/m{number}.py": random_module(chance) for number in range(5)}
+    files = {f"demo/m{number}.py": random_module(chance, number, seed % 2) for number in range(5)}
     for version in range(1, 15):
-        files[f"demo/m{chance.randrange(5)}.py"] = random_module(chance)
+        number = chance.randrange(5)
+        files[f"demo/m{number}.py"] = random_module(chance, number, seed % 2)
         wheel(dist, str(version), files | {"demo/__init__.py": ""})
 
     def check(cache, releases):
@@ -138,6 +140,8 @@ def test_a_graph_is_the_same_whatever_was_worked_out_before(seed, dist, tmp_path
             kept, fresh = call_graph(cache, release, kept), call_graph(cache, release)
             calls = {name: kept.calls(name) for name in kept.nodes}
             assert calls == {name: fresh.calls(name) for name in reversed(fresh.nodes)}
+            by_module = [entry for module in kept.modules for entry in kept.calls_in(module).items()]
+            assert by_module == list(calls.items())
             edges += sum(map(len, calls.values()))
         return edges
 

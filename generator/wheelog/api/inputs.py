@@ -1,7 +1,7 @@
 """The one way from the API's rules to a release: its modules, their files, its version and its Pythons."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, TypeVar
 
 from wheelog.api.results import THIS_RELEASE, Results
@@ -48,15 +48,21 @@ class Inputs:
 
     def keep_results_of(self, earlier: "Inputs") -> None:
         """Start from those results of another release whose questions get the same answers here."""
-        if earlier.pythons != self.pythons:
-            return
+        if earlier.pythons == self.pythons:
+            self._start_from(earlier, earlier.results.copy())
+
+    def take_results_of(self, earlier: "Inputs") -> list[Hashable]:
+        """Do the same without a copy, which uses `earlier` up. Return the keys of the void results."""
+        return self._start_from(earlier, earlier.results)
+
+    def _start_from(self, earlier: "Inputs", results: Results) -> list[Hashable]:
         self._answers = {
             (question, subject): answer
             for (question, subject), answer in earlier._answers.items()
             if question(self, subject) == answer
         }
-        self.results = earlier.results.without(earlier._answers.keys() - self._answers.keys())
-        self.starred = earlier.starred
+        self.results, self.starred = results, earlier.starred
+        return results.forget(earlier._answers.keys() - self._answers.keys())
 
     def modules(self) -> list[str]:
         """List the names of all modules, each package before what it holds."""

@@ -23,17 +23,21 @@ class Results:
         self._readers: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         self._in_hand: Hashable = None
         self.longest_chain = 0  # of the results that the work in hand has asked for
+        self.met_circle = False
 
-    def without(self, changed: Iterable[Hashable]) -> "Results":
-        """Return a copy without the results that were made from these inputs, directly or not."""
+    def copy(self) -> "Results":
         kept = Results()
         # The sets of readers are shared. A reader too many only has its work done again.
         kept._entries, kept._readers = self._entries.copy(), self._readers.copy()
+        return kept
+
+    def forget(self, changed: Iterable[Hashable]) -> list[Hashable]:
+        """Drop the results that were made from these inputs, directly or not, and return their keys."""
+        self.met_circle = False
         stale = [THIS_RELEASE, *changed]
         for key in stale:
-            kept._entries.pop(key, None)
-            stale += kept._readers.pop(key, ())
-        return kept
+            stale += self._readers.pop(key, ())
+        return [key for key in stale if self._entries.pop(key, None)]
 
     def note_read(self, key: Hashable) -> None:
         """Record that the work in hand depends on this input or result."""
@@ -55,6 +59,7 @@ class Results:
         result: T = entry[0]
         if entry[1] == _UNFINISHED and key != self._in_hand:
             self.note_read(THIS_RELEASE)  # the results in a circle depend on where it was entered
+            self.met_circle = True
         self.note_read(key)
         if entry[1] > self.longest_chain:
             self.longest_chain = entry[1]

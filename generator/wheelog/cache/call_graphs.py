@@ -5,6 +5,7 @@ from typing import NamedTuple
 from wheelog.api.inputs import Inputs
 from wheelog.cache.package import PackageCache
 from wheelog.calls.graph import CallGraph
+from wheelog.calls.lookups import Lookups
 from wheelog.model.files import Contents, Member
 from wheelog.model.releases import Release
 from wheelog.python.calls import FileCalls, read_calls
@@ -20,7 +21,7 @@ class _File(NamedTuple):
 
 
 def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None = None) -> CallGraph:
-    """Return the release's graph. What still holds of an `earlier` one is not worked out again."""
+    """Return the release's graph. It takes over what still holds of an `earlier` one, which is used up."""
 
     def read(member: Member) -> FileCalls:
         if not (is_python(member) and member.readable):
@@ -28,10 +29,13 @@ def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None 
         return cache.derive(_file_calls, _File(member.digest, member, cache))
 
     inputs = Inputs(cache.snapshot(release), cache)
-    # Where a limit cuts in depends on what was worked out before.
-    if earlier and not earlier.resolver.inputs.met_limit:
-        inputs.keep_results_of(earlier.resolver.inputs)
-    return CallGraph(inputs, cache, read)
+    # Where a limit cuts in, or a circle is entered, depends on what was worked out before.
+    if not earlier or earlier.lookups.is_near_limit:
+        return CallGraph(Lookups(inputs, cache, read), cache)
+    lookups = Lookups(inputs, cache, read, earlier.lookups)
+    if lookups.is_near_limit or inputs.results.met_circle:
+        return call_graph(cache, release)
+    return CallGraph(lookups, cache)
 
 
 def _file_calls(file: _File) -> FileCalls:

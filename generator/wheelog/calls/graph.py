@@ -1,63 +1,46 @@
 """One release's functions, methods and classes, and the ones that each may call."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
-
-from wheelog.api.inputs import Inputs
-from wheelog.api.namespaces import Target
-from wheelog.api.resolver import Resolver
-from wheelog.calls.following import Dispatch, Follower, find_member
+from wheelog.calls.following import Dispatch, Follower
+from wheelog.calls.lookups import Lookups, Name, Node
 from wheelog.compare.definitions.source import excerpts
 from wheelog.model.definitions import Lines, Location
-from wheelog.model.files import Contents, Member
-from wheelog.python.calls import FileCalls
-from wheelog.python.reader import is_python, reading_of
+from wheelog.model.files import Contents
+from wheelog.python.reader import reading_of
 from wheelog.python.routes import Route
-from wheelog.python.shapes import Block
-
-
-class Node(NamedTuple):
-    """A definition in one release. A class stands for its own lines, without its members."""
-
-    module: str
-    file: Member
-    block: Block
-
-    @property
-    def code(self) -> int:
-        """Return a hash that annotations, docstrings, comments and formatting do not change."""
-        return (self.block.without_members or self.block.fingerprint).code
 
 
 class CallGraph:
     """Works out a definition's calls when they are first asked for."""
 
-    def __init__(self, inputs: Inputs, contents: Contents, read: Callable[[Member], FileCalls]) -> None:
-        self.resolver = Resolver(inputs)
+    def __init__(self, lookups: Lookups, contents: Contents) -> None:
+        self.lookups = lookups
         self._contents = contents
-        self._follower = Follower(self.resolver, read)
-        self._recall = inputs.results.recall
-        self._overrides: dict[Dispatch, list[str]] = {}
+        self._follower = Follower(lookups)
+        self._ask, self._recall = lookups.ask, lookups.results.recall
+        self.modules = lookups.inputs.modules()
         self.nodes: dict[str, Node] = {}  # by dotted name
         self.unread: set[str] = set()  # the paths of modules whose definitions cannot be told
-        for module in inputs.modules():
-            if (files := inputs.files(module)) and is_python(files.file):
-                blocks = reading_of(files.file, contents).blocks
-                self.nodes |= {f"{module}.{one.name}": Node(module, files.file, one) for one in blocks or ()}
-                self.unread.update([files.file.path] * (blocks is None))
+        for module in self.modules:
+            if (nodes := lookups.nodes_in(module)) is not None:
+                self.nodes |= nodes
+            elif files := lookups.inputs.files(module):
+                self.unread.add(files.file.path)
 
     def calls(self, name: str) -> list[str]:
         """List what the definition may call, in the order of its text. For a class, list its bases."""
-        node = self.nodes[name]
-        found, dispatched = self._recall(
-            ("calls", node.module, node.block.name), lambda: self._reached_by(node)
-        )
-        overrides = [
-            override for one in dispatched for override in self._overrides_of(one) if override != name
-        ]
-        return list(dict.fromkeys(found + overrides)) if overrides else found
+        module, _, block = self.nodes[name]
+        return self._calls(Name(module, block.name), block.kind == "class")
+
+    def calls_in(self, module: str) -> dict[str, list[str]]:
+        """Return `calls` of each definition in the module. Do not change the result."""
+
+        def find() -> dict[str, list[str]]:
+            defined = self._ask(Lookups.definitions, module)
+            return {
+                f"{module}.{name}": self._calls(Name(module, name), is_class) for name, is_class in defined
+            }
+
+        return self._recall(("calls in", module), find)
 
     def run_by(self, callee: Route) -> list[str]:
         """List what a call from outside the release runs first: a function, or constructors."""
@@ -73,33 +56,24 @@ class CallGraph:
         lines: list[Lines] = [(number, number) for number in numbers]
         return Location(name, file.path, tuple(lines))
 
-    def _reached_by(self, node: Node) -> tuple[list[str], list[Dispatch]]:
-        """Return the definitions that it names, and the methods that may be overridden."""
-        if node.block.kind == "class":
-            return [base.dotted for base in self._lineage(node)[1:] if base.dotted in self.nodes], []
-        reached = self._follower.reached_by(node.module, node.block.name)
-        own = f"{node.module}.{node.block.name}"
-        named = [one for one in reached if isinstance(one, str) and one in self.nodes and one != own]
-        return named, [one for one in reached if isinstance(one, Dispatch)]
+    def _calls(self, name: Name, is_class: bool) -> list[str]:
+        if is_class:
+            return list(self._ask(Lookups.bases, name))
 
-    def _lineage(self, node: Node) -> list[Target]:
-        resolver, place = self.resolver, (node.module, node.block.name)
-        return self._recall(
-            ("bases", *place), lambda: resolver.classes.lineage(resolver.spaces.evaluate(*place))
-        )
+        def find() -> list[str]:
+            reached = self._follower.reached_by(name)
+            called = [one for one in reached if isinstance(one, str)]
+            called += [
+                other for one in reached if isinstance(one, Dispatch) for other in self._overrides(one)
+            ]
+            return [one for one in dict.fromkeys(called) if one != name.dotted]
 
-    @cached_property
-    def _subclasses(self) -> dict[str, list[list[Target]]]:
-        """Map each class's name to the lineages of its subclasses."""
-        found = defaultdict(list)
-        for _, node in sorted((name, one) for name, one in self.nodes.items() if one.block.kind == "class"):
-            lineage = self._lineage(node)
-            for base in lineage[1:]:
-                found[base.dotted].append(lineage)
-        return dict(found)
+        return self._recall(("calls", name), find)
 
-    def _overrides_of(self, dispatch: Dispatch) -> list[str]:
-        if dispatch not in self._overrides:
-            members = (find_member(one, dispatch.name) for one in self._subclasses.get(dispatch.owner, ()))
-            self._overrides[dispatch] = [one.dotted for one in members if one and one.dotted in self.nodes]
-        return self._overrides[dispatch]
+    def _overrides(self, dispatch: Dispatch) -> list[str]:
+        def find() -> list[str]:
+            subclasses = self._ask(Lookups.subclasses, dispatch.owner)
+            members = (self._ask(Lookups.member, one, dispatch.method, False) for one in subclasses)
+            return [node for member in members if member for node in member.nodes]
+
+        return self._recall(("overrides", dispatch), find)

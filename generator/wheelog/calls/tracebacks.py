@@ -8,7 +8,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from wheelog.calls.graph import CallGraph, Node
+from wheelog.calls.graph import CallGraph
+from wheelog.calls.lookups import Node
 from wheelog.model.files import Contents
 from wheelog.model.text import decode
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from wheelog.cache.call_graphs import call_graph
 from wheelog.cache.package import PackageCache
 from wheelog.calls.graph import CallGraph
+from wheelog.calls.lookups import Node
 from wheelog.formats.urls import path_id
 from wheelog.model.releases import Pair, Release
 from wheelog.site.data.documents import document
@@ -51,18 +52,33 @@ class _Reader:
         self.cache = cache
         self._graph: CallGraph | None = None
         self._last: tuple[Release, _Tables] | None = None
+        self._modules: dict[str, tuple[object, dict[str, Definition]]] = {}  # each with the nodes behind it
 
     def tables(self, release: Release) -> _Tables:
         if not self._last or self._last[0] != release:
-            graph = self._graph = call_graph(self.cache, release, self._graph)
-            ids = {path: path_id(path) for path in {node.file.path for node in graph.nodes.values()}}
-            definitions = {
-                name: (ids[node.file.path], node.block.name.count("."), node.block.kind == "class", node.code)
-                for name, node in graph.nodes.items()
-            }
-            calls = {name: called for name in graph.nodes if (called := graph.calls(name))}
-            self._last = release, _Tables(definitions, calls, sorted(map(path_id, graph.unread)))
+            self._last = release, self._read(release)
         return self._last[1]
+
+    def _read(self, release: Release) -> _Tables:
+        earlier = self._graph
+        graph = self._graph = call_graph(self.cache, release, earlier)
+        tables = _Tables({}, {}, sorted(map(path_id, graph.unread)))
+        for module in graph.modules:
+            tables.definitions.update(self._definitions(module, graph.lookups.nodes_in(module) or {}))
+            tables.calls.update(graph.calls_in(module))
+        if earlier and graph.lookups.is_near_limit:  # where that cuts in depends on the earlier graph
+            self._graph = None
+            return self._read(release)
+        return tables
+
+    def _definitions(self, module: str, nodes: Mapping[str, Node]) -> dict[str, Definition]:
+        if module not in self._modules or self._modules[module][0] is not nodes:
+            self._modules[module] = nodes, {name: _definition(node) for name, node in nodes.items()}
+        return self._modules[module][1]
+
+
+def _definition(node: Node) -> Definition:
+    return path_id(node.file.path), node.block.name.count("."), node.block.kind == "class", node.code
 
 
 class _Side(NamedTuple):
@@ -87,4 +103,7 @@ def _changes(old: _Side, new: _Side) -> _Changes:
 
 
 def _differing(old: Mapping[str, T], new: Mapping[str, T]) -> dict[str, T | None]:
-    return {name: new.get(name) for name in {**old, **new} if old.get(name) != new.get(name)}
+    """Return the entries that differ. An empty one counts as none."""
+    differing = (name for name, value in new.items() if value != old.get(name) and (value or name in old))
+    gone = {name: None for name in sorted(old.keys() - new.keys()) if old[name]}
+    return {name: new[name] or None for name in differing} | gone

@@ -1,0 +1,254 @@
+"""What the graph of calls asks of a release. The answers are plain values, without line numbers.
+
+An edit to a file voids all that the resolver took from it, but changes few of these answers. So the next
+release asks again, and keeps every route that was followed through answers that are the same.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from wheelog.api.classes import Classes
+from wheelog.api.inputs import Inputs
+from wheelog.api.namespaces import LONGEST_CHAIN, Namespaces, Target
+from wheelog.api.results import Results
+from wheelog.model.files import Contents, Member
+from wheelog.python import routes
+from wheelog.python.calls import FileCalls
+from wheelog.python.modules import absolute_name, is_package
+from wheelog.python.reader import is_python, reading_of
+from wheelog.python.routes import Route, route_of, written_type
+from wheelog.python.shapes import Block, Import, Outline
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
+
+
+class Name(NamedTuple):
+    """A module, or something that is defined in it."""
+
+    module: str
+    within: str = ""
+
+    @property
+    def dotted(self) -> str:
+        return f"{self.module}.{self.within}" if self.within else self.module
+
+    @property
+    def owner(self) -> str:
+        """Return the class around it, if there is one."""
+        return self.within.rpartition(".")[0]
+
+
+class Node(NamedTuple):
+    """A definition in one release. A class stands for its own lines, without its members."""
+
+    module: str
+    file: Member
+    block: Block
+
+    @property
+    def code(self) -> int:
+        """Return a hash that annotations, docstrings, comments and formatting do not change."""
+        return (self.block.without_members or self.block.fingerprint).code
+
+
+class Found(NamedTuple):
+    """What a name refers to."""
+
+    what: str  # "module", "class", "function", "property" or "attribute"; empty if that cannot be read
+    name: Name
+    nodes: tuple[str, ...] = ()  # its dotted name, if it is a node of the graph
+    holds: Sequence[Route] = ()  # of an attribute
+    alias_of: Route = ""
+
+
+class Lookups:
+    """Answers questions about one release, and notes in `results` which result asked each one."""
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        contents: Contents,
+        read: Callable[[Member], FileCalls],
+        earlier: "Lookups | None" = None,
+    ) -> None:
+        """Start from what still holds of an `earlier` release, whose lookups are used up by that."""
+        had_circle = bool(earlier and earlier.inputs.results.met_circle)
+        void = inputs.take_results_of(earlier.inputs) if earlier else []
+        self.inputs: Inputs = inputs
+        self.results: Results = earlier.results if earlier else Results()
+        self._answers: dict[Any, Any] = earlier._answers if earlier else {}
+        self._contents = contents
+        self._read = read
+        self._spaces = Namespaces(inputs)
+        self._classes = Classes(self._spaces)
+        self._recall = inputs.results.recall
+        # A circle's results depend on where it is entered, so its questions must come in their natural order.
+        doubted = (key for key in void if key in self._answers)
+        changed = [key for key in doubted if had_circle or self._answer(key) != self._answers[key]]
+        for key in changed:
+            del self._answers[key]
+        self.results.forget(changed)
+
+    @property
+    def is_near_limit(self) -> bool:
+        """Tell whether a limit has cut in, or might have had the questions come in another order."""
+        return self.inputs.met_limit or self.inputs.results.longest_chain >= LONGEST_CHAIN
+
+    def ask(self, question: Callable[Concatenate["Lookups", P], T], /, *subject: P.args, **_: P.kwargs) -> T:
+        """Return the answer of one of the methods below. Whatever is kept in `results` must ask this way."""
+        key = question, *subject
+        self.results.note_read(key)
+        if key not in self._answers:
+            self._answers[key] = self._answer(key)
+        answer: T = self._answers[key]
+        return answer
+
+    def _answer(self, key: Any) -> Any:
+        return self._recall(key, lambda: key[0](self, *key[1:]))
+
+    def nodes_in(self, module: str) -> dict[str, Node] | None:
+        """Return the module's definitions by their dotted names, or None if they cannot be told."""
+
+        def read() -> dict[str, Node] | None:
+            files = self.inputs.files(module)
+            if not (files and is_python(files.file)):
+                return {}
+            if (blocks := reading_of(files.file, self._contents).blocks) is None:
+                return None
+            return {f"{module}.{block.name}": Node(module, files.file, block) for block in blocks}
+
+        return self._recall(("nodes", module), read)
+
+    def definitions(self, module: str) -> list[tuple[str, bool]]:
+        """List the names of the module's definitions, each with whether it is a class."""
+        return [(block.name, block.kind == "class") for _, _, block in (self.nodes_in(module) or {}).values()]
+
+    def uses(self, function: Name) -> list[Route]:
+        """List the routes in a function's text that may lead to the release's own code."""
+        within = self._roots_within(function.module)
+        uses = self._calls_in(function.module).uses.get(function.within, ())
+        return [route for route in uses if route.partition(" ")[0] in within]
+
+    def returns(self, function: Name) -> list[Route]:
+        return self._calls_in(function.module).returns.get(function.within, [])
+
+    def imported(self, importer: str, written: str) -> Name | None:
+        """Return the module that an import names, if it is the release's own."""
+        files = self.inputs.files(importer)
+        module = absolute_name(written, importer, bool(files and is_package(files.file.path)))
+        return Name(module) if self.inputs.has(module) else None
+
+    def evaluated(self, name: Name) -> Name:
+        return Name(*self._spaces.evaluate(*name)[:2])
+
+    def bound(self, module: str, name: str) -> Found | Route | None:
+        """Return what a module's name refers to or, if only type checkers import it, that import's route."""
+        if target := self._spaces.look_up(module, name):
+            return self._found(target)
+        outline = self._spaces.outline(module)
+        declared = outline.declared.get(name) if outline else None
+        if isinstance(declared, Import):
+            return f"{routes.IMPORT} {declared.module} {declared.name or ''}".rstrip()
+        return None
+
+    def member(self, owner: Name, name: str, of_bases: bool) -> Found | None:
+        member = _find_member(self._lineage(owner)[of_bases:], name)
+        return self._found(member) if member else None
+
+    def assigned(self, owner: Name, attribute: str) -> list[tuple[Name, list[Route]]]:
+        """List what the methods of a class, and of each base, assign to an attribute of `self`."""
+        return [
+            (Name(module, name), values)
+            for module, name, definition, _ in self._lineage(owner)
+            if definition and (values := self._calls_in(module).attributes.get(f"{name}.{attribute}"))
+        ]
+
+    def constructors(self, owner: Name) -> tuple[str, ...]:
+        """Return the nodes that calling a class reaches, with the class itself."""
+        lineage = self._lineage(owner)
+        methods = filter(None, (_find_member(lineage, name) for name in _CONSTRUCTORS))
+        return self._nodes_among([*methods, Target(*owner)])
+
+    def bases(self, owner: Name) -> tuple[str, ...]:
+        return self._nodes_among(self._lineage(owner)[1:])
+
+    def subclasses(self, owner: Name) -> list[Name]:
+        def find() -> dict[str, list[Name]]:
+            found = defaultdict(list)
+            below = (entry for module in self.inputs.modules() for entry in self._derived_in(module))
+            for _, subclass, base in sorted(below):
+                found[base].append(subclass)
+            return found
+
+        return self._recall("subclasses", find).get(owner.dotted, [])
+
+    def _derived_in(self, module: str) -> list[tuple[str, Name, str]]:
+        """List the module's classes with each of their bases. The dotted name comes first, to sort by."""
+
+        def find() -> list[tuple[str, Name, str]]:
+            classes = (Name(module, name) for name, is_class in self.definitions(module) if is_class)
+            return [(one.dotted, one, base.dotted) for one in classes for base in self._lineage(one)[1:]]
+
+        return self._recall(("derived", module), find)
+
+    def _lineage(self, owner: Name) -> list[Target]:
+        return self._recall(("bases", owner), lambda: self._classes.lineage(self._spaces.evaluate(*owner)))
+
+    def _nodes_among(self, targets: Iterable[Target]) -> tuple[str, ...]:
+        return tuple(one.dotted for one in targets if one.dotted in (self.nodes_in(one.module) or ()))
+
+    def _found(self, target: Target) -> Found:
+        name, definition = Name(*target[:2]), target.definition
+        if not definition:
+            return Found("module" if not name.within and self.inputs.has(name.module) else "", name)
+        nodes = self._nodes_among([target])
+        if (
+            definition.what != "class"
+            and name.owner
+            and name.within in self._calls_in(name.module).properties
+        ):
+            return Found("property", name, nodes)
+        if definition.what != "attribute":
+            return Found(definition.what, name, nodes)
+        made = [f"{route_of(definition.made_by)} {routes.CALL}"] if definition.made_by else []
+        holds = (*written_type(definition.annotation), *made)
+        return Found("attribute", name, nodes, holds, route_of(definition.alias_of))
+
+    def _calls_in(self, module: str) -> FileCalls:
+        def read() -> FileCalls:
+            files = self.inputs.files(module)
+            return self._read(files.file) if files else FileCalls()
+
+        return self._recall(("file calls", module), read)
+
+    def _roots_within(self, module: str) -> set[str]:
+        """Return the roots that may lead to the release's own code: no builtin or foreign name."""
+
+        def find() -> set[str]:
+            outline = self._spaces.outline(module) or Outline()
+            names = outline.declared | self._spaces.namespace(module).names
+            imports = {name: one.module for name, one in names.items() if isinstance(one, Import)}
+            foreign = {name for name, one in imports.items() if one[:1] != "." and not self.inputs.has(one)}
+            return {*routes.ROOTS, *outline.fallbacks, *(names.keys() - foreign)}
+
+        return self._recall(("roots", module), find)
+
+
+def _find_member(lineage: Iterable[Target], name: str) -> Target | None:
+    """Return the first member of this name. One that only a method assigns gives way to any other."""
+    found = list(_members(lineage, name))
+    own = (one for one in found if one.definition and one.definition.binding != "instance")
+    return next(own, found[0] if found else None)
+
+
+def _members(lineage: Iterable[Target], name: str) -> Iterator[Target]:
+    for owner in lineage:
+        members = owner.definition.members if owner.definition else {}
+        if member := members.get(name):
+            # After `shut = open`, both names have the function, and its own comes first.
+            same = (key for key, one in members.items() if one.line == member.line and one.what == "function")
+            defined = next(same) if member.what == "function" else name
+            yield Target(owner.module, f"{owner.name}.{defined}", member)
