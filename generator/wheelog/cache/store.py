@@ -48,7 +48,7 @@ class Store:
         """Create the tables and drop outdated results. Call it once, before any worker opens the store."""
         with self._explained(), self._db:
             self._db.execute("PRAGMA journal_mode = WAL")
-            for table in ("blobs", "results", "outputs"):
+            for table in ("blobs", "results", "outputs", "stamps"):
                 self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
             for table in _FORMER_TABLES:
                 self._db.execute(f"DROP TABLE IF EXISTS {table}")
@@ -96,11 +96,11 @@ class Store:
         with self._explained():
             return stage.decode(data)
 
-    def has_output(self, key: str) -> bool:
-        return self._has("outputs", key)
+    def find_output(self, key: str) -> bytes | None:
+        return self._get("outputs", key)
 
     def keep_output(self, key: str, data: bytes) -> None:
-        if not self.has_output(key):
+        if not self._has("outputs", key):
             self._put("outputs", key, data)
 
     def read_output(self, key: str) -> bytes:
@@ -111,6 +111,14 @@ class Store:
         with self._explained(), self._db:
             unused = [row for row in self._db.execute("SELECT key FROM outputs") if row[0] not in keys]
             self._db.executemany("DELETE FROM outputs WHERE key = ?", unused)
+
+    def read_stamps(self) -> bytes | None:
+        """Return what the last run noted of the files that it wrote."""
+        return self._get("stamps", "")
+
+    def replace_stamps(self, data: bytes) -> None:
+        with self._explained(), self._db:
+            self._db.execute("INSERT OR REPLACE INTO stamps VALUES ('', ?)", (self._compress(data),))
 
     def commit(self) -> None:
         with self._explained(), self._db:
@@ -124,8 +132,8 @@ class Store:
 
     def _drop_outdated_results(self) -> None:
         """Drop the results of each stage whose code has changed, moved or gone."""
-        prefixes = self._db.execute("SELECT DISTINCT rtrim(key, '0123456789abcdef') FROM results").fetchall()
-        for (prefix,) in prefixes:
+        following, prefix = "SELECT rtrim(min(key), '0123456789abcdef') FROM results WHERE key > ?", ""
+        while prefix := self._db.execute(following, (prefix and f"{prefix}g",)).fetchone()[0]:
             name, version, _ = str(prefix).split(" ")
             module = name.partition(":")[0]
             if not is_own_module(module) or version != self.version_of(module):

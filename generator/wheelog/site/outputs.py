@@ -16,8 +16,8 @@ from wheelog.model.keys import key_of
 from wheelog.model.releases import ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
 from wheelog.release_notes import ReleaseNotes
+from wheelog.site.build.known_files import KnownFiles
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
-from wheelog.site.build.writer import Folder
 
 
 class Output(Protocol):
@@ -53,12 +53,12 @@ class OutputWriter:
     """Fills a folder's staging area: with stored outputs where it can, and through the workers otherwise."""
 
     def __init__(
-        self, folder: Folder, manifest: dict[str, Digests], changelog: Changelog, style: str
+        self, staging: Staging, manifest: dict[str, Digests], changelog: Changelog, style: str
     ) -> None:
         self.changelog = changelog
-        self._folder = folder
+        self._staging = staging
         self._manifest = manifest
-        self._stored = StoredOutputs(folder.staging, changelog.cache.store)
+        self._stored = StoredOutputs(staging, changelog.cache.store)
         self._style = style  # stands for the code, the templates and the settings
         self._queued: list[Iterator[tuple[str, Digests]]] = []
 
@@ -66,7 +66,7 @@ class OutputWriter:
         """Start writing the outputs, and return their keys without waiting."""
         keys = [key_of(self._style, output) for output in outputs]
         stale = [(key, one) for key, one in zip(keys, outputs, strict=True) if not self._stored.reuse(key)]
-        task = partial(_write_output, self._folder.target)
+        task = partial(_write_output, self._staging.target)
         title = f"{self.changelog.package}: {title}"
         self._queued.append(self.changelog.workers.map(task, stale, title, in_runs=True))
         return keys
@@ -79,7 +79,7 @@ class OutputWriter:
 
     def write_files(self, name: str, files: Files) -> None:
         """Write files that are made afresh on every update, and list them under this name."""
-        self._manifest[name] = self._folder.staging.write(files)
+        self._manifest[name] = self._staging.write(files)
 
     def finish(self) -> None:
         """Wait for all outputs, list them in the manifest, and drop all others from the store."""
@@ -87,8 +87,11 @@ class OutputWriter:
             self._stored.used.update(self._queued.pop(0))
         self._stored.forget_others()
         self._manifest |= self._stored.used
+        for digests in self._stored.used.values():  # with those that the workers wrote
+            self._staging.digests |= digests
 
 
 def _write_output(target: Path, cache: PackageCache, keyed: tuple[str, Output]) -> tuple[str, Digests]:
     key, output = keyed
-    return key, StoredOutputs(Staging(target), cache.store).write(key, output.files(cache))
+    staging = Staging(target, KnownFiles(cache.store))
+    return key, StoredOutputs(staging, cache.store).write(key, output.files(cache))

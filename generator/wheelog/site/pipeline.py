@@ -21,6 +21,7 @@ from wheelog.release_notes import ReleaseNotes
 from wheelog.runtime.locks import exclusive
 from wheelog.runtime.progress import log, say, warn
 from wheelog.site.build.budget import Budget, read_weights, write_weights
+from wheelog.site.build.known_files import KnownFiles
 from wheelog.site.build.layouts import SiteLayout, standalone
 from wheelog.site.build.root import Root, build_date
 from wheelog.site.build.writer import PRIVATE, Folder
@@ -118,7 +119,8 @@ def generate_package(
         notes.cache_key,
         causes,
     )
-    if folder.is_current(key):
+    known = KnownFiles(changelog.cache.store)
+    if folder.is_current(key, known):
         return
 
     comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
@@ -126,8 +128,8 @@ def generate_package(
     history = History(
         tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes, causes or {}
     )
-    with folder.replacing(key) as manifest:
-        writer = OutputWriter(folder, manifest, changelog, style)
+    with folder.replacing(known, key) as (staging, manifest):
+        writer = OutputWriter(staging, manifest, changelog, style)
         # Data comes first: a file's versions share most lines, so they are coloured together.
         with writing_data(history, writer):
             write_pages(history, writer)

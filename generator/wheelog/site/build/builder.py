@@ -18,6 +18,7 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.runtime.progress import warn
 from wheelog.site.build.budget import Budget
+from wheelog.site.build.known_files import KnownFiles
 from wheelog.site.build.layouts import SiteLayout
 from wheelog.site.build.light_pages import lighten
 from wheelog.site.build.shortcuts import Shortcuts
@@ -34,19 +35,16 @@ def build_site(layout: SiteLayout, site: Folder, budget: Budget) -> int:
 
 
 def _build(layout: SiteLayout, site: Folder, budget: Budget, store_path: Path) -> int:
-    staging = site.staging
     prefix = f"{layout.changelog_dir}/".lstrip("/")
-    with closing(Store(store_path)) as store, site.replacing() as manifest:
+    with closing(Store(store_path)) as store, site.replacing(KnownFiles(store)) as (staging, manifest):
         store.prepare()
         outputs = StoredOutputs(staging, store)
         packages = tuple(f"{prefix}{name}/" for name in layout.root.packages())
-        placed = _run_mkdocs(layout, staging.path, outputs, packages)
-        placed |= {name for output in outputs.used.values() for name in output}
-        sizes = {}
-        for name in list(list_files(staging.path)):
-            sizes[name] = staging.size(name)
-            if name not in placed:
-                staging.keep_old_if_equal(name)
+        _run_mkdocs(layout, staging.path, outputs, packages)
+        by_mkdocs = [name for name in list_files(staging.path) if name not in staging.digests]
+        for name in by_mkdocs:
+            staging.adopt(name)
+        sizes = {name: staging.size(name) for name in (*by_mkdocs, *staging.digests)}
         if budget.settings.fit_site_size:
             lighten(layout.root, prefix, sizes, budget, outputs)
         size = budget.check(sizes, prefix)
@@ -57,8 +55,8 @@ def _build(layout: SiteLayout, site: Folder, budget: Budget, store_path: Path) -
 
 def _run_mkdocs(
     layout: SiteLayout, site_dir: Path, outputs: StoredOutputs, packages: tuple[str, ...]
-) -> set[str]:
-    """Run MkDocs into `site_dir`. Return the files that were put there without it."""
+) -> None:
+    """Run MkDocs into `site_dir`. What `outputs` can supply is left out."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     config_file = layout.config_file()
     with tempfile.TemporaryFile() as spill, _mkdocs_warnings() as warnings:
@@ -75,7 +73,6 @@ def _run_mkdocs(
                 config.plugins.on_shutdown()
         except MkDocsException as error:
             raise WheelogError(f"mkdocs failed on {config_file}: {error.message.strip()}") from None
-    return shortcuts.placed
 
 
 @contextmanager

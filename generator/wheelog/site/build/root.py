@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from wheelog.model.errors import WheelogError
-from wheelog.site.build.writer import BACKUP_SUFFIX, PRIVATE, Folder, is_leftover, refuse_foreign
+from wheelog.site.build.staging import staging_path
+from wheelog.site.build.swap import BACKUP_SUFFIX
+from wheelog.site.build.writer import PRIVATE, Folder, is_leftover, refuse_foreign
 from wheelog.site.pages.write_pages import OVERVIEW
 
 HOME_FILES = f"{PRIVATE}/home"
@@ -33,8 +35,9 @@ class Root:
         """Refuse a folder of someone else's. In one of our own, drop what an earlier site showed."""
         # Opening a folder puts it back after a killed run, even if this run is about other packages.
         for backup in self.path.glob(f".*{BACKUP_SUFFIX}"):
-            if _is_package(backup):
-                self.folder(backup.name[1:].removesuffix(BACKUP_SUFFIX))
+            package = backup.name[1:].removesuffix(BACKUP_SUFFIX)
+            if _is_package(backup) or _is_package(staging_path(self.path / package)):
+                self.folder(package)
         if self.disposable:
             for path in self.path.glob("[!.]*"):
                 if path.name not in packages:

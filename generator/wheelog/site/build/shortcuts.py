@@ -35,7 +35,6 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         warnings: Sized,
     ) -> None:
         self.reuses_pages = config.theme.name == "material" and set(config.plugins) <= {_SEARCH}
-        self.placed: set[str] = set()
         self._packages = packages  # the folders of the generated pages, each with its slash
         self._outputs = outputs
         self._spill = spill
@@ -47,7 +46,7 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """Take each page from an earlier build, if neither its Markdown nor its surroundings changed."""
         if not self.reuses_pages:
             return
-        surroundings = _surroundings(config, nav, files)
+        surroundings, staging = _surroundings(config, nav, files), self._outputs.staging
         in_nav = {page.file.src_uri for page in nav.pages}
         for file in files:
             name = file.src_uri
@@ -55,12 +54,13 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             if not (included and name.startswith(self._packages)):
                 continue
             searchable = _SEARCH in config.plugins and "/releases/" not in name
-            if not file.is_documentation_page():  # a link to the old site's copy is quicker than a new copy
-                self._outputs.staging.place(file.dest_uri, file.content_bytes)
-                self.placed.add(file.dest_uri)
+            digest = staging.known.digest(f"{file.src_dir}/{name}") or digest_of(file.content_bytes)
+            if not file.is_documentation_page():
+                if not staging.keep(file.dest_uri, digest):
+                    staging.place(file.dest_uri, file.content_bytes)
                 file.is_modified = lambda: False  # type: ignore[method-assign]
             elif name not in in_nav and not searchable:
-                self._keys[name] = key_of(surroundings, name, digest_of(file.content_bytes))
+                self._keys[name] = key_of(surroundings, name, digest)
                 if self._outputs.reuse(self._keys[name]):
                     file.is_modified = lambda: False  # type: ignore[method-assign]
 

@@ -1,72 +1,81 @@
-"""The next content of a folder, put together beside it from what is new and what was made before."""
+"""The next content of a folder: what it holds already, and what is written beside it."""
 
 import json
 import os
-import shutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from wheelog.cache.store import Store
 from wheelog.model.keys import digest_of
+from wheelog.site.build.known_files import KnownFiles, read_file
+from wheelog.site.build.swap import entries_of
 
 Digests = dict[str, str]  # path → SHA-256
 
 
-class Staging:
-    """A hidden folder beside the target, in which its next content is written.
+def staging_path(target: Path) -> Path:
+    return target.with_name(f".{target.name}.wheelog-new")
 
-    A file whose bytes are unchanged is linked from the old folder, and so keeps its time stamp.
-    Paths are plain strings here: an update handles every file, and `Path` would be most of its time.
+
+class Staging:
+    """A hidden folder beside the target, for the files that are to change. All others stay where they are.
+
+    Paths are plain strings here: an update checks every file, and `Path` would be most of its time.
     """
 
-    def __init__(self, target: Path) -> None:
-        self.path = target.with_name(f".{target.name}.wheelog-new")
+    def __init__(self, target: Path, known: KnownFiles) -> None:
+        self.target = target
+        self.known = known
+        self.path = staging_path(target)
+        self.digests: Digests = {}  # of the next content, as far as it has come through here
         self._old, self._new = f"{target}/", f"{self.path}/"
+        self._kept: set[str] = set()
 
     def write(self, files: Mapping[str, bytes]) -> Digests:
-        for name, data in files.items():
-            self.place(name, data)
-        return {name: digest_of(data) for name, data in files.items()}
+        return {name: self.place(name, data) for name, data in files.items()}
 
-    def place(self, name: str, data: bytes) -> None:
-        if _read(self._old + name) == data:
-            self.take_over(name)
+    def place(self, name: str, data: bytes) -> str:
+        """Give the next content this file, and return its digest."""
+        if read_file(self._old + name) == data:
+            self._kept.add(name)
         else:
-            with open(self._room_for(name), "wb") as file:
+            if not os.path.isdir(folder := self._new + name.rpartition("/")[0]):
+                os.makedirs(folder, exist_ok=True)
+            with open(self._new + name, "wb") as file:
                 file.write(data)
+        digest = self.digests[name] = digest_of(data)
+        return digest
+
+    def keep(self, name: str, digest: str) -> bool:
+        """Keep the target's file if it has this digest. Return whether it does."""
+        if self.known.digest(self._old + name) != digest:
+            return False
+        self._kept.add(name)
+        self.digests[name] = digest
+        return True
 
     def take_out(self, name: str) -> bytes:
-        with open(self._new + name, "rb") as file:
+        """Return a file of the next content, and leave it out of that."""
+        with open(self._source_of(name), "rb") as file:
             data = file.read()
-        os.unlink(self._new + name)
+        with suppress(FileNotFoundError):
+            os.unlink(self._new + name)
+        self._kept.discard(name)
+        self.digests.pop(name, None)
         return data
 
-    def keep_old_if_equal(self, name: str) -> None:
-        """Replace a file that another program wrote here by the old folder's, if the two are equal."""
-        if _read(self._old + name) == _read(self._new + name):
+    def adopt(self, name: str) -> None:
+        """Take in a file that another program wrote here. If the target has an equal one, that is kept."""
+        if read_file(self._old + name) == read_file(self._new + name):
             os.unlink(self._new + name)
-            self.take_over(name)
+            self._kept.add(name)
 
     def size(self, name: str) -> int:
-        return os.stat(self._new + name).st_size
+        return os.stat(self._source_of(name)).st_size
 
-    def holds(self, name: str, digest: str) -> bool:
-        """Return whether the old folder has that content under that name."""
-        data = _read(self._old + name)
-        return data is not None and digest_of(data) == digest
-
-    def take_over(self, name: str) -> None:
-        destination = self._room_for(name)
-        try:
-            os.link(self._old + name, destination, follow_symlinks=False)
-        except (OSError, NotImplementedError):  # a file system without hard links
-            shutil.copy2(self._old + name, destination, follow_symlinks=False)
-
-    def _room_for(self, name: str) -> str:
-        folder = self._new + name.rpartition("/")[0]
-        if not os.path.isdir(folder):
-            os.makedirs(folder, exist_ok=True)
-        return self._new + name
+    def _source_of(self, name: str) -> str:
+        return (self._old if name in self._kept else self._new) + name
 
 
 class StoredOutputs:
@@ -79,13 +88,11 @@ class StoredOutputs:
 
     def reuse(self, key: str) -> bool:
         """Stage the files that were written under this key before. Return whether there were any."""
-        if not self._store.has_output(key):
+        if (listed := self._store.find_output(key)) is None:
             return False
-        self.used[key] = digests = json.loads(self._store.read_output(key))
+        self.used[key] = digests = json.loads(listed)
         for name, digest in digests.items():
-            if self.staging.holds(name, digest):
-                self.staging.take_over(name)
-            else:
+            if not self.staging.keep(name, digest):
                 self.staging.place(name, self._store.read_output(digest))
         return True
 
@@ -108,20 +115,8 @@ def list_files(folder: Path) -> Iterator[str]:
 
 def walk(top: Path, folder: str = "") -> Iterator[tuple[str, list[str]]]:
     """Yield each folder with its files and symbolic links, all as POSIX paths below the top."""
-    try:
-        entries = list(os.scandir(f"{top}/{folder}"))
-    except FileNotFoundError:
-        return
-    names = {f"{folder}/{entry.name}".lstrip("/"): entry.is_dir(follow_symlinks=False) for entry in entries}
+    names = entries_of(top, folder)
     yield folder, [name for name, is_folder in names.items() if not is_folder]
     for name, is_folder in names.items():
         if is_folder:
             yield from walk(top, name)
-
-
-def _read(path: str) -> bytes | None:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
-    except OSError:
-        return None

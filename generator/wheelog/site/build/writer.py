@@ -1,4 +1,4 @@
-"""Replace a folder as a whole: no half-written state, and no harm to files that are not ours."""
+"""Change a folder all at once: no half-written state, and no harm to files that are not ours."""
 
 import json
 import os
@@ -6,15 +6,16 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import msgspec
 
 from wheelog.model.errors import WheelogError
-from wheelog.site.build.staging import Digests, Staging, walk
+from wheelog.site.build.known_files import KnownFiles
+from wheelog.site.build.staging import Digests, Staging, staging_path, walk
+from wheelog.site.build.swap import BACKUP_SUFFIX, Swap
 
 PRIVATE = ".wheelog"
-BACKUP_SUFFIX = ".wheelog-old"
 FORMAT = 1
 
 
@@ -42,47 +43,58 @@ class Folder:
 
     def __init__(self, target: Path, kind: str, disposable: bool) -> None:
         self.target = target.resolve()
-        self.staging = Staging(self.target)
-        self._backup = self.target.with_name(f".{self.target.name}{BACKUP_SUFFIX}")
+        self._staging = staging_path(self.target)
+        self._swap = Swap(self.target, self._staging)
         self._manifest = f"{PRIVATE}/{kind}.json"
         if Path.cwd().is_relative_to(self.target) or os.path.ismount(self.target):
             raise WheelogError(f"{target} cannot be replaced as a whole. Give --out a folder inside it.")
-        if self._backup.exists():
+        if self._swap.backup.exists():
             self._recover(disposable)
-        for leftover in (self.staging.path, self._backup):
+        for leftover in (self._staging, self._swap.backup):
             _remove(leftover)
         self._previous = self._read_manifest(disposable)
 
-    def is_current(self, key: str) -> bool:
+    def is_current(self, key: str, known: KnownFiles) -> bool:
         """Return whether the folder was made from this key, and none of its files has changed since."""
+        top = f"{self.target}/"
         files = (entry for digests in self._previous.outputs.values() for entry in digests.items())
-        return key == self._previous.key and all(self.staging.holds(*entry) for entry in files)
+        if key != self._previous.key or any(known.digest(top + name) != digest for name, digest in files):
+            return False
+        known.save()
+        return True
 
     @contextmanager
-    def replacing(self, key: str = "") -> Iterator[dict[str, Digests]]:
-        """Replace the folder by `staging` if the block succeeds. List the staged files in what is yielded."""
-        self.staging.path.mkdir(parents=True)
+    def replacing(self, known: KnownFiles, key: str = "") -> Iterator[tuple[Staging, dict[str, Digests]]]:
+        """Yield a staging area, and a manifest to list all files in. They count if the block succeeds."""
+        staging = Staging(self.target, known)
+        outputs: dict[str, Digests] = {}
+        staging.path.mkdir(parents=True)
         try:
             if self.target.exists():  # first, so that a private site is never open to others
-                _copy_access(self.target, self.staging.path, stat.S_IRWXU)
-            outputs: dict[str, Digests] = {}
-            yield outputs
+                _copy_access(self.target, staging.path)
+            yield staging, outputs
             manifest = json.dumps({"format": FORMAT, "key": key, "units": outputs}, sort_keys=True).encode()
-            self.staging.write({self._manifest: manifest})
-            self._carry_foreign_files()
-            self._swap()
+            staging.place(self._manifest, manifest)
+            ours = {name for digests in self._previous.outputs.values() for name in digests}
+            self._swap.run({self._manifest, *ours}, ours.difference(*outputs.values()))
         finally:
-            _remove(self.staging.path)
+            if not self._swap.backup.exists():  # or the next run needs it to put the folder back
+                _remove(staging.path)
+        top = f"{self.target}/"
+        for name, digest in staging.digests.items():
+            known.note(top + name, digest)
+        known.save()
 
     def _recover(self, disposable: bool) -> None:
-        """Put the folder back if a run was killed between its two renames."""
+        """Put the folder back as it was, if a run was killed during its swap."""
+        self._swap.undo()
         with suppress(OSError):
             self.target.rmdir()  # only if it is empty
         if not self.target.exists():
-            self._backup.rename(self.target)
-        elif not disposable and (self.staging.path.exists() or not (self.target / self._manifest).exists()):
+            self._swap.backup.rename(self.target)
+        elif not disposable:
             raise WheelogError(
-                f"a run was killed and left the earlier {self.target} in {self._backup}, with any files "
+                f"a run was killed and left the earlier {self.target} in {self._swap.backup}, with any files "
                 "of yours. Both hold files now. Move one of the two away."
             )
 
@@ -106,50 +118,15 @@ class Folder:
                 f"Restore it, or take out what you added and delete {self.target}."
             ) from None
 
-    def _carry_foreign_files(self) -> None:
-        ours = {self._manifest, *(name for digests in self._previous.outputs.values() for name in digests)}
-        last_folders = {name.rpartition("/")[0] for name in ours}
-        our_folders = last_folders | {str(up) for name in last_folders for up in PurePosixPath(name).parents}
-        folders = list(walk(self.target))
-        for folder, names in folders:
-            if folder and folder not in our_folders:  # empty ones too: a git repository needs them
-                (self.staging.path / folder).mkdir(parents=True, exist_ok=True)
-            for name in names:
-                if name not in ours:
-                    self._carry(name)
-        for folder, _ in folders:
-            if os.path.isdir(staged := f"{self.staging.path}/{folder}"):
-                _copy_access(f"{self.target}/{folder}", staged)
 
-    def _carry(self, name: str) -> None:
-        theirs, staged = self.target / name, self.staging.path / name
-        if not staged.exists():
-            self.staging.take_over(name)
-        elif not (theirs.is_file() and staged.is_file() and theirs.read_bytes() == staged.read_bytes()):
-            raise WheelogError(
-                f"wheelog did not write {theirs} and will not overwrite it. "
-                f"Move it away or, if `mkdocs build` wrote it, delete {self.target}."
-            )
-
-    def _swap(self) -> None:
-        try:
-            if self.target.exists():
-                self.target.rename(self._backup)
-            self.staging.path.rename(self.target)
-        finally:
-            if not self.target.exists():
-                self._backup.rename(self.target)
-        _remove(self._backup)
-
-
-def _copy_access(old: Path | str, new: Path | str, further_mode: int = 0) -> None:
-    """Give a folder the group and the mode of the one that it replaces."""
-    before = os.stat(old)
-    if before.st_gid != os.stat(new).st_gid:
+def _copy_access(old: Path, new: Path) -> None:
+    """Give the staging area the group and the mode of its target, and let its owner write there."""
+    before = old.stat()
+    if before.st_gid != new.stat().st_gid:
         with suppress(PermissionError):  # only a member may choose a group
             shutil.chown(new, group=before.st_gid)
-    if before.st_mode | further_mode != os.stat(new).st_mode:
-        os.chmod(new, stat.S_IMODE(before.st_mode) | further_mode)
+    if before.st_mode | stat.S_IRWXU != new.stat().st_mode:
+        new.chmod(stat.S_IMODE(before.st_mode) | stat.S_IRWXU)
 
 
 def _remove(folder: Path) -> None:
