@@ -15,8 +15,10 @@ from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
 from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.errors import UnreadableArchive, WheelogError
+from wheelog.model.files import Member
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
+from wheelog.python.reader import is_python, reading_of
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
@@ -32,6 +34,8 @@ T = TypeVar("T")
 # From this size of an archive on, even two tasks are worth a process each.
 LARGE_ARCHIVE = 100_000
 LONG_HISTORY = 50
+# From this much Python in a first release on, the workers share out the reading of it.
+MUCH_PYTHON = 1_000_000
 
 
 class Changelog:
@@ -166,6 +170,7 @@ class Changelog:
     def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
         """Compare each readable release with its previous one, and a first release with nothing."""
         pairs = tree.pairs
+        self._read_python([new for old, new in pairs if not (old or self.cache.has_compared((old, new)))])
         self._store_missing(pairs, _store_comparison)
         if len(pairs) >= LONG_HISTORY:
             # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
@@ -197,6 +202,13 @@ class Changelog:
     def _candidates(self) -> list[Release]:
         """List the releases that another can have followed."""
         return [one for one in self.published if not (self.settings.no_pre and one.prerelease)]
+
+    def _read_python(self, firsts: Sequence[Release]) -> None:
+        """Read the Python files of first releases. Most never change, so every worker would read them all."""
+        shipped = (member for first in firsts for member in self.cache.snapshot(first).members.values())
+        members = list({member.digest: member for member in filter(is_python, shipped)}.values())
+        if sum(member.size for member in members) >= MUCH_PYTHON:
+            list(self.workers.map(_store_reading, members, f"{self.package}: parsing", in_runs=True))
 
     def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
@@ -271,6 +283,10 @@ def _lone_release(artifact: Artifact, settings: Settings) -> Release:
 def _checksum(path: str, stamp: tuple[int, ...]) -> str:
     """Hash the file. `stamp` changes whenever the file does, which renews the stored result."""
     return file_checksum(Path(path))
+
+
+def _store_reading(cache: PackageCache, member: Member) -> None:
+    reading_of(member, cache)
 
 
 def _store_comparison(cache: PackageCache, pair: Pair) -> None:

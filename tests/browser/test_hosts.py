@@ -110,6 +110,21 @@ def test_instant_navigation_draws_no_page_anew_for_a_link_within_it(project, vis
         expect(page.locator("h1")).to_contain_text("→ 2.0")
 
 
+def test_instant_navigation_passes_a_signpost_and_comes_back_to_its_file(project, visit):
+    with served_with(project, INSTANT) as url:
+        page = visit(f"{url}files/")
+        page.wait_for_load_state("networkidle")
+        page.get_by_role("link", name="demo/steady.py").click()
+        expect(page.locator("h1")).to_have_text("demo/steady.py")
+        page.wait_for_load_state("networkidle")
+        page.locator(".wl-rows a").first.click()
+        expect(page.locator("h1")).to_contain_text("demo 1.0")
+        page.go_back()
+        expect(page.locator("h1")).to_have_text("demo/steady.py")
+        page.get_by_label("File at 1.0").click()
+        expect(page.locator(".wl-blame summary")).to_contain_text("demo/steady.py at 1.0")
+
+
 def test_the_themes_search_finds_history_pages_and_leaves_our_query_alone(project, visit):
     (project.folder / "other.yml").write_text("INHERIT: mkdocs.yml\nplugins: [search]\n")
     project("build", "-f", "other.yml")
