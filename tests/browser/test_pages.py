@@ -28,6 +28,7 @@ PAGES = [
     ),
     *("compare/1.0...2.0/", "compare/?from=1.0&to=2.0", "search/?find=fetch", "../404.html"),
     f"{history_folder('demo/_core.py')}?at=2.0#L3",
+    f"files/unchanged/?file={history_folder('demo/__init__.py').split('/')[1]}&at=2.0",
 ]
 
 

@@ -26,10 +26,11 @@ export async function start(page) {
   const [{ version }] = track.steps;
   const [edits, , , , remark] = step;
   document.title = document.title.replace(find(element, "h1").textContent ?? "", () => visible(file.path));
+  document.querySelector("[data-md-component=header-topic] > *")?.replaceChildren(visible(file.path));
   element.dataset.id = file.id;
   find(element, "h1").replaceChildren(el("code", {}, file.path));
   find(element, ".wl-meta").replaceChildren(
-    html`No release of ${site.package} shown here has changed <code>${file.path.split("/").at(-1)}</code> since ${version}.`,
+    html`The history of <code>${file.path.split("/").at(-1)}</code> in ${site.package}: ${file.note}.`,
   );
   element.append(html`<table class=wl-rows><thead><tr><th>Release<th>Date<th>Change<th>Lines<tbody>
     <tr id=${`v-${version}`}><td><a href=${site.releaseUrl(version, `f-${file.id}`)}>${version}</a>
