@@ -82,6 +82,7 @@ def test_a_browser_that_holds_an_earlier_build_never_mixes_the_two(dist, wheelog
     ("path", "shown"),
     [
         ("search/?find=faulthandler", ".wl-excerpt mark"),
+        ("search/?find=fetch&path=__init__", ".wl-excerpt mark"),  # a file that never changed
         ("compare/?from=1.0&to=2.0", "wheelog-page:has(.wl-summary) tfoot:not([data-counting])"),
     ],
 )

@@ -47,6 +47,16 @@ def test_a_site_past_its_budget_is_not_written_and_the_advice_is_near_the_limit(
     assert "past max_site_size" in built.error(*built.build, *limit, "--last", keep + 2, "--out", "shorter")
 
 
+def test_the_advice_knows_that_files_which_no_longer_change_lose_their_pages(dist, wheelog):
+    for number in range(5):
+        wheel(dist, f"1.{number}", {f"demo/{name}.txt": f"{name} {min(number, 1)}\n" for name in range(60)})
+    build = ("build", "demo", "--find-links", dist, "--jobs", "1")
+    wheelog(*build)
+    limit = ("--max-site-size", size(tree(wheelog.folder / "site")) - 400_000)
+    assert "try `last: 4`" in wheelog.error(*build, *limit)
+    wheelog(*build, *limit, "--last", 4)
+
+
 def test_a_site_that_cannot_fit_fails_before_further_packages_are_read(built):
     refusal = built.error(*built.build, "other", "third", "--max-site-size", "300KB")
     assert "That alone is past the limit" in refusal

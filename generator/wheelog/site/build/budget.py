@@ -3,7 +3,7 @@
 import json
 import os
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, NoReturn
 
@@ -21,6 +21,7 @@ PATCH = "changes.diff"
 WEIGHTS = f"{PRIVATE}/weights"
 # For advice before MkDocs has run: what Material adds to each page, and to the site.
 USUAL_SHELL, USUAL_THEME = 8_000, 1_000_000
+USUAL_SIGNPOST = 450
 Sizes = Mapping[str, int]
 
 
@@ -31,6 +32,7 @@ class Weight(NamedTuple):
     folder: str
     paths: int
     lines: int
+    signposts: int = 0  # of its paths, those without a page
 
 
 def write_weights(history: History, writer: OutputWriter) -> None:
@@ -50,11 +52,14 @@ def write_weights(history: History, writer: OutputWriter) -> None:
         new_paths = sum(change.status in ("added", "renamed") for change in comparison.files)
         rows.append((comparison.version, len(shipped), total, new_paths, comparison.added))
     weights = []
-    later_paths = later_lines = 0
+    later_paths = later_lines = pages = 0
+    last_changes = Counter(
+        group.histories[names[0]][-1].version for group in history.groups for names in group.names
+    )
     for version, paths, lines, new_paths, new_lines in reversed(rows):
-        weights.append(
-            Weight(version, urls.release_folder(version), paths + later_paths, lines + later_lines)
-        )
+        paths, lines = paths + later_paths, lines + later_lines
+        weights.append(Weight(version, urls.release_folder(version), paths, lines, max(paths - pages, 0)))
+        pages += last_changes[version]
         later_paths, later_lines = later_paths + new_paths, later_lines + new_lines
     writer.write_files("weights", {WEIGHTS: json.dumps(weights[::-1]).encode()})
 
@@ -63,7 +68,7 @@ def read_weights(root: Root, package: str) -> list[Weight]:
     """Return the weight of each release in the package's folder, oldest first."""
     path = root.path / package / WEIGHTS
     try:
-        return list(map(Weight._make, json.loads(path.read_bytes())))
+        return [Weight(*row) for row in json.loads(path.read_bytes())]
     except (FileNotFoundError, ValueError, TypeError):
         raise WheelogError(
             f"{path} is missing or damaged, or an earlier wheelog generated the folder. "
@@ -174,9 +179,19 @@ def _advice(sizes: Sizes, weights: Sequence[Weight], room: float) -> str:
     for weight, page in reversed(list(zip(weights, pages, strict=True))):
         # A short history compresses less well, so data shrinks only with the square root of its lines.
         data = by_folder["data"] * (weight.lines / max(weights[0].lines, 1)) ** 0.5
-        files = by_folder["files"] * min(weight.paths / max(weights[0].paths, 1), 1)
+        files = _files_size(weight, weights[0], by_folder["files"], sizes.get("files/index.html", 0))
         # The oldest release that is shown lists its files, in place of its diffs.
         if steady + pages[0] + later_pages + data + files > room:
             break
         keep, later_pages = keep + 1, later_pages + page
     return f"try `last: {keep}`" if keep > 1 else "no `last` would fit"
+
+
+def _files_size(weight: Weight, whole: Weight, taken: int, listing: int) -> float:
+    """Estimate the bytes below `files/`, from those that the `whole` history and its list of files take."""
+    in_pages = max(taken - listing - whole.signposts * USUAL_SIGNPOST, 0)
+    return (
+        listing * min(weight.paths / max(whole.paths, 1), 1)
+        + in_pages * min((weight.paths - weight.signposts) / max(whole.paths - whole.signposts, 1), 1)
+        + weight.signposts * USUAL_SIGNPOST
+    )
