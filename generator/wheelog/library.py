@@ -117,11 +117,15 @@ def review(
 
 
 @expected_failures()
-def outdated(lock: Operand | None = None, **settings: Any) -> Outdated:
+def outdated(lock: Operand | None = None, *, out: Operand | None = None, **settings: Any) -> Outdated:
     """Report what is newer than each pin of a lock file, and what taking it would mean."""
     from wheelog.reviews.outdated.survey import open_lock, survey
 
     surveyed = survey(open_lock(None if lock is None else Path(_text(lock)), *_source(settings)))
+    if out is not None:
+        from wheelog.site.locks.building import build_standalone
+
+        build_standalone(surveyed, Path(_text(out)))
     return surveyed.outdated
 
 

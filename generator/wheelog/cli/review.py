@@ -46,7 +46,16 @@ def outdated(arguments: Namespace) -> int:
     surveyed = survey(open_lock(arguments.lock_file, arguments.config_file, given_options(arguments)))
     result = surveyed.outdated
     report = _outdated_report(result, surveyed.project.settings, arguments).encode()
-    show(report, arguments)
+    try:
+        if arguments.out:
+            from wheelog.site.locks.building import build_standalone  # slow to import
+
+            failed = build_standalone(surveyed, arguments.out)
+            say(f"Built {arguments.out}")
+            if failed:
+                raise WheelogError(f"the site is incomplete: {', '.join(failed)} failed (see above).")
+    finally:
+        show(report, arguments)
 
     impacts = [one for row in result.packages for one in row.impacts]
     findings = [*result.findings, *(one for row in result.packages for one in row.findings)]

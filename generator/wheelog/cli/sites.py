@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from wheelog.cli.arguments import given_options
@@ -13,13 +14,21 @@ from wheelog.model.keys import key_of
 from wheelog.model.text import byte_size
 from wheelog.runtime.progress import warn
 from wheelog.site import pipeline, scaffold
-from wheelog.site.build.layouts import choose_layout, generated_root
+from wheelog.site.build.layouts import SiteLayout, choose_layout, generated_root
+
+if TYPE_CHECKING:
+    from wheelog.reviews.outdated.survey import Survey
 
 
 def generate(arguments: Namespace) -> None:
     project = _project(arguments)
     root = generated_root(project, arguments.out)
-    failed = pipeline.generate(project, root, arguments.merge)
+    if _is_of_lock(project, arguments):
+        from wheelog.site.locks import building
+
+        failed = building.generate(_survey(arguments), root)
+    else:
+        failed = pipeline.generate(project, root, arguments.merge)
     if project.config_file and not project.mkdocs.keys() & {"nav", "not_in_nav"}:
         warn(f"without `nav` or `not_in_nav` in {project.config_file}, every page will list every other page")
     tell(f"Wrote the changelog to {root.path}")
@@ -29,8 +38,8 @@ def generate(arguments: Namespace) -> None:
 
 def build(arguments: Namespace) -> None:
     project = _project(arguments)
-    layout = choose_layout(project, arguments.out, arguments.merge)
-    size, failed = pipeline.build(project, layout, arguments.merge)
+    layout = choose_layout(project, arguments.out, arguments.merge, _is_of_lock(project, arguments))
+    size, failed = _build(project, layout, arguments)
     tell(f"Built {layout.out} ({byte_size(size)} of {byte_size(project.settings.max_site_size)} allowed)")
     if failed:
         raise WheelogError(_not_updated(failed))
@@ -44,8 +53,8 @@ def serve(arguments: Namespace) -> None:
     base = urlsplit(project.site_url).path or "/"
     # Listen first: a port in use should not be news after a long build.
     with open_server(site, arguments.port, base) as server:
-        layout = replace(choose_layout(project, site, merge=False), disposable=True)
-        _, failed = pipeline.build(project, layout, merge=False)
+        layout = choose_layout(project, site, merge=False, of_lock=_is_of_lock(project, arguments))
+        _, failed = _build(project, replace(layout, disposable=True), arguments)
         if failed:
             warn(_not_updated(failed))
         tell(f"Serving on http://127.0.0.1:{server.server_port}{base} (Ctrl-C stops it)")
@@ -71,12 +80,36 @@ def _project(arguments: Namespace) -> Project:
     project = load_project(
         arguments.config_file, arguments.packages, arguments.requirements, given_options(arguments)
     )
-    if not project.packages and not getattr(arguments, "merge", False):
+    if not (_is_of_lock(project, arguments) or project.packages or getattr(arguments, "merge", False)):
         raise UsageError(
-            f"no package to work on. Name one, as in `wheelog {arguments.command} flyte`, "
+            f"no package to work on. Name one, as in `wheelog {arguments.command} flyte`, give --lock FILE, "
             "or list them in mkdocs.yml under extra: wheelog: packages."
         )
     return project
+
+
+def _is_of_lock(project: Project, arguments: Namespace) -> bool:
+    """Tell whether the site is a lock's. Packages on the command line win over a lock in the settings."""
+    named = arguments.packages or arguments.requirements
+    if "lock" in arguments and named:
+        raise UsageError("give either --lock or packages. A lock's site shows all of its packages.")
+    if project.settings.lock and not named and getattr(arguments, "merge", False):
+        raise UsageError("a lock's site is made in one run, so it cannot be merged. Drop --merge.")
+    return bool(project.settings.lock and not named)
+
+
+def _survey(arguments: Namespace) -> "Survey":
+    from wheelog.reviews.outdated.survey import open_lock, survey  # other sites need no review
+
+    return survey(open_lock(None, arguments.config_file, given_options(arguments)))
+
+
+def _build(project: Project, layout: SiteLayout, arguments: Namespace) -> tuple[int, list[str]]:
+    if not _is_of_lock(project, arguments):
+        return pipeline.build(project, layout, getattr(arguments, "merge", False))
+    from wheelog.site.locks import building
+
+    return building.build(_survey(arguments), layout)
 
 
 def _not_updated(failed: list[str]) -> str:

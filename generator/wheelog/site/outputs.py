@@ -18,6 +18,7 @@ from wheelog.model.tree import ReleaseTree
 from wheelog.release_notes import ReleaseNotes
 from wheelog.site.build.known_files import KnownFiles
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
+from wheelog.site.pages.timeline import PinMark
 
 
 class Output(Protocol):
@@ -47,6 +48,7 @@ class History:
     ranges: Mapping[str, FinalRange]  # by the version of the final
     notes: ReleaseNotes  # of each pair, pinned pair and range
     causes: Causes
+    pins: tuple[PinMark, ...]  # on a lock's site
 
 
 class OutputWriter:

@@ -29,20 +29,32 @@ from wheelog.site.data.write_data import writing_data
 from wheelog.site.outputs import Causes, History, OutputWriter
 from wheelog.site.pages.owner_notes import notes_digest
 from wheelog.site.pages.package import home_files
+from wheelog.site.pages.timeline import PinMark
 from wheelog.site.pages.write_pages import write_pages
 
 
 def build(project: Project, layout: SiteLayout, merge: bool) -> tuple[int, list[str]]:
     """Generate the changelog and build the site. Return its size, and the packages that failed."""
-    budget = Budget(project.settings, layout.root, list(project.packages))
-    with _site_folder(layout, project.settings) as site:
-        failed = _generate(project, layout.root, merge, after_each=budget.admit)
+    fill = partial(_generate, project, layout.root, merge)
+    return build_with(fill, list(project.packages), project.settings, layout)
+
+
+def build_with(
+    fill: Callable[[Callable[[str], None]], list[str]],
+    packages: list[str],
+    settings: Settings,
+    layout: SiteLayout,
+) -> tuple[int, list[str]]:
+    """Build the site that `fill` generates. It reports each finished package, and returns the failed."""
+    budget = Budget(settings, layout.root, packages)
+    with _site_folder(layout, settings) as site:
+        failed = fill(budget.admit)
         return _build_site(layout, site, budget), failed
 
 
 def generate(project: Project, root: Root, merge: bool) -> list[str]:
     """Bring every package's folder up to date, and return the names of those that failed."""
-    with _only_writer(root.path):
+    with only_writer(root.path):
         return _generate(project, root, merge, after_each=lambda package: None)
 
 
@@ -85,7 +97,11 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
 
 
 def generate_package(
-    root: Root, changelog: Changelog, tree: ReleaseTree | None = None, causes: Causes | None = None
+    root: Root,
+    changelog: Changelog,
+    tree: ReleaseTree | None = None,
+    causes: Causes | None = None,
+    pins: tuple[PinMark, ...] = (),
 ) -> None:
     """Bring one package's folder up to date with these stored releases, or else with the selected ones.
 
@@ -118,6 +134,7 @@ def generate_package(
         notes_digest(settings, package),
         notes.cache_key,
         causes,
+        pins,
     )
     known = KnownFiles(changelog.cache.store)
     if folder.is_current(key, known):
@@ -126,7 +143,7 @@ def generate_package(
     comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
     groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
     history = History(
-        tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes, causes or {}
+        tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes, causes or {}, pins
     )
     with folder.replacing(known, key) as (staging, manifest):
         writer = OutputWriter(staging, manifest, changelog, style)
@@ -159,12 +176,12 @@ def _build_site(layout: SiteLayout, site: Folder, budget: Budget) -> int:
 def _site_folder(layout: SiteLayout, settings: Settings) -> Iterator[Folder]:
     """Yield the site's folder, and keep other builds and `cache prune` waiting. A foreign one is refused."""
     pages = lock_of(pages_folder(settings.cache, layout.out))
-    with _only_writer(layout.out), _only_writer(layout.root.path), exclusive(pages, "the cache of this site"):
+    with only_writer(layout.out), only_writer(layout.root.path), exclusive(pages, "the cache of this site"):
         yield Folder(layout.out, "site", layout.disposable)
 
 
 @contextmanager
-def _only_writer(folder: Path) -> Iterator[None]:
+def only_writer(folder: Path) -> Iterator[None]:
     """Keep other runs from writing the folder."""
     # The lock is neither in the folder, which is published, nor in a cache, which runs may not share.
     name = f"wheelog-{key_of(folder.resolve(), Path.home())}.lock"

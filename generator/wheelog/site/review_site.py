@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from wheelog.cache.package import StoredRelease
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.config.settings import Settings
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
+from wheelog.model.files import Place
+from wheelog.model.releases import Release
 from wheelog.model.tree import ReleaseTree
 from wheelog.reviews.causes import find_causes
 from wheelog.reviews.examine import Examined
@@ -57,19 +60,39 @@ def _write_package(
         pages[package, old.version if old else None, new.version] = f"{package}/{url}"
 
     def generate(changelog: Changelog) -> dict[Impact, str]:
-        links, marked = {}, {}
+        links: dict[Impact, str] = {}
+        marked = {}
         for old, new in swaps:
             key = package, old.version if old else None, new.version if new else None
             if old and new and (caused := [one for one in impacts if (one.package, one.old, one.new) == key]):
-                comparison, page = changelog.compare(old.release, new.release), pages[key]
-                causes, places = find_causes(caused, comparison, changelog.cache), urls.Places(comparison)
-                for impact, place in causes.items():
-                    links[impact] = places.url(place, page, f"{package}/") or page
-                lines = dict.fromkeys((impact.symbol, place) for impact, place in causes.items())
-                marked[old.release.version, new.release.version] = tuple(lines)
+                linked, lines = linked_causes(changelog, old.release, new.release, caused, pages[key])
+                links |= linked
+                marked[old.release.version, new.release.version] = lines
         releases = changelog.sync([archive.release for archive in archives])
         generate_package(root, changelog, ReleaseTree.straight(releases), marked)
         return links
 
     own = replace(archives[0].settings, jobs=settings.jobs, ignore=settings.ignore, pairs=tuple(pinned))
     return pages, with_changelog(package, own, generate)
+
+
+def linked_causes(
+    changelog: Changelog, old: Release, new: Release, impacts: Sequence[Impact], page: str
+) -> tuple[dict[Impact, str], tuple[tuple[str, Place], ...]]:
+    """Return the link to each impact's cause, and each symbol with its line for the pair's `page` to mark."""
+    if not impacts:
+        return {}, ()
+    before, after = map(changelog.cache.stored, changelog.sync([old, new]))
+    found = changelog.cache.derive(_causes, before, after, tuple(impacts), page, changelog.cache.cache_key)
+    lines = dict.fromkeys((impact.symbol, place) for impact, place, _ in found)
+    return {impact: url for impact, _, url in found}, tuple(lines)
+
+
+def _causes(
+    old: StoredRelease, new: StoredRelease, impacts: Sequence[Impact], page: str, settings_key: str
+) -> list[tuple[Impact, Place, str]]:
+    cache = new.contents
+    comparison = cache.compare((old.release, new.release))
+    places = urls.Places(comparison)
+    causes = find_causes(impacts, comparison, cache).items()
+    return [(one, place, places.url(place, page, f"{cache.package}/") or page) for one, place in causes]

@@ -22,6 +22,7 @@ from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.text import byte_size
 from wheelog.runtime.progress import warn
 
+LOCK_SITE_NAME = "Dependencies"
 # These describe one machine, not a site.
 _LOCAL_OPTIONS = ("cache_dir", "offline", "jobs")
 # Actions keeps 10 GB, and holds a run's cache beside the previous one.

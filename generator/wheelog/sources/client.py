@@ -37,6 +37,13 @@ class PassingFault(Exception):
         self.wait = wait
 
 
+def login_for(index_url: str) -> tuple[str, str] | None:
+    """Return the user and the password that the index's address has, or else netrc."""
+    parts = urlsplit(index_url)
+    login = (unquote(parts.username or ""), unquote(parts.password or ""))
+    return login if any(login) else get_netrc_auth(index_url)
+
+
 class _OriginSession(requests.Session):
     """A session that sends credentials to the index's origin only.
 
@@ -46,9 +53,7 @@ class _OriginSession(requests.Session):
     def __init__(self, index_url: str) -> None:
         super().__init__()
         self._origin = origin(index_url)
-        parts = urlsplit(index_url)
-        login = (unquote(parts.username or ""), unquote(parts.password or ""))
-        self._login = login if any(login) else get_netrc_auth(index_url)
+        self._login = login_for(index_url)
         self.auth = self._authorize
         self.headers["User-Agent"] = f"wheelog/{__version__} (release changelog generator)"
 

@@ -67,7 +67,7 @@ def render_page(
         # Themes put these two into the page as they are.
         "title": escape(visible(title), quote=False),
         "description": escape(visible(description)).replace("&gt;", ">"),
-        "hide": ["toc", "footer"] + ["navigation"] * (kind != "home"),
+        "hide": ["toc", "footer"] + ["navigation"] * (kind not in ("home", "lock")),
         "search": {"exclude": not searchable},
         "render_macros": False,
         "wheelog": kind,

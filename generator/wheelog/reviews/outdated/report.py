@@ -15,10 +15,10 @@ from wheelog.reviews.results import Impact, PackageFinding
 TITLE = "What is newer than the pins"
 
 
-def lead(outdated: Outdated) -> str:
-    """Sum up the whole report in one line."""
+def lead(outdated: Outdated, breaking: int = 0) -> str:
+    """Sum up the whole report in one line. Give the number of `breaking` rows if impacts are withheld."""
     rows = outdated.packages
-    breaking = sum(any(one.category == "breaking" for one in row.impacts) for row in rows)
+    breaking = breaking or sum(any(one.category == "breaking" for one in row.impacts) for row in rows)
     failed = len({one.package for one in outdated.not_reviewed if one.failed})
     files = len({(one.package, path) for one in outdated.not_reviewed for path in content.unread_paths(one)})
     unread = " and ".join(count(n, noun) for n, noun in ((failed, "package"), (files, "file")) if n)
@@ -42,6 +42,11 @@ def tally(categories: Iterable[str]) -> str:
     return ", ".join(f"{counted[name]:,} {name}" for name in CATEGORIES if name in counted)
 
 
+def seems_direct(row: OutdatedPackage) -> bool:
+    """Tell whether the project asks for the package or, if nothing says, whether no other package does."""
+    return not row.required_by if row.direct is None else row.direct
+
+
 def own(row: OutdatedPackage) -> list[Impact]:
     return [one for one in row.impacts if not one.user]
 
@@ -60,12 +65,13 @@ def impacts(row: OutdatedPackage) -> str:
 
 def remarks(row: OutdatedPackage) -> Iterator[str]:
     """Yield what limits the row: where the walk ended, the bounds of other packages, and Python."""
-    if row.breaks_at and (row.breaks_at != row.latest or not row.impacts):
+    if row.breaks_at and row.behind > 1:
         yield f"the first breaking impact comes with {row.breaks_at}"
     if row.unchecked:
         yield row.unchecked
     for bound in row.held_back_by:
-        yield f"held back by {f'{bound.package} {bound.version}'.strip()}, which requires `{bound.requires}`"
+        why = f" {bound.version}, which requires `{bound.requires}`" if bound.requires else ""
+        yield f"held back by {bound.package}{why}"
     for found in row.findings:
         if found.kind == "unmet-requirement" and found.package == row.package:
             yield f"{row.latest} cannot move alone: {found.message}"

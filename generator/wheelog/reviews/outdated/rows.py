@@ -83,6 +83,12 @@ def systems_of(pin: Pin, platform: str) -> list[System]:
     return [one for one in SYSTEMS if one in systems]
 
 
+def settings_on_own_system(pin: Pin, settings: Settings) -> Settings:
+    """Return the settings, with another system's platform if the configured one does not install the pin."""
+    [system, *_] = systems_of(pin, settings.platform)
+    return settings if system == system_of(settings.platform) else replace(settings, platform=system.platform)
+
+
 def judge_pin(offer: Offer, around: Surroundings, known: Mapping[str, Verdict]) -> Row:
     """Work out a pin's row. `known` has the verdicts of an earlier run in the same surroundings."""
     shown = display.set(None)  # the pins are counted, not the steps of each

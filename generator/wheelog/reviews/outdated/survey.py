@@ -14,13 +14,20 @@ from wheelog.model.findings import KINDS
 from wheelog.model.releases import Listing
 from wheelog.reviews import packages
 from wheelog.reviews.changes import is_direct, requirers_in
-from wheelog.reviews.locks.markers import system_of
 from wheelog.reviews.locks.pins import Lock, Pin
 from wheelog.reviews.locks.revisions import Locks, lone_lock, pythons_beside
 from wheelog.reviews.outdated import stored
 from wheelog.reviews.outdated.offers import NeededPythons, offered_releases
+from wheelog.reviews.outdated.report import seems_direct
 from wheelog.reviews.outdated.results import CurrentPackage, Outdated, OutdatedPackage
-from wheelog.reviews.outdated.rows import Offer, Row, Surroundings, judge_pin, systems_of
+from wheelog.reviews.outdated.rows import (
+    Offer,
+    Row,
+    Surroundings,
+    judge_pin,
+    settings_on_own_system,
+    systems_of,
+)
 from wheelog.reviews.outdated.stored import StoredRow
 from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import plan_review
@@ -102,9 +109,7 @@ def survey(locked: LockedProject) -> Survey:
 def _offer(pin: Pin, listing: Listing, around: Surroundings, declared: Lock) -> Offer:
     """List what the pin could move to. `declared` has the Pythons of the lock, or else of its project."""
     archive, [system, *_] = around.archives[pin], systems_of(pin, around.settings.platform)
-    settings = archive.settings
-    if system != system_of(around.settings.platform):
-        settings = replace(settings, platform=system.platform)
+    settings = settings_on_own_system(pin, archive.settings)
     pythons = declared.pythons or pythons_of(around.lock, around.archives, system)
     needed = NeededPythons(pythons & pin.pythons_on(system) & archive.pythons, declared)
     return Offer(pin, listing, offered_releases(pin, listing, settings), needed)
@@ -157,6 +162,4 @@ def _distinct(gaps: Sequence[NotReviewed]) -> tuple[NotReviewed, ...]:
 
 
 def _urgency(row: OutdatedPackage) -> tuple[object, ...]:
-    # Where nothing says what is direct, a package that no other requires probably is.
-    direct = not row.required_by if row.direct is None else row.direct
-    return not row.advisories, not direct, row.package
+    return not row.advisories, not seems_direct(row), row.package

@@ -9,7 +9,7 @@ from wheelog.config.project import Project
 from wheelog.config.settings import Settings
 from wheelog.model.errors import WheelogError
 from wheelog.site.build.root import Root
-from wheelog.site.scaffold import site_name, standalone_config
+from wheelog.site.scaffold import LOCK_SITE_NAME, site_name, standalone_config
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,13 @@ class SiteLayout:
     disposable: bool = False  # wheelog chose the site's folder, so nobody else keeps files in it
 
 
-def choose_layout(project: Project, out: Path | None, merge: bool) -> SiteLayout:
-    if project.config_file:
+def choose_layout(project: Project, out: Path | None, merge: bool, of_lock: bool = False) -> SiteLayout:
+    # A lock's settings may stand in a file of their own, which describes no site.
+    if project.config_file and (not of_lock or "site_name" in project.mkdocs):
         return _configured(project, project.config_file, out)
     out = out or Path("site")
+    if of_lock:
+        return standalone(project.settings, out, project.site_url, LOCK_SITE_NAME)
     return _merged(project, out) if merge else standalone(project.settings, out, project.site_url)
 
 

@@ -10,6 +10,7 @@ from wheelog.formats.markdown.notes import page_linker
 from wheelog.formats.markdown.templating import render_text
 from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.releases import Release
+from wheelog.site.pages.timeline import PinMark
 from wheelog.wording.lines import lead_in
 
 FEED_ENTRIES = 100
@@ -92,7 +93,11 @@ def render_feed(
 
 
 def overview(
-    releases: Sequence[Release], comparisons: Sequence[Comparison], entries: Sequence[FeedEntry], status: str
+    releases: Sequence[Release],
+    comparisons: Sequence[Comparison],
+    entries: Sequence[FeedEntry],
+    status: str,
+    pins: Sequence[PinMark],
 ) -> dict[str, Any]:
     finals = [one.version for one in comparisons if not one.new.release.prerelease]
     shown = ("version", "date", "labels", "topics", "headline", "parts")
@@ -102,6 +107,7 @@ def overview(
         "newest": comparisons[-1].version,
         "newest_final": finals[-1] if finals else None,
         "status": status,
+        "pins": [pin.version for pin in pins],
         "latest": [
             {key: getattr(entry, key) for key in shown} | {"moment": entry.updated}
             for entry in entries[:OVERVIEW_ENTRIES]

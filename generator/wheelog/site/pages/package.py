@@ -23,7 +23,7 @@ from wheelog.model.text import count
 from wheelog.site.data.moves import moves_data
 from wheelog.site.pages.charts import churn_chart
 from wheelog.site.pages.entries import TimelineEntry
-from wheelog.site.pages.timeline import RowShape
+from wheelog.site.pages.timeline import PinMark, RowShape
 from wheelog.wording.lines import lead_in
 
 HOME_ENTRIES = 20
@@ -130,6 +130,7 @@ def overview_pages(
     left_out: int,
     status: str,
     is_dated: bool,
+    pins: Sequence[PinMark],
 ) -> Files:
     """Render the timeline and the list of files. A skipped release has no entry."""
     releases = [release for release, _ in rows]
@@ -142,10 +143,11 @@ def overview_pages(
         "shapes": shapes,
         "lines": Counter(shapes[release.version].line for release in reversed(releases)),
         "chart": churn_chart(churn),
-        "pinned": pinned,
+        "pinned": [pair for pair in pinned if pair not in {(pin.version, pin.latest) for pin in pins}],
         "left_out": left_out,
         "status": status,
         "is_dated": is_dated,
+        "pins": pins,
     }
     timeline = page(
         "timeline", "", f"{package} releases", f"What really changed in {span}.", topics=topics, **facts

@@ -19,6 +19,15 @@ class RowShape(NamedTuple):
     folded: int  # pre-releases that fold under this one
 
 
+class PinMark(NamedTuple):
+    """A release that a lock pins."""
+
+    version: str
+    latest: str
+    comparison: str  # the URL of the page that compares the two
+    left_out: int  # releases between them that have no page
+
+
 def row_shapes(tree: ReleaseTree, ranges: Mapping[str, FinalRange]) -> dict[str, RowShape]:
     """Return the shape of each shown release's row. A pre-release folds under the lowest final it led to."""
     under: dict[str, str] = {}

@@ -85,9 +85,10 @@ def write_pages(history: History, writer: OutputWriter) -> None:
             history.left_out,
             status,
             history.tree.is_dated,
+            history.pins,
         )
         | {"feed.xml": feed.render_feed(shown, latest, history.base_url, feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(releases, shown, latest, status)).encode()},
+        | {OVERVIEW: compact(feed.overview(releases, shown, latest, status, history.pins)).encode()},
     )
 
 
