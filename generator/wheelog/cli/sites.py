@@ -64,14 +64,20 @@ def serve(arguments: Namespace) -> None:
 def init(arguments: Namespace) -> None:
     flags = given_options(arguments)
     named = arguments.packages or arguments.requirements
-    if not (named or arguments.review):
+    if "lock" in flags and (named or arguments.matrix):
+        raise UsageError("--lock goes with neither packages nor --matrix: a lock's site is made in one run.")
+    if not (named or arguments.review or "lock" in flags):
         raise UsageError(
-            "name at least one package, as in `wheelog init flyte`, or give -r FILE or --review."
+            "name at least one package, as in `wheelog init flyte`, or give -r FILE, --lock FILE or --review."
         )
     project = load_project(None, arguments.packages, arguments.requirements, flags)
     if named:
         sources = arguments.requirements, arguments.packages
         tell(scaffold.initialize(project, flags, *sources, arguments.install_from, arguments.matrix))
+    if "lock" in flags:
+        from wheelog.site.locks.publishing import initialize_lock
+
+        tell(initialize_lock(flags, arguments.install_from))
     if arguments.review:
         tell(scaffold.initialize_review(project, arguments.install_from))
 

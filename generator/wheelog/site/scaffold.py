@@ -33,7 +33,7 @@ def standalone_config(folder: Path, name: str, docs: Path, settings: Settings) -
     """Write the mkdocs.yml and the theme's overrides of a site that is a changelog and nothing else."""
     templates = Templates(settings.templates_dir)
     shutil.rmtree(folder / "overrides", ignore_errors=True)
-    text = _render(templates, "mkdocs.yml", name=name, standalone=True, docs_dir=str(docs.resolve()))
+    text = render_file(templates, "mkdocs.yml", name=name, standalone=True, docs_dir=str(docs.resolve()))
     for path, data in ({"mkdocs.yml": text.encode()} | _overrides(templates)).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data)
@@ -45,13 +45,13 @@ def initialize_review(project: Project, install_from: str | None) -> str:
     templates = Templates(project.settings.templates_dir)
     index_url = project.settings.index_url
     context = {
-        "install": shlex.quote(_install_source(install_from)),
+        "install": shlex.quote(install_source(install_from)),
         "index_url": without_credentials(index_url or ""),
     }
-    written, kept = _write_new(
-        {".github/workflows/review.yml": _render(templates, "review.yml", **context).encode()}
+    written, kept = write_new(
+        {".github/workflows/review.yml": render_file(templates, "review.yml", **context).encode()}
     )
-    return _render(templates, "review-steps.txt", written=written, kept=kept, **context).rstrip()
+    return render_file(templates, "review-steps.txt", written=written, kept=kept, **context).rstrip()
 
 
 def initialize(
@@ -67,11 +67,9 @@ def initialize(
         raise UsageError(
             "the requirements file names no package on an index. Name one, as in `wheelog init flyte`."
         )
-    source = _install_source(install_from)
+    source = install_source(install_from)
     templates = Templates(project.settings.templates_dir)
-    settings = {name: _setting(value) for name, value in flags.items() if name not in _LOCAL_OPTIONS}
-    if project.settings.index_url and "find_links" not in flags:
-        settings["index_url"] = without_credentials(project.settings.index_url)
+    settings = saved_settings(project, flags)
     if requirement_files:
         settings["requirements"] = list(map(_setting, requirement_files))
     if not project.config_file:  # else its feeds may be published, and must keep their ids
@@ -88,22 +86,34 @@ def initialize(
         "matrix": matrix,
         "cache_size": byte_size(ACTIONS_CACHE / (len(project.packages) if matrix else 1)).replace(" ", ""),
         "private": "index_url" in settings,
-        # Spread over the hour: GitHub delays or drops runs that all start at once.
-        "minute": 1 + zlib.crc32(" ".join(project.packages).encode()) % 58,
+        "minute": nightly_minute(project),
     }
     texts = {".gitignore": "gitignore", ".github/workflows/pages.yml": "pages.yml"}
     theirs = [name for name in ("mkdocs.yml", "mkdocs.yaml") if os.path.lexists(name)]
     if not theirs:  # their site keeps its own home page and theme
         texts = {"mkdocs.yml": "mkdocs.yml", "docs/index.md": "index.md"} | texts
-    files = {name: _render(templates, template, **context).encode() for name, template in texts.items()}
-    written, kept = _write_new(files if theirs else files | _overrides(templates))
-    if any(Path(folder).is_absolute() for folder in map(str, map(_setting, flags.get("find_links", ())))):
-        warn("GitHub cannot read the find_links folder. Move it into the repository, or use an index.")
+    files = {name: render_file(templates, template, **context).encode() for name, template in texts.items()}
+    written, kept = write_new(files if theirs else files | _overrides(templates))
     context |= {"written": written, "kept": theirs + kept, "needs_settings": bool(theirs)}
-    return _render(templates, "steps.txt", **context).rstrip()
+    return render_file(templates, "steps.txt", **context).rstrip()
 
 
-def _write_new(files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
+def saved_settings(project: Project, flags: Mapping[str, Any], folder: str = "") -> dict[str, object]:
+    """Return the flags as settings for a file that reaches the current folder by the path `folder`."""
+    settings = {name: _setting(value, folder) for name, value in flags.items() if name not in _LOCAL_OPTIONS}
+    if project.settings.index_url and "find_links" not in flags:
+        settings["index_url"] = without_credentials(project.settings.index_url)
+    if not all(one.resolve().is_relative_to(Path.cwd()) for one in flags.get("find_links", ())):
+        warn("GitHub cannot read the find_links folder. Move it into the repository, or use an index.")
+    return settings
+
+
+def nightly_minute(project: Project) -> int:
+    """Pick a minute of the hour: GitHub delays or drops runs that all start at once."""
+    return 1 + zlib.crc32(" ".join(project.packages).encode()) % 58
+
+
+def write_new(files: Mapping[str, bytes]) -> tuple[list[str], list[str]]:
     """Write the files that do not exist. Return their names, and the names of those that did."""
     kept = [name for name in files if os.path.lexists(name)]
     written = [name for name in files if name not in kept]
@@ -118,7 +128,7 @@ def _overrides(templates: Templates) -> dict[str, bytes]:
     return {f"overrides/{name}": data for name, data in templates.below("theme").items()}
 
 
-def _install_source(given: str | None) -> str:
+def install_source(given: str | None) -> str:
     """Return what the workflows give pip to install wheelog.
 
     wheelog is on no index, so its bare name would install nothing, or a stranger's package.
@@ -154,12 +164,12 @@ def _recorded_source() -> str | None:
     return source + (f"#subdirectory={record['subdirectory']}" if "subdirectory" in record else "")
 
 
-def _setting(value: object) -> object:
+def _setting(value: object, folder: str = "") -> object:
     if isinstance(value, Path):
         inside = value.resolve().is_relative_to(Path.cwd())
-        return (value.resolve().relative_to(Path.cwd()) if inside else value).as_posix()
+        return (folder / value.resolve().relative_to(Path.cwd()) if inside else value).as_posix()
     if isinstance(value, tuple):
-        return ["...".join(one) if isinstance(one, tuple) else _setting(one) for one in value]
+        return ["...".join(one) if isinstance(one, tuple) else _setting(one, folder) for one in value]
     return without_credentials(value) if isinstance(value, str) else value
 
 
@@ -167,7 +177,7 @@ def site_name(packages: Sequence[str]) -> str:
     return f"{packages[0]} changelog" if len(packages) == 1 else "Changelogs"
 
 
-def _render(templates: Templates, template: str, **context: Any) -> str:
+def render_file(templates: Templates, template: str, **context: Any) -> str:
     # Workflows have their own use for double braces.
     environment = Environment(
         loader=DictLoader(

@@ -1,5 +1,6 @@
 """`outdated`, top to bottom: fetch the pins, list what is newer, and judge each pin alone."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -89,14 +90,14 @@ def survey(locked: LockedProject) -> Survey:
     shown = [one for one in about_pins if one.kind not in ignore[one.package]]
     gaps = [*tasks.failures, *plan_review(lock, lock).not_reviewed]
     outdated = Outdated(
-        path.as_posix(),
+        _tidied(path),
         tuple(sorted(behind, key=_urgency)),
         tuple(row.current for row in rows if row.current),
         tuple(sorted(shown, key=lambda one: KINDS.index(one.kind))),
         _distinct([*gaps, *(one for row in rows for one in row.not_reviewed)]),
         len(about_pins) - len(shown) + sum(row.ignored for row in rows),
         Searched(
-            source.as_posix(),
+            _tidied(source),
             max((row.own_files for row in rows), default=0),
             len(archives) if behind else 0,
             project.settings.platform,
@@ -140,6 +141,10 @@ def _rows(offers: Sequence[Offer], around: Surroundings, lock_file: Path, tasks:
         stored.keep_rows(cache, lock_file, rows)
     found = [*current, *(rows[key].row for key in keyed if key in rows)]
     return sorted(found, key=lambda row: row.current.package if row.current else "")
+
+
+def _tidied(path: Path) -> str:
+    return posixpath.normpath(path.as_posix())  # a setting's path starts at the folder of its file
 
 
 def _weight(offer: Offer, around: Surroundings) -> int:
