@@ -39,6 +39,7 @@ nav:
   - Running it:
       - commands.md
       - review.md
+      - outdated.md
       - python.md
       - publishing.md
       - settings.md

@@ -10,6 +10,7 @@ import psutil
 
 from tests.bench.building import bench_flyte
 from tests.bench.comparing import bench_diff
+from tests.bench.lock import bench_lock
 from tests.bench.review import bench_review
 from tests.bench.scale import bench_botocore, bench_long, bench_many
 from tests.bench.shipping import bench_bundles, bench_django
@@ -21,6 +22,7 @@ PARTS = {
     "bundles": bench_bundles,
     "diff": bench_diff,
     "review": bench_review,
+    "lock": bench_lock,
     "botocore": bench_botocore,
     "long": bench_long,
     "many": bench_many,

@@ -42,6 +42,11 @@ ty==0.0.26 zizmor==1.23.1
 ADDED = {"encutils", "ast-serialize"}
 
 
+def old_and_new_pins():
+    new, replaced = (dict(pin.split("==") for pin in pins.split()) for pins in (NEW, REPLACED))
+    return {name: version for name, version in (new | replaced).items() if name not in ADDED}, new
+
+
 def installable(version, changelog):
     """A wheel that pip takes for this Python, so that both tools read the same file."""
     tags = set(sys_tags())
@@ -51,8 +56,7 @@ def installable(version, changelog):
 
 def bench_review(work, runs):
     wheelog, archives = Wheelog(work / "work"), work / "archives"
-    new, replaced = (dict(pin.split("==") for pin in pins.split()) for pins in (NEW, REPLACED))
-    old = {name: version for name, version in (new | replaced).items() if name not in ADDED}
+    old, new = old_and_new_pins()
     archives.mkdir()
     for name, version in {*old.items(), *new.items()}:
         shutil.copy(with_changelog(name, Settings(), partial(installable, version)), archives)
@@ -69,6 +73,6 @@ def bench_review(work, runs):
         )
 
     ours, theirs = map(median, zip(*(turn() for _ in range(runs)), strict=True))
-    measure = f"`review` of {len(replaced)} upgrades among {len(new)} packages"
+    measure = f"`review` of {len(REPLACED.split())} upgrades among {len(new)} packages"
     report_ratio(f"{measure}, against `pip install --no-deps`", ours.seconds, "s", theirs.seconds, 1)
     report_limit(f"{measure}, memory", ours.megabytes, "MB", 600)

@@ -211,10 +211,11 @@ class Command(NamedTuple):
 COMMANDS = {
     "build": Command("sites", "generate the changelog and build it into a site", "[PKG... | --lock FILE]",
         partial(_folder_of_packages, "the site's folder (default: site)")),
-    "serve": Command("sites", "build the site and serve it on this machine", "[PKG... | --lock FILE]", _serve),
+    "serve": Command("sites", "build the site and serve it on this machine", "[PKG... | --lock FILE]",
+        _serve),
     "generate": Command("sites", "write the Markdown pages, data and assets", "[PKG... | --lock FILE]",
         partial(_folder_of_packages, "the changelog's root (default: docs/changelog)")),
-    "init": Command("sites", "write a GitHub Pages repository, or a workflow, into the current folder",
+    "init": Command("sites", "write a GitHub Pages repository or a workflow into this folder",
         "(PKG... | --lock FILE | --review)", _init),
     "releases": Command("queries", "list the releases, with the file chosen for each", "PKG",
         _releases, _READING),

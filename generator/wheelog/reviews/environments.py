@@ -1,6 +1,7 @@
 """What a dotted name stands for with all the packages of one lock installed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import takewhile
 from typing import TypeVar
 
@@ -29,6 +30,11 @@ def names_behind(target: UseTarget) -> Iterator[str]:
             yield f"{name}.__init__"
 
 
+@lru_cache(maxsize=2**9)  # each release that is tried makes new environments of the same others
+def _with_packages(modules: frozenset[str]) -> frozenset[str]:
+    return frozenset(prefix for module in modules for prefix in prefixes(module))
+
+
 class Environment:
     """Looks names up in the standard library of some Pythons, and then in a set of installed packages.
 
@@ -40,8 +46,11 @@ class Environment:
         self.unanswered: list[tuple[Archive, Asked]] = []  # what it was asked, and has no answer to yet
         self._standard = standard_modules(pythons)
         self._answers = answers
-        self._providers = {module: archive for archive in archives for module in archive.modules}
-        self._modules = {prefix for module in self._providers for prefix in prefixes(module)}
+        self._providers: dict[str, Archive] = {}
+        self._modules: set[str] = set()
+        for archive in archives:
+            self._providers |= dict.fromkeys(archive.modules, archive)
+            self._modules |= _with_packages(archive.modules)
 
     def provider(self, name: str) -> Archive | None:
         """Return the package that has the longest part of the name as a module."""

@@ -130,13 +130,13 @@ class FetchedLock:
     def judge(self, swaps: Mapping[Upgrade, Swap], usages: Mapping[User, Usage]) -> list[Impact]:
         """Resolve the uses in the old and new releases, and list what the swaps do to them."""
         uses = {user: usage.uses for user, usage in usages.items()}
+        if not any(uses.values()):
+            return []
         installed = installations(self.lock, swaps, self.archives, self.system)
         asked = questions(installed, uses)
-        resolving = {
-            one: (one.package, partial(packages.resolve, one, names, pythons_with(one, installed)))
-            for one, names in asked.items()
-        }
-        answers = self.tasks.run(resolving, "resolving")
+        answers = self.tasks.resolve(
+            {one: (names, pythons_with(one, installed)) for one, names in asked.items()}
+        )
         answers = follow_leads(installed, uses, answers, self.tasks)
         judged = {
             key: swap

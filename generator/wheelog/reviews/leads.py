@@ -1,9 +1,7 @@
 """Ask the releases what judging the uses turns out to need, such as a name that leads to another package."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from wheelog.reviews import packages
 from wheelog.reviews.impacts import judge_use
 from wheelog.reviews.installations import Installation, Uses
 from wheelog.reviews.packages import Archive, Asked, Resolved
@@ -33,14 +31,10 @@ def follow_leads(
                 for archive, question in unanswered:
                     asked.setdefault(archive, set()).add(question)
                     pythons[archive] = pythons.get(archive, frozenset()) | installation.pythons
-        work = {
-            one: (one.package, partial(packages.resolve, one, questions, pythons[one]))
-            for one, questions in asked.items()
-            if one not in failed
-        }
+        work = {one: (questions, pythons[one]) for one, questions in asked.items() if one not in failed}
         if not work:
             break
-        found = tasks.run(work, "resolving")
+        found = tasks.resolve(work)
         failed |= work.keys() - found.keys()
         answers = answers | {one: more.joined(answers.get(one)) for one, more in found.items()}
     return answers

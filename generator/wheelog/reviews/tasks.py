@@ -1,7 +1,7 @@
 """The work of a review, spread over threads and cores. One package's failure never stops another."""
 
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -10,9 +10,10 @@ from wheelog.config.installers import InstallerIndex
 from wheelog.config.settings import Settings
 from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
+from wheelog.model.pythons import Pythons
 from wheelog.reviews import packages
 from wheelog.reviews.locks.pins import Pin
-from wheelog.reviews.packages import Archive
+from wheelog.reviews.packages import Archive, Asked, Resolved
 from wheelog.reviews.results import NotReviewed
 from wheelog.reviews.trust import settings_for
 from wheelog.runtime.progress import log, progress
@@ -21,6 +22,7 @@ from wheelog.sources.background import in_background
 
 Key = TypeVar("Key")
 PACKAGES_FETCHED_AT_ONCE = 4
+ANSWERS_KEPT = 64
 
 
 class _Failure(NamedTuple):
@@ -34,6 +36,7 @@ class Tasks:
     def __init__(self, settings: Settings, indexes: Sequence[InstallerIndex]) -> None:
         self._indexes = indexes
         self.failures: list[NotReviewed] = []
+        self._answers: dict[tuple[Archive, frozenset[Asked], Pythons], Resolved] = {}
         self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
 
     def close(self) -> None:
@@ -72,6 +75,22 @@ class Tasks:
         Each task comes with the package to name if it fails.
         """
         return self._succeeded(list(tasks), list(self._workers.map(_attempt, list(tasks.values()), title)))
+
+    def resolve(self, asked: Mapping[Archive, tuple[Set[Asked], Pythons]]) -> dict[Archive, Resolved]:
+        """Answer what is asked of each release on some Pythons, and return the answers of those that succeed.
+
+        Trying one release after another asks the same of all that stay, so the latest answers are kept.
+        """
+        keys = {one: (one, frozenset(questions), pythons) for one, (questions, pythons) in asked.items()}
+        answers = {key: self._answers.pop(key) for key in keys.values() if key in self._answers}
+        work = {
+            key: (one.package, partial(packages.resolve, *key))
+            for one, key in keys.items()
+            if key not in answers
+        }
+        answers |= self.run(work, "resolving")
+        self._answers = dict([*self._answers.items(), *answers.items()][-ANSWERS_KEPT:])
+        return {one: answers[key] for one, key in keys.items() if key in answers}
 
     @contextmanager
     def all_or_none(self) -> Iterator[None]:

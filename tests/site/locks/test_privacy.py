@@ -11,7 +11,7 @@ from tests.support.index import Index
 from tests.support.running import tree
 from tests.support.upgrades import NEW, OLD, uv_lock, write_files
 
-OWN = {"ownfolder/ownfile.py": "import lib, secretpkg\nlib.goes(ownword)\nsecretpkg.goes()\n"}
+OWN = {"ownfolder/ownfile.py": "import lib, secretpkg\nownword = lib.goes()\nsecretpkg.goes()\n"}
 OWN |= {"ownfolder/ownbroken.py": "import lib\ndef ownbad(:\n"}
 OWN_WORDS, PRIVATE_WORDS = {"ownfolder", "ownfile", "ownword", "ownbroken"}, {"secretpkg", "secretline"}
 

@@ -133,7 +133,7 @@ def test_an_update_equals_a_first_build_and_drops_only_what_it_wrote(wheelog, di
     )
     wheelog("generate")
     root = write_files(wheelog.folder / "docs/changelog", {"quiet/mine.txt": "mine"})
-    split = ["resolution-markers = [\"python_full_version %s '3.12'\"]" % sign for sign in ("<", ">=")]
+    split = [f"resolution-markers = [\"python_full_version {sign} '3.12'\"]" for sign in ("<", ">=")]
     moved = uv_lock(("lib", "1.1", split[0]), ("lib", "1.2", split[1]), ("quiet", "1.1"))
     write_files(wheelog.folder, {"uv.lock": moved})
     wheelog("generate")

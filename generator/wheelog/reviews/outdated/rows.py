@@ -1,5 +1,6 @@
 """The row of one pin: the review of its move to the latest release, and a walk over those between."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -97,6 +98,7 @@ def judge_pin(offer: Offer, around: Surroundings, known: Mapping[str, Verdict]) 
             return _Judge(offer, around, tasks, known).row()
     finally:
         display.reset(shown)
+        gc.collect()  # each store that was opened leaves its caches in a cycle
 
 
 class _Judge:
@@ -184,6 +186,7 @@ class _Judge:
             except WheelogError as error:
                 said = f"{version} could not be checked: {without_credentials(str(error))}"
                 return replace(row, unchecked=said), [NotReviewed(row.package, said, failed=True)]
+            gc.collect(1)
             if verdict == "breaks":
                 return replace(row, breaks_at=version), []
             if verdict == "clear":

@@ -49,7 +49,7 @@ def initialize_lock(flags: dict[str, Any], install_from: str | None) -> str:
 
 
 def _signs_of_pages() -> Iterator[str]:
-    """Yield what shows that the repository has a Pages site. It can have one, and a deployment replaces it."""
+    """Yield what shows that the repository has a Pages site, which a deployment would replace."""
     for path in sorted(Path(".github/workflows").glob("*.y*ml")):
         if path != Path(WORKFLOW) and path.is_file() and _DEPLOYS.search(path.read_bytes()):
             yield path.as_posix()
