@@ -85,6 +85,20 @@ class Folder:
             known.note(top + name, digest)
         known.save()
 
+    def remove(self, last: str) -> None:
+        """Delete the files that wheelog wrote, and the folders that this empties.
+
+        The file `last` stays until the end, for a killed run's successor to tell whose the rest are.
+        """
+        ours = {name for digests in self._previous.outputs.values() for name in digests}
+        for name in (*ours - {last}, last, self._manifest):
+            path = self.target / name
+            if path.parent.resolve().is_relative_to(self.target):
+                path.unlink(missing_ok=True)
+                with suppress(OSError):
+                    for folder in path.parents[: name.count("/") + 1]:
+                        folder.rmdir()
+
     def _recover(self, disposable: bool) -> None:
         """Put the folder back as it was, if a run was killed during its swap."""
         self._swap.undo()

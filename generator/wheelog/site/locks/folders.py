@@ -1,7 +1,6 @@
 """The folder of a locked package: its releases from the pin on, and the comparison behind each row."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,8 +16,8 @@ from wheelog.reviews.outdated.rows import settings_on_own_system
 from wheelog.reviews.outdated.survey import Survey
 from wheelog.reviews.results import Impact
 from wheelog.site.build.root import Root
-from wheelog.site.build.writer import PRIVATE
 from wheelog.site.pages.timeline import PinMark
+from wheelog.site.pages.write_pages import OVERVIEW
 from wheelog.site.pipeline import generate_package
 from wheelog.site.review_site import linked_causes
 from wheelog.sources.succession import grow_tree
@@ -77,13 +76,7 @@ def remove_folders_but(root: Root, kept: Sequence[str]) -> None:
     """Remove what a lock's site wrote for packages that it no longer shows. Other files stay."""
     for package in set(root.packages()) - set(kept):
         if root.overview(package).get("pins"):
-            folder = root.folder(package)
-            with folder.replacing():
-                pass
-            (folder.target / PRIVATE / "package.json").unlink()
-            with suppress(OSError):  # it is not empty
-                (folder.target / PRIVATE).rmdir()
-                folder.target.rmdir()
+            root.folder(package).remove(last=OVERVIEW)
 
 
 def _span(changelog: Changelog, survey: Survey, pin: Pin, latest: str) -> list[Release]:
