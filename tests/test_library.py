@@ -27,13 +27,14 @@ def settings(dist, tmp_path, monkeypatch):
     return {"find_links": dist, "cache_dir": tmp_path / "cache"}
 
 
+OPTIONAL_KEYS = {"old_path", "patch", "project_status", "side_lines", "not_followed", "via"}
+
+
 def assert_same(value, printed):
     """Keys that the JSON leaves out are None."""
     if isinstance(printed, dict):
         names = {field.name for field in dataclasses.fields(value)}
-        assert (
-            printed.keys() <= names <= printed.keys() | {"old_path", "patch", "project_status", "side_lines"}
-        )
+        assert printed.keys() <= names <= printed.keys() | OPTIONAL_KEYS
         for name in names:
             assert_same(getattr(value, name), printed.get(name))
         with pytest.raises(dataclasses.FrozenInstanceError):

@@ -95,5 +95,32 @@ SETS = {
             def main(loud): assert loud
             main(["--loud"], standalone_mode=False)"""),
     ],
+    # From public reports of upgrades that broke something. The rules were written without sight of them.
+    "reported": [
+        Case("pyupgrade-directories: pyupgrade's main", "pyupgrade-directories==0.0.3 pyupgrade==2.7.4",
+             "pyupgrade==2.9.0", "import pyup_dirs.__main__"),
+        Case("eth-typing: ContractName", "eth-typing==4.1.0", "eth-typing==4.2.0",
+             "from eth_typing import ContractName"),
+        Case("s3pathlib: func-args", "s3pathlib==2.1.2 func-args==0.1.1", "func-args==1.0.0", "import s3pathlib"),
+        Case("mcp: FastMCP's version", "mcp==1.9.0", "mcp==1.13.0",
+             "from mcp.server.fastmcp import FastMCP\nFastMCP('demo', version='1')"),
+        Case("mcp: an override of send_request", "mcp==1.8.0", "mcp==1.9.0", """
+            import anyio, mcp
+            class Session(mcp.ClientSession):
+                async def send_request(self, request, result_type, request_read_timeout_seconds=None): ...
+            anyio.run(Session(None, None).call_tool, "tool")""", at="app.py: def send_request"),
+        Case("attrs: convert", "attrs==19.1.0", "attrs==19.2.0", "import attr\nattr.ib(convert=int)"),
+        Case("httplib2: downcaseTokens", "httplib2==0.19.0 pyparsing==2.4.7", "pyparsing==3.0.4", "import httplib2"),
+        Case("packaging: LegacyVersion", "packaging==21.3", "packaging==22.0",
+             "import packaging.version\npackaging.version.LegacyVersion('x')"),
+        Case("cmd2: choices_method", "cmd2==1.5.0", "cmd2==2.0.0", """
+            import cmd2
+            cmd2.Cmd2ArgumentParser().add_argument("name", choices_method=len)"""),
+        Case("Pillow: getsize", "pillow==9.5.0", "pillow==10.0.0",
+             "from PIL import ImageFont\nImageFont.load_default().getsize('text')"),
+        Case("pyrodigal-gv: pyrodigal", "pyrodigal-gv==0.3.1 pyrodigal==3.3.0", "pyrodigal==3.5.1",
+             "import pyrodigal_gv\npyrodigal_gv.ViralGeneFinder(meta=True)"),
+        Case("xpresso: DependantBase", "xpresso==0.43.0 di==0.69.0", "di==0.73.0", "import xpresso"),
+    ],
 }
 # fmt: on

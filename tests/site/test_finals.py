@@ -29,6 +29,17 @@ def test_a_final_s_headline_is_that_of_its_whole_range(index, wheelog):
         assert by_version(wheelog, *options)["2.0"] == releases["2.0"]
 
 
+def test_a_final_speaks_from_a_backport_that_came_during_its_pre_releases(index, wheelog):
+    for day, version in enumerate(["1.0", "2.0a1", "1.1", "2.0", "1.2"]):
+        publish(index, version, 2 * day, f"def of_{day}(): ...\n")
+    final = by_version(wheelog)["2.0"]
+    assert final["since"] == by_version(wheelog, "--no-pre")["2.0"]["previous"] == "1.1"
+    assert final["headline"] == wheelog.json("diff", "demo", "1.1", "2.0")["headline"]
+    wheelog("build", "demo")
+    assert "from=1.1" in (wheelog.folder / "site/demo/releases/2.0/index.html").read_text()
+    assert not broken_links(wheelog.folder / "site", "/")
+
+
 def test_an_unreadable_final_is_passed_over_and_a_first_final_keeps_its_pair(index, wheelog):
     for day, version in enumerate(["1.0a1", "1.0", "1.1", "2.0a1", "2.0"]):
         path = publish(index, version, 2 * day, f"def of_{day}(): ...\n")

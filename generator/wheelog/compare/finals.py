@@ -1,7 +1,6 @@
 """What a final release says after pre-releases: all that changed since the final before it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 
 from wheelog.model.comparison import Comparison, FinalRange, tree_of
 from wheelog.model.releases import Release
@@ -15,14 +14,17 @@ def final_ranges(starts: Mapping[str, Release], comparisons: Sequence[Comparison
     tree, by_version = tree_of(comparisons), {one.version: one for one in comparisons}
     ranges = {}
     for version, since in starts.items():
-        within = [version, *takewhile(since.version.__ne__, tree.ancestors(version))]
-        steps = [by_version[one] for one in reversed(within)]
+        own = {version, *tree.ancestors(version)}
+        # The final before may lie on a side line, whose renames the range then undoes.
+        others = {since.version, *tree.ancestors(since.version)} if since.version in by_version else set()
+        steps = [by_version[one] for one in sorted(own ^ others, key=tree.position.__getitem__)]
         renames = (change for step in steps for change in step.files if change.status == "renamed")
+        own_steps = (step for step in steps if step.version in own)
         ranges[version] = FinalRange(
             since,
             tree[version],
             is_in_history=since.version in by_version,
-            renamed=tuple(sorted({change.old.path for change in renames if change.old})),
-            dates=tuple(date for step in steps for date in step.summary.deprecation_dates),
+            renamed=tuple(sorted({side.path for one in renames for side in (one.old, one.new) if side})),
+            dates=tuple(date for step in own_steps for date in step.summary.deprecation_dates),
         )
     return ranges

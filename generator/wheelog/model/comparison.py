@@ -68,7 +68,7 @@ class FinalRange(NamedTuple):
     since: Release
     final: Release
     is_in_history: bool  # False if the settings leave `since` out, so that no page knows its files
-    renamed: tuple[str, ...]  # the old paths of the files that a release within the range renamed
+    renamed: tuple[str, ...]  # both paths of the files that a release within the range renamed
     dates: tuple[DeprecationDate, ...]
 
 

@@ -69,18 +69,19 @@ def grow_tree(
 def finals_before(
     candidates: Sequence[Release], tree: ReleaseTree, read: Callable[[Release], Release]
 ) -> dict[str, Release]:
-    """Return, for each final that is compared with a pre-release, its nearest readable final ancestor.
+    """Return, for each final that is compared with a pre-release, the readable final that it followed.
 
-    That is one of the `candidates`, shown or not. A project's first final has none.
+    That is the one that `no_pre` would pick among the `candidates`, shown or not. A backport made during the
+    pre-releases counts, since people upgrade from it. A project's first final has none.
     `read` returns a release as stored, or as a gap.
     """
-    follows = followed({release.version: release.first_uploaded for release in candidates})
-    whole = ReleaseTree(candidates, follows)
+    finals = [release for release in candidates if not release.prerelease]
+    whole = ReleaseTree(finals, followed({release.version: release.first_uploaded for release in finals}))
     found = {}
     for old, new in tree.pairs:
         if old and old.prerelease and not new.prerelease:
-            finals = (one for one in whole.ancestors(new.version) if not whole[one].prerelease)
-            stored = (tree[one] if one in tree.position else read(whole[one]) for one in finals)
+            earlier = whole.ancestors(new.version)
+            stored = (tree[one] if one in tree.position else read(whole[one]) for one in earlier)
             if since := next((one for one in stored if not one.gap), None):
                 found[new.version] = since
     return found
