@@ -21,6 +21,8 @@ EMAILS = "emails==0.6", "emails==1.1.2"
 HTML_EXTRA = "cssutils lxml premailer"
 TYPER = "import typer\napp = typer.Typer()\n@app.command()\ndef f(name: str): ...\n"
 TYPER += "app(['--help'], standalone_mode=False)"
+MARSHMALLOW_3 = "marshmallow==2.20.1", "marshmallow==3.0.0"
+MARSHMALLOW_4 = "marshmallow==3.26.1", "marshmallow==4.0.0"
 TEST_CLIENT = "from starlette.testclient import TestClient\nTestClient(None)"
 
 # fmt: off
@@ -121,6 +123,30 @@ SETS = {
         Case("pyrodigal-gv: pyrodigal", "pyrodigal-gv==0.3.1 pyrodigal==3.3.0", "pyrodigal==3.5.1",
              "import pyrodigal_gv\npyrodigal_gv.ViralGeneFinder(meta=True)"),
         Case("xpresso: DependantBase", "xpresso==0.43.0 di==0.69.0", "di==0.73.0", "import xpresso"),
+        Case("marshmallow: a field's default", *MARSHMALLOW_4,
+             "from marshmallow import fields\nfields.Boolean(default=False)"),
+        Case("pyTenable: pass_many", f"pytenable==1.7.4 {MARSHMALLOW_4[0]}", MARSHMALLOW_4[1],
+             "from tenable.nessus import Nessus"),
+        Case("marshmallow: strict", *MARSHMALLOW_3,
+             "import marshmallow\nclass Item(marshmallow.Schema): ...\nItem(strict=True)"),
+        Case("marshmallow: the result of load", *MARSHMALLOW_3,
+             "import marshmallow\nmarshmallow.Schema().load({}).errors"),
+        Case("marshmallow: an override of _deserialize", *MARSHMALLOW_3, """
+            import marshmallow
+            class Same(marshmallow.fields.Field):
+                def _deserialize(self, value, attr, data): return value
+            class Item(marshmallow.Schema):
+                name = Same()
+            Item().load({"name": 1})""", at="app.py: def _deserialize"),
+        Case("flask: Markup", "flask==1.0.2 jinja2==3.0.3 itsdangerous==2.0.1 werkzeug==2.0.3", "jinja2==3.1.0",
+             "import flask"),
+        Case("importlib-metadata: get", "importlib-metadata==4.13.0", "importlib-metadata==5.0.0",
+             "import importlib_metadata\nimportlib_metadata.entry_points().get('console_scripts')"),
+        Case("pytest: attrs", "pytest==4.2.0 attrs==19.1.0", "attrs==19.3.0", "import pytest"),
+        Case("redis: BasePipeline", "redis==2.10.6", "redis==3.0.0",
+             "from redis import client\nisinstance(None, client.BasePipeline)"),
+        Case("aioredis: create_redis", "aioredis==1.3.1", "aioredis==2.0.0a1",
+             "import aioredis\naioredis.create_redis"),
     ],
 }
 # fmt: on

@@ -15,7 +15,7 @@ from wheelog.model.releases import Release
 from wheelog.notes.titles import version_key
 from wheelog.sources.versions import comparable
 
-LARGEST_SDIST = 32 * 10**6
+LARGEST_SDIST = 64 * 10**6
 MOST_SDISTS = 20
 MOST_STEPS_BACK = 3
 # How many sdists may be read in vain: before any has had notes, for final releases, and for the others.
