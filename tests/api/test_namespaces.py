@@ -64,6 +64,17 @@ SUCCESSORS = [
     ("sys.modules[__name__] = _Lazy()", unsure("computed")),
     ("from other import export\nexport(globals())", ["unsure f: unsure demo computed"]),
     ({"__init__": TYPED + "from ._a import f as f", "_a": F + "import demo\ndemo.f = f"}, []),
+    *(
+        (
+            {"__init__": "from ._a import _alias\n_alias({'f': 'g'})", "_a": f"def _alias(names):\n {body}"},
+            expected,
+        )
+        for body, expected in [
+            ("sys._getframe(1).f_globals.update(names)", unsure("computed")),
+            ("sys.modules[_caller()].__getattr__ = names.get", unsure("computed")),
+            ("print(sys._getframe(1).f_globals)", REMOVED),
+        ]
+    ),
     ({"__init__": "lazy(globals(), aliases={'f': '._a'})", "_a": F}, []),
     ({"__init__": "lazy(globals(), deprecated={'f': '._a'})", "_a": F}, ["deprecated f: deprecated"]),
     # Stubs.

@@ -199,6 +199,8 @@ class Namespaces:
                 space.doubt = Doubt("native", module)
         space.names.update(outline.served)
         space.names.update(outline.names)
+        if not space.doubt and any(self._fills_caller(module, name) for name in outline.called):
+            space.doubt = Doubt("computed", module)
         starred = {name for star in outline.stars for name in self._take_star(module, space, star)}
         listed = self._read_exports(module, space, outline)
         vouched = self._take_declared(module, space, outline, listed)
@@ -209,6 +211,10 @@ class Namespaces:
         space.public.update(name for name in (*offered, *outline.served) if not name.startswith("_"))
         space.public.intersection_update(space.names)
         return True
+
+    def _fills_caller(self, module: str, called: str) -> bool:
+        function = self.evaluate(module, called).definition
+        return bool(function and "fills-caller" in function.traits)
 
     def _read_exports(self, module: str, space: Namespace, outline: Outline) -> dict[str, int]:
         """Return as much of `__all__` as can be read, and set `space.listed` if that is all of it."""

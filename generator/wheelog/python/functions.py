@@ -75,6 +75,7 @@ def read_function(node: Function) -> FunctionFacts:
         "transparent": is_transparent(node),
         "sets-attributes": _sets_computed_attributes(inventory),
         "fills-mapping": "update" in identifiers or any(map(_is_stored, inventory.of(ast.Subscript))),
+        "fills-caller": not identifiers.isdisjoint(("f_globals", "modules")) and _fills_caller(inventory),
     }
     return FunctionFacts(
         with_restored_defaults(node, parameters),
@@ -148,6 +149,15 @@ def _writes_globals(inventory: Inventory) -> bool:
         dotted_name(node.value).endswith("modules") and dotted_name(node.slice) == "__name__"
         for node in inventory.of(ast.Subscript)
     )
+
+
+def _fills_caller(inventory: Inventory) -> bool:
+    """Tell whether it installs a `__getattr__`, or stores something while it holds a frame's globals."""
+    keys = [string(node.slice) for node in inventory.of(ast.Subscript) if _is_stored(node)]
+    attributes = {node.attr: node for node in inventory.of(ast.Attribute)}
+    if "f_globals" in attributes and (keys or "update" in attributes):
+        return True
+    return "__getattr__" in keys or ("__getattr__" in attributes and _is_stored(attributes["__getattr__"]))
 
 
 def _edits_exports(inventory: Inventory) -> bool:

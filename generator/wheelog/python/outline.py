@@ -8,7 +8,7 @@ from wheelog.python.computed import read_computed
 from wheelog.python.expressions import callee, dotted_name, last_name, string
 from wheelog.python.hooks import read_lazy_loader
 from wheelog.python.scopes import Scope, Surroundings
-from wheelog.python.shapes import Definition, Outline
+from wheelog.python.shapes import Definition, Import, Outline
 from wheelog.python.statements import targets
 
 
@@ -30,6 +30,8 @@ def read_outline(module: Surroundings, identifiers: Collection[str]) -> Outline:
             if "__getattr__" in assigned:
                 outline.serves_stub = callee(node.value).endswith("attach_stub")
                 outline.served, open_ended = read_lazy_loader(node.value)
+    called = {callee(node.value) for node, _ in scope.statements if isinstance(node, ast.Expr)}
+    outline.called = sorted(one for one in called if isinstance(scope.names.get(one.split(".")[0]), Import))
     computed = read_computed(scope, identifiers)
     outline.served = computed.served | outline.served
     outline.doubt = "getattr" if open_ended else "computed" if computed.open_ended else None

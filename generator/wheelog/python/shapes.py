@@ -12,6 +12,7 @@ Trait = Literal[
     "transparent",  # as a decorator, it keeps the parameters
     "sets-attributes",  # by computed names
     "fills-mapping",  # it may write to a `globals()` that it is given
+    "fills-caller",  # it may add names to the module that calls it
     "transform",  # it is marked `dataclass_transform`
     "keyword-fields",  # that mark has `kw_only_default=True`
     "overload",  # or otherwise only for type checkers: its parameters are not what runs
@@ -79,6 +80,7 @@ class Outline(Struct, omit_defaults=True):
     served: dict[str, Served] = {}
     stars: list[Import] = []
     set_elsewhere: list[str] = []  # `name` in `other.name = ...`
+    called: list[str] = []  # imported functions that it calls for their effect
     exports: dict[str, int] | None = None  # `__all__`, with the line of each name
     exports_from: list[str] = []  # modules whose `__all__` it takes in
     computed_exports: bool = False
