@@ -41,8 +41,7 @@ def compare_parameters(old: Parameters, new: Parameters) -> Iterator[Fact]:
         # Starred parameters take it in, if no other has taken its position.
         by_position = before.kind == "keyword" or ("*" in kinds and not _is_positional(new, index))
         if index in partners:
-            # `parse_all` may take the place of `parseAll`, which stays as a keyword.
-            respelled = _is_positional(new, index) and _folded(new[index].name) == _folded(before.name)
+            respelled = _is_positional(new, index) and is_respelled(before.name, new[index].name)
             yield from _compare_pair(before, new[partners[index]], by_position or respelled)
         else:
             by_keyword = before.kind == "positional" or "**" in kinds
@@ -152,8 +151,9 @@ def _fact(kind: FactKind, category: Category, parameter: Parameter, old: str = "
     return Fact(kind, "minor" if is_private else category, _spelled(parameter), old, new)
 
 
-def _folded(name: str) -> str:
-    return name.replace("_", "").lower()
+def is_respelled(old: str, new: str) -> bool:
+    """Tell whether two names differ only as `parseAll` and `parse_all` do. The old may stay as a keyword."""
+    return old.replace("_", "").lower() == new.replace("_", "").lower()
 
 
 def _is_positional(parameters: Parameters, index: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wheelog.api.parameters import is_respelled
 from wheelog.model.api import Parameter
 from wheelog.model.text import count
 from wheelog.reviews.uses.shapes import Call
@@ -65,7 +66,7 @@ def shifted(call: Call, old: Parameters, new: Parameters) -> str | None:
     """Say which positional argument now lands in another parameter, or None. A rename does not count."""
     names = {one.name for one in new}
     for was, now in list(zip(positional_names(old), positional_names(new), strict=False))[: call.positional]:
-        if was != now and (was in names or now in positional_names(old)):
+        if not is_respelled(was, now) and (was in names or now in positional_names(old)):
             return f"now takes the argument for `{was}` as `{now}`"
     return None
 

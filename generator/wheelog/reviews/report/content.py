@@ -188,8 +188,8 @@ def where_searched(searched: Searched) -> list[str]:
     return [
         f"Uses were sought in {own} and in {count(searched.packages, 'locked package')}, "
         f"as they run on `{searched.platform}`.{hint}",
-        "Not seen: changes inside function bodies, names that are computed or written in strings, and "
-        "objects whose class the code does not state.",
+        "Not seen: most changes inside function bodies, the types of arguments, computed names, and "
+        "objects whose class no annotation states.",
     ]
 
 
