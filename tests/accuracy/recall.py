@@ -121,7 +121,8 @@ def statements(places):
         for node in ast.walk(ast.parse(Path(file).read_bytes())):
             if isinstance(node, ast.stmt):
                 end = node.body[0].lineno if hasattr(node, "body") else node.end_lineno + 1
-                span = range(node.lineno, max(end, node.lineno + 1))
+                start = min(one.lineno for one in [node, *getattr(node, "decorator_list", ())])
+                span = range(start, max(end, node.lineno + 1))
                 found |= set() if lines.isdisjoint(span) else {(Path(file), line) for line in span}
     return found
 

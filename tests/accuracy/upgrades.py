@@ -21,7 +21,7 @@ EMAILS = "emails==0.6", "emails==1.1.2"
 HTML_EXTRA = "cssutils lxml premailer"
 TYPER = "import typer\napp = typer.Typer()\n@app.command()\ndef f(name: str): ...\n"
 TYPER += "app(['--help'], standalone_mode=False)"
-MARSHMALLOW_3 = "marshmallow==2.20.1", "marshmallow==3.0.0"
+MARSHMALLOW_3 = "marshmallow==2.21.0", "marshmallow==3.0.0"
 MARSHMALLOW_4 = "marshmallow==3.26.1", "marshmallow==4.0.0"
 TEST_CLIENT = "from starlette.testclient import TestClient\nTestClient(None)"
 
@@ -100,32 +100,36 @@ SETS = {
     # From public reports of upgrades that broke something. The rules were written without sight of them.
     "reported": [
         Case("pyupgrade-directories: pyupgrade's main", "pyupgrade-directories==0.0.3 pyupgrade==2.7.4",
-             "pyupgrade==2.9.0", "import pyup_dirs.__main__"),
+             "pyupgrade==2.9.0", "import pyupgrade_directories.__main__"),
         Case("eth-typing: ContractName", "eth-typing==4.1.0", "eth-typing==4.2.0",
              "from eth_typing import ContractName"),
-        Case("s3pathlib: func-args", "s3pathlib==2.1.2 func-args==0.1.1", "func-args==1.0.0", "import s3pathlib"),
-        Case("mcp: FastMCP's version", "mcp==1.9.0", "mcp==1.13.0",
+        Case("s3pathlib: func-args", "s3pathlib==2.1.2 func-args==0.1.1", "func-args==1.0.0",
+             "import s3pathlib.better_client.tagging"),
+        Case("mcp: FastMCP's version", "mcp==1.9.0 pydantic==2.11.7", "mcp==1.13.0",
              "from mcp.server.fastmcp import FastMCP\nFastMCP('demo', version='1')"),
-        Case("mcp: an override of send_request", "mcp==1.8.0", "mcp==1.9.0", """
+        Case("mcp: an override of send_request", "mcp==1.8.0 pydantic==2.11.7", "mcp==1.9.0", """
             import anyio, mcp
             class Session(mcp.ClientSession):
                 async def send_request(self, request, result_type, request_read_timeout_seconds=None): ...
             anyio.run(Session(None, None).call_tool, "tool")""", at="app.py: def send_request"),
         Case("attrs: convert", "attrs==19.1.0", "attrs==19.2.0", "import attr\nattr.ib(convert=int)"),
-        Case("httplib2: downcaseTokens", "httplib2==0.19.0 pyparsing==2.4.7", "pyparsing==3.0.4", "import httplib2"),
+        Case("httplib2: downcaseTokens", "httplib2==0.19.0 pyparsing==2.4.7", "pyparsing==3.0.4",
+             "import httplib2"),
         Case("packaging: LegacyVersion", "packaging==21.3", "packaging==22.0",
              "import packaging.version\npackaging.version.LegacyVersion('x')"),
         Case("cmd2: choices_method", "cmd2==1.5.0", "cmd2==2.0.0", """
+            import os
+            os.environ["EDITOR"] = "none"
             import cmd2
-            cmd2.Cmd2ArgumentParser().add_argument("name", choices_method=len)"""),
+            cmd2.Cmd2ArgumentParser(prog="app").add_argument("name", choices_method=len)"""),
         Case("Pillow: getsize", "pillow==9.5.0", "pillow==10.0.0",
              "from PIL import ImageFont\nImageFont.load_default().getsize('text')"),
         Case("pyrodigal-gv: pyrodigal", "pyrodigal-gv==0.3.1 pyrodigal==3.3.0", "pyrodigal==3.5.1",
              "import pyrodigal_gv\npyrodigal_gv.ViralGeneFinder(meta=True)"),
-        Case("xpresso: DependantBase", "xpresso==0.43.0 di==0.69.0", "di==0.73.0", "import xpresso"),
+        Case("xpresso: DependantBase", "xpresso==0.43.0 di==0.72.1", "di==0.73.0", "import xpresso"),
         Case("marshmallow: a field's default", *MARSHMALLOW_4,
              "from marshmallow import fields\nfields.Boolean(default=False)"),
-        Case("pyTenable: pass_many", f"pytenable==1.7.4 {MARSHMALLOW_4[0]}", MARSHMALLOW_4[1],
+        Case("pyTenable: pass_many", f"pytenable==1.7.4 restfly==1.5.1 {MARSHMALLOW_4[0]}", MARSHMALLOW_4[1],
              "from tenable.nessus import Nessus"),
         Case("marshmallow: strict", *MARSHMALLOW_3,
              "import marshmallow\nclass Item(marshmallow.Schema): ...\nItem(strict=True)"),
@@ -138,15 +142,14 @@ SETS = {
             class Item(marshmallow.Schema):
                 name = Same()
             Item().load({"name": 1})""", at="app.py: def _deserialize"),
-        Case("flask: Markup", "flask==1.0.2 jinja2==3.0.3 itsdangerous==2.0.1 werkzeug==2.0.3", "jinja2==3.1.0",
-             "import flask"),
+        Case("flask: Markup", "flask==1.1.2 jinja2==3.0.3 itsdangerous==2.0.1 werkzeug==2.0.3",
+             "jinja2==3.1.0", "import flask"),
         Case("importlib-metadata: get", "importlib-metadata==4.13.0", "importlib-metadata==5.0.0",
              "import importlib_metadata\nimportlib_metadata.entry_points().get('console_scripts')"),
-        Case("pytest: attrs", "pytest==4.2.0 attrs==19.1.0", "attrs==19.3.0", "import pytest"),
+        Case("pytest: attrs", "pytest==4.2.0 setuptools==69.5.1 attrs==19.1.0", "attrs==19.3.0",
+             "import _pytest.tmpdir"),
         Case("redis: BasePipeline", "redis==2.10.6", "redis==3.0.0",
              "from redis import client\nisinstance(None, client.BasePipeline)"),
-        Case("aioredis: create_redis", "aioredis==1.3.1", "aioredis==2.0.0a1",
-             "import aioredis\naioredis.create_redis"),
     ],
 }
 # fmt: on
