@@ -108,9 +108,9 @@ def test_a_range_with_a_release_without_notes_claims_nothing(dist, index, wheelo
 
 def test_an_sdist_past_the_size_is_not_fetched(dist, index, wheelog):
     publish(dist, ["1.0", "1.1"])
-    index.details["demo-1.1.tar.gz"] = {"size": 40 * 10**6}
+    index.details["demo-1.1.tar.gz"] = {"size": 70 * 10**6}
     assert (
-        "demo-1.1.tar.gz is not read, as the archive is larger than 32 MB"
+        "demo-1.1.tar.gz is not read, as the archive is larger than 64 MB"
         in wheelog("diff", "demo", "1.0", "1.1").out
     )
     assert sdists(index) == []

@@ -35,6 +35,7 @@ def pair(dist, old, new, notes):
         ("def run(): ...", "def run(ctx): ...", "- `ctx.exit` closes", False),
         ("def run(): ...", "def run(ctx): ...", "- All take a `ctx` argument", True),
         ("def get_a(): ...", "", "- The `get_*` functions are gone", True),
+        ("def SECT409R1(): ...", "", "- The ``SECT*`` curves are gone", True),
         (CLIENT.format(", app", "send"), CLIENT.format("", "send"), "- Clients are simpler", True),
         (CLIENT.format("", "send"), CLIENT.format("", "_send"), "- `Client` is faster", False),
     ],

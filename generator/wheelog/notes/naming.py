@@ -17,7 +17,7 @@ from wheelog.sources.versions import comparable
 EXPECTED: tuple[Category, ...] = ("breaking", "deprecated", "behaviour")
 _WORD = re.compile(r"(?<!\w)[^\W\d]\w*")
 _HYPHENATED = re.compile(r"(?<![\w-])\w+(?:-\w+)+")
-_WILDCARD = re.compile(r"(?<!\w)\w+_\*|\*_\w+")
+_WILDCARD = re.compile(r"(?<!\w)\w+_\*|\*_\w+|(?<=`)[a-z]+\*(?=`)")
 _ADDRESS = re.compile(r"https?://[^\s#>)]*")  # without its fragment, which may be a name
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n\s*\n|\n\s*[-*+] ")
 _LAST_OF_NAME = re.compile(r"(?<!\w)[^\W\d]\w*+(?!\.\w)")
@@ -89,5 +89,8 @@ def _terms_of_text(written: str) -> frozenset[str]:
 
 
 def _wildcards(name: str) -> Iterator[str]:
+    """Yield the patterns that end or start at an underscore, or end before the first digit."""
+    if letters := re.match(r"[a-z]+(?=\d)", name):
+        yield f"{letters[0]}*"
     for underscore in re.finditer(r"(?<=[^_])_(?=[^_])", name):
         yield from (f"{name[: underscore.end()]}*", f"*{name[underscore.start() :]}")

@@ -55,7 +55,8 @@ def headline(comparison: Comparison) -> str:
 def headline_parts(comparison: Comparison) -> tuple[Part, ...]:
     """Return the headline: any advisories that the notes name, and then the changes."""
     named = advisory_phrase(advisories(comparison.summary))
-    return joined(filter(None, [named, _changes(comparison)]), "; ")
+    clauses = [named, _changes(comparison)] if comparison.old else [_changes(comparison), named]
+    return joined(filter(None, clauses), "; ")
 
 
 def _changes(comparison: Comparison) -> tuple[Part, ...]:
