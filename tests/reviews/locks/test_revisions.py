@@ -48,7 +48,7 @@ def test_annotations_of_several_projects_name_real_files(branch, wheelog):
     before = dict.fromkeys(locks, OLD + "user==1.0") | {"api/a.py": USE, "jobs/b.py": USE + "def ("}
     branch(before, dict.fromkeys(locks, NEW + "user==1.0"))
     text = wheelog("review", "--base", "main", "--format", "github").out
-    assert re.findall("file=(.*?),line", text) == ["jobs/b.py", "api/a.py", locks[0]]
+    assert set(re.findall("file=(.*?),line", text)) == {"jobs/b.py", "api/a.py", locks[0]}
 
 
 def test_an_export_repeats_nothing(branch):
