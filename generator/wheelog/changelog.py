@@ -212,7 +212,7 @@ class Changelog:
 
     def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
-        list(self.workers.map(store, missing, f"{self.package}: comparing", in_runs=True))
+        self.workers.spread(store, missing, f"{self.package}: comparing")
 
     def _hand_over_store(self) -> None:
         self.cache.commit()

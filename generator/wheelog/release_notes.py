@@ -41,6 +41,7 @@ class ReleaseNotes:
         self._cache = changelog.cache
         self._pairs = pairs
         self._by_pair: dict[Pair, Notes] = {}
+        self._own_notes: dict[Release, ArchiveNotes] = {}
         self._published = changelog.published if listed else []
         upgrades = [(old, new) for old, new in pairs if not (old and _is_below(new, old))]
         ends = {new.version: new for _, new in upgrades}
@@ -148,7 +149,9 @@ class ReleaseNotes:
             return SdistNotes({}, NOT_FETCHED)
 
     def _own(self, release: Release) -> ArchiveNotes:
-        return self._cache.derive(own_notes, self._cache.stored(release))
+        if release not in self._own_notes:
+            self._own_notes[release] = self._cache.derive(own_notes, self._cache.stored(release))
+        return self._own_notes[release]
 
     def _passed(self, pair: Pair) -> list[str]:
         """List the versions that led from the old side to the new one, newest first."""

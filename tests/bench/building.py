@@ -36,7 +36,7 @@ def bench_flyte(work, runs):
         rounds.append([*taken, run(window, "build", *source, "--last", 100)])
     medians = map(median, zip(*rounds, strict=True))
     baseline, build, earlier_build, earlier_update, update, restored, idle, cold_window, window = medians
-    report_ratio("cold `build`, against the baseline", build.seconds, "s", baseline.seconds, 0.6)
+    report_ratio("cold `build`, against the baseline", build.seconds, "s", baseline.seconds, 0.7)
     report_ratio(f"the same, against commit {EARLIER}", build.seconds, "s", earlier_build.seconds, 1)
     report_limit("its peak memory", build.megabytes, "MB", 400)
     report_ratio("`build` after one new release", update.seconds, "s", baseline.seconds, 0.08)

@@ -28,9 +28,11 @@ def bench_long(work, runs):
         results.append((*cold, folder_megabytes(site), update.seconds))
     names = ("cold build", "memory", "site size", "an update")
     for name, unit, most, short, long in zip(
-        names, ("s", "MB", "MB", "s"), (12, 2, 12, 3), *results, strict=True
+        names, ("s", "MB", "MB", "s"), (12, 2, 12, 2), *results, strict=True
     ):
         report_ratio(f"2,000 releases against 200: {name}", long, unit, short, most)
+    peak = max(cold.megabytes, update.megabytes)
+    report_limit("2,000 releases: peak memory of the cold build or the update", peak, "MB", 500)
     with chromium() as browser:
         for name, path, selector in (
             ("search", "search/?find=name_77", ".wl-answer"),

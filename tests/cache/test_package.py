@@ -50,8 +50,7 @@ def test_a_release_is_known_by_its_bytes_and_listing_but_not_by_its_address(dist
 @pytest.mark.parametrize("step", [1, 2, 3, 7])
 def test_any_results_may_be_missing(dist, monkeypatch, step):
     def files(changelog):
-        pairs = tuple(comparison.pair for comparison in changelog.compare_all(changelog.history()))
-        return summaries.Summaries(pairs).files(changelog.cache)
+        return summaries.summary_files(changelog.cache, changelog.compare_all(changelog.history()))
 
     monkeypatch.setattr(summaries, "RELEASES_IN_SEGMENT", 3)
     write_history(dist, 5)

@@ -1,8 +1,10 @@
 import multiprocessing
 import operator
+import os
 import random
 import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -34,3 +36,17 @@ def test_a_large_pair_is_compared_alike_by_one_process_and_by_two(dist, wheelog)
     alone, shared = (wheelog.json("diff", *pair, "--jobs", jobs) for jobs in (1, 2))
     assert alone == shared
     assert all(shared[key] for key in ("api", "definitions", "findings"))
+
+
+def note_in(folder, _, item):
+    (folder / f"{item} {os.getpid()} {time.monotonic_ns()}").touch()
+
+
+@pytest.mark.parametrize(("jobs", "length"), [(1, 9), (2, 0), (2, 41), (5, 8), (9, 8)])
+def test_spreading_runs_each_item_once(jobs, length, tmp_path):
+    workers = Workers(jobs, 0, int, bool)
+    try:
+        workers.spread(partial(note_in, tmp_path), range(length), "noting")
+    finally:
+        workers.stop()
+    assert sorted(int(path.name.split()[0]) for path in tmp_path.iterdir()) == list(range(length))

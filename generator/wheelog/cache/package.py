@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -25,8 +25,9 @@ from wheelog.sources.snapshot import read_snapshot
 
 P = ParamSpec("P")
 T = TypeVar("T")
-# Neighbouring releases share most of their files, so recent analyses stay in memory.
-ANALYSES_IN_MEMORY = 4096
+# Neighbouring releases share most of their files, so the analyses of the last few stay in memory.
+ANALYSES_PER_FILE = 2
+FEWEST_ANALYSES, MOST_ANALYSES = 128, 4096
 # One comparison reads a changed file and its diff several times. Those below this size stay in memory.
 SMALL_FILE = 100_000
 
@@ -57,11 +58,12 @@ class PackageCache:
         self.store = Store(path, temporary)
         self._entries: dict[bytes, Member] = {}
         self._surfaces = SurfaceReader(self)
+        self._release_key = cache(lambda *names: key_of(*names, self._reading))
         self.snapshot = lru_cache(maxsize=4)(self._snapshot)
         self.facts = lru_cache(maxsize=4)(self._facts)
         self._small_blob = lru_cache(maxsize=128)(self.store.read_blob)
         self._small_diff = lru_cache(maxsize=128)(self._diff)
-        self._analysed = lru_cache(maxsize=ANALYSES_IN_MEMORY)(self._derive_from_texts)
+        self._analysed = lru_cache(maxsize=FEWEST_ANALYSES)(self._derive_from_texts)
 
     def commit(self) -> None:
         self.store.commit()
@@ -108,8 +110,9 @@ class PackageCache:
     def stored(self, release: Release) -> StoredRelease:
         """Return the release with its contents. Its key covers its bytes, and nothing that is only listed."""
         artifact = release.artifact
-        key = key_of(artifact.identity, artifact.filename, release.version, self._reading)
-        return StoredRelease(release, self, key)
+        return StoredRelease(
+            release, self, self._release_key(artifact.identity, artifact.filename, release.version)
+        )
 
     def read(self, member: Member | None) -> bytes:
         """Return the member's text, which is empty if it is absent, binary or too large."""
@@ -194,6 +197,9 @@ class PackageCache:
 
     def _snapshot(self, release: Release) -> Snapshot:
         snapshot: Snapshot = self.store.read(stage_of(read_snapshot), self.stored(release).cache_key)
+        room = min(ANALYSES_PER_FILE * len(snapshot.members), MOST_ANALYSES)
+        if room > (self._analysed.cache_info().maxsize or 0):
+            self._analysed = lru_cache(maxsize=min(2 * room, MOST_ANALYSES))(self._derive_from_texts)
         return snapshot
 
     def _facts(self, release: Release) -> Facts:

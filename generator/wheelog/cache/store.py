@@ -1,8 +1,7 @@
 """The cache database of one package: file contents by hash, each stage's results, and finished output."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,6 +28,7 @@ class Store:
     def __init__(self, path: Path, temporary: bool = False) -> None:
         self._path = path
         self._temporary = temporary
+        self._explained = _Explained(path)
         self._pending: dict[tuple[str, str], bytes] = {}
         self._pending_bytes = 0
         self._compress = ZstdCompressor(level=1, write_checksum=True).compress
@@ -46,7 +46,7 @@ class Store:
 
     def prepare(self) -> None:
         """Create the tables and drop outdated results. Call it once, before any worker opens the store."""
-        with self._explained(), self._db:
+        with self._explained, self._db:
             self._db.execute("PRAGMA journal_mode = WAL")
             for table in ("blobs", "results", "outputs", "stamps"):
                 self._db.execute(f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, value BLOB)")
@@ -78,14 +78,14 @@ class Store:
 
     def replace(self, stage: Stage[T], key: str, result: T) -> None:
         """Store the result at once, in place of the one that the key has."""
-        with self._explained():
+        with self._explained:
             self._db.execute("DELETE FROM results WHERE key = ?", (self._prefix(stage) + key,))
         self.keep(stage, key, result)
         self.commit()
 
     def read(self, stage: Stage[T], key: str) -> T:
         data = self._require("results", self._prefix(stage) + key)
-        with self._explained():
+        with self._explained:
             return stage.decode(data)
 
     def recall(self, stage: Stage[T], key: str, compute: Callable[[], T]) -> T:
@@ -93,7 +93,7 @@ class Store:
         if (data := self._get("results", self._prefix(stage) + key)) is None:
             self.keep(stage, key, result := compute())
             return result
-        with self._explained():
+        with self._explained:
             return stage.decode(data)
 
     def find_output(self, key: str) -> bytes | None:
@@ -108,7 +108,7 @@ class Store:
 
     def drop_outputs_but(self, keys: Collection[str]) -> None:
         self.commit()
-        with self._explained(), self._db:
+        with self._explained, self._db:
             unused = [row for row in self._db.execute("SELECT key FROM outputs") if row[0] not in keys]
             self._db.executemany("DELETE FROM outputs WHERE key = ?", unused)
 
@@ -117,11 +117,11 @@ class Store:
         return self._get("stamps", "")
 
     def replace_stamps(self, data: bytes) -> None:
-        with self._explained(), self._db:
+        with self._explained, self._db:
             self._db.execute("INSERT OR REPLACE INTO stamps VALUES ('', ?)", (self._compress(data),))
 
     def commit(self) -> None:
-        with self._explained(), self._db:
+        with self._explained, self._db:
             for (table, key), value in self._pending.items():
                 self._db.execute(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", (key, value))
         self._pending.clear()
@@ -146,7 +146,7 @@ class Store:
             self.commit()
 
     def _has(self, table: str, key: str) -> bool:
-        with self._explained():
+        with self._explained:
             query = f"SELECT 1 FROM {table} WHERE key = ?"
             return (table, key) in self._pending or bool(self._db.execute(query, (key,)).fetchone())
 
@@ -156,7 +156,7 @@ class Store:
         return data
 
     def _get(self, table: str, key: str) -> bytes | None:
-        with self._explained():
+        with self._explained:
             if packed := self._pending.get((table, key)):
                 return self._decompress(packed)
             query = f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?"
@@ -164,11 +164,18 @@ class Store:
                 return self._decompress(row[0] or b"")
         return None
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.DatabaseError, ZstdError, DecodeError, ValueError) as error:
+
+class _Explained:
+    """A context that turns a failure of the store into its message. As a class, it costs a read little."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error and isinstance(error, sqlite3.DatabaseError | ZstdError | DecodeError | ValueError):
             environment = ("FULL", "IOERR", "CANTOPEN", "READONLY", "PERM", "BUSY", "NOMEM")
             if any(cause in getattr(error, "sqlite_errorname", "") for cause in environment):
                 raise WheelogError(

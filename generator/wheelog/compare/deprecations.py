@@ -30,7 +30,9 @@ def with_deprecation_dates(comparisons: Sequence[Comparison]) -> list[Comparison
 
 
 def dated(comparison: Comparison, dates: tuple[DeprecationDate, ...]) -> Comparison:
-    """Return a copy of the comparison whose summary has these deprecation dates."""
+    """Return the comparison with a summary that has these deprecation dates."""
+    if dates == comparison.summary.deprecation_dates:
+        return comparison
     return replace(comparison, summary=replace(comparison.summary, deprecation_dates=dates))
 
 

@@ -7,11 +7,11 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 # Fewer tasks than this are not worth a pool, since each worker repeats the same first steps.
 FEW_TASKS = 8
 RUNS_PER_WORKER = 10
+SHORT_RUN = 3
 # Windows cannot wait for more processes at once.
 MOST_WORKERS = 61
 _worker_context: Any = None
@@ -79,6 +80,42 @@ class Workers(Generic[Context]):
         if len(items) >= FEW_TASKS:
             self.engage()
         return iter(progress(self.begin(task, items, run), len(items), title))
+
+    def spread(self, task: Callable[[Context, Item], None], items: Sequence[Item], title: str) -> None:
+        """Run the task on each item, and give each worker a long stretch of neighbours, which share work.
+
+        A worker that has finished its stretch takes over the second half of the longest that is left.
+        """
+        if len(items) >= FEW_TASKS:
+            self.engage()
+        done = (
+            self._in_stretches(self._pool, task, items) if self._pool else self.begin(task, items, SHORT_RUN)
+        )
+        for _ in progress(done, len(items), title):
+            pass
+
+    def _in_stretches(
+        self, pool: ProcessPoolExecutor, task: Callable[[Context, Item], None], items: Sequence[Item]
+    ) -> Iterator[None]:
+        run = partial(_run_in_worker, self._reopen, task, self._after_task)
+        ends = [len(items) * number // self._jobs for number in range(self._jobs + 1)]
+        stretches = [list(items[start:end]) for start, end in pairwise(ends)]
+        idle, running = stretches.copy(), {}
+        with _deaths_explained():
+            while idle:
+                # Nothing waits in the pool's queue, so the worker that has just ended a run gets the next.
+                for stretch in idle:
+                    if not stretch:
+                        longest = max(stretches, key=len)
+                        half = len(longest) // 2
+                        stretch[:], longest[half:] = longest[half:], []
+                    if stretch:
+                        with _interrupts_held():
+                            running[pool.submit(run, stretch[:SHORT_RUN])] = stretch
+                        del stretch[:SHORT_RUN]
+                ended = wait(running, return_when=FIRST_COMPLETED).done
+                idle = [running.pop(future) for future in ended]
+                yield from chain.from_iterable(future.result() for future in ended)
 
     def begin(
         self, task: Callable[[Context, Item], Result], items: Sequence[Item], run: int = 1

@@ -10,13 +10,12 @@ from tests.support.archives import wheel
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.site.data.ranges import names as symbols
-from wheelog.site.data.summaries import Summaries
+from wheelog.site.data.summaries import summary_files
 
 
 def written(dist, cache, versions=None):
     def work(changelog):
-        pairs = tuple(comparison.pair for comparison in changelog.compare_all(changelog.history()))
-        return Summaries(pairs).files(changelog.cache)
+        return summary_files(changelog.cache, changelog.compare_all(changelog.history()))
 
     settings = Settings(find_links=(dist,), cache_dir=cache, jobs=1, versions=versions)
     return with_changelog("demo", settings, work)

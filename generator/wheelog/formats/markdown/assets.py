@@ -23,7 +23,7 @@ for (const name of modules[page?.dataset.script] ?? modules[""]) {
 }
 import("./scripts/main.js");
 """
-_RELATIVE_IMPORT = re.compile(r"""\bfrom ["'](\.[^"'\n]+)["']""")
+_RELATIVE_IMPORT = re.compile(r"""from(?<!\wfrom) ["'](\.[^"'\n]+)["']""")
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
 
 from wheelog import wording
+from wheelog.cache.stages import code_version
 from wheelog.formats import urls
 from wheelog.formats.markdown import escaping, notes
 from wheelog.formats.markdown.assets import Templates
+from wheelog.formats.markdown.compiled import compiled_templates
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import byte_size, count, visible
 
@@ -114,6 +116,7 @@ def _environment(templates: Templates, for_markdown: bool, pasted: bool) -> Envi
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=compiled_templates(code_version(__name__), for_markdown, pasted),
     )
     environment.filters |= {
         "code": escaping.code,

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
@@ -17,6 +18,7 @@ from mkdocs.structure.pages import Page
 
 from wheelog.cache.stages import code_version
 from wheelog.config.mkdocs_file import read_mkdocs_file
+from wheelog.formats.markdown.compiled import compiled_templates
 from wheelog.model.keys import digest_of, key_of
 from wheelog.site.build.light_pages import split_page
 from wheelog.site.build.staging import StoredOutputs
@@ -41,6 +43,10 @@ class Shortcuts(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._warnings = warnings
         self._keys: dict[str, str] = {}
         self._spans: dict[str, tuple[int, int]] = {}
+
+    def on_env(self, env: Environment, /, **_: Any) -> None:
+        if self.reuses_pages:  # no other plugin has changed how templates are compiled
+            env.bytecode_cache = compiled_templates(version("mkdocs"))
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         """Take each page from an earlier build, if neither its Markdown nor its surroundings changed."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
@@ -10,7 +9,6 @@ from wheelog.cache.package import PackageCache
 from wheelog.history.symbols import Symbol
 from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
-from wheelog.model.releases import Pair
 from wheelog.site.data.definitions import file_histories, symbol_files
 
 
@@ -19,16 +17,6 @@ class FileSymbols(NamedTuple):
 
     cache_key: str
     symbols: list[Symbol]
-
-
-@dataclass(frozen=True)
-class Symbols:
-    """The definitions' histories over a whole history of releases."""
-
-    pairs: tuple[Pair, ...]
-
-    def files(self, cache: PackageCache) -> dict[str, bytes]:
-        return symbol_documents(cache, cache.comparisons(self.pairs))
 
 
 def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> dict[str, bytes]:

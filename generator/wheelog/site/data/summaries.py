@@ -1,11 +1,10 @@
 """The data behind the summary of a range, and behind the search's histories of names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from wheelog.cache.package import PackageCache
-from wheelog.model.releases import Pair
+from wheelog.model.comparison import Comparison
 from wheelog.model.tree import ReleaseTree
 from wheelog.site.data.documents import document, sharded
 from wheelog.site.data.ranges.documents import summary_documents, symbol_tracks
@@ -23,27 +22,32 @@ class HistoryUntil(NamedTuple):
     replay: LazyReplay
 
 
-@dataclass(frozen=True)
-class Summaries:
-    """The documents `summary` and `names` of a whole history. Old tracks lie in segments of their own."""
+def summary_files(cache: PackageCache, comparisons: Sequence[Comparison]) -> dict[str, bytes]:
+    """Return the documents `summary` and `names` of a whole history. Old tracks lie in segments."""
+    ignore, keys = cache.settings.ignore, cache.history_keys(comparisons)
+    # In version order and across forks, so that a track's last step gives any release its state.
+    deltas = list(map(cache.delta, ReleaseTree.straight([one.new.release for one in comparisons]).pairs))
+    files: dict[str, bytes] = {}
+    segments: list[str] = []
+    signatures: list[Signatures] = []
+    for start in range(0, len(keys), RELEASES_IN_SEGMENT):
+        # One segment at a time, since the verdicts of all would take more memory than the history itself.
+        stop = min(start + RELEASES_IN_SEGMENT, len(keys))
+        replay = LazyReplay(comparisons[:stop], deltas[:stop], ignore)
+        ends = [HistoryUntil(keys[at], at, replay) for at in range(start, stop)]
+        if stop < len(keys):
+            segments.append(f"summary-{len(segments)}")
+            files |= cache.derive(_segment_document, cache, segments[-1], *ends)
+            signatures += cache.derive(_segment_signatures, cache, *ends)
+        else:
+            signatures += _segment_signatures(cache, *ends)
+    summary, names = summary_documents(comparisons, deltas, signatures, ignore)
+    summary |= {"segments": segments, "symbols": _tracks(cache, ends)}
+    return files | document("summary", summary) | sharded("names", names)
 
-    pairs: tuple[Pair, ...]
 
-    def files(self, cache: PackageCache) -> dict[str, bytes]:
-        comparisons, ignore = cache.comparisons(self.pairs), cache.settings.ignore
-        # In version order and across forks, so that a track's last step gives any release its state.
-        deltas = list(map(cache.delta, ReleaseTree.straight([new for _, new in self.pairs]).pairs))
-        replay = LazyReplay(comparisons, deltas, ignore)
-        ends = [HistoryUntil(key, at, replay) for at, key in enumerate(cache.history_keys(comparisons))]
-        *full, last = (ends[at : at + RELEASES_IN_SEGMENT] for at in range(0, len(ends), RELEASES_IN_SEGMENT))
-        segments = {f"summary-{number}": some for number, some in enumerate(full)}
-        files: dict[str, bytes] = {}
-        for name, some in segments.items():
-            files |= cache.derive(_segment_document, cache, name, *some)
-        signatures = [cache.derive(_signatures, end) for end in ends]
-        summary, names = summary_documents(comparisons, deltas, signatures, ignore)
-        summary |= {"segments": list(segments), "symbols": _tracks(cache, last)}
-        return files | document("summary", summary) | sharded("names", names)
+def _segment_signatures(cache: PackageCache, *ends: HistoryUntil) -> list[Signatures]:
+    return [cache.derive(_signatures, end) for end in ends]
 
 
 def _segment_document(cache: PackageCache, name: str, *ends: HistoryUntil) -> dict[str, bytes]:

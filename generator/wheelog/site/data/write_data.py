@@ -15,10 +15,10 @@ from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair
 from wheelog.site.data import indexes
 from wheelog.site.data.calls import CallSegment
-from wheelog.site.data.definition_data import Symbols
+from wheelog.site.data.definition_data import symbol_documents
 from wheelog.site.data.documents import id_of, manifest
 from wheelog.site.data.notes import AuthorsNotes
-from wheelog.site.data.summaries import Summaries
+from wheelog.site.data.summaries import summary_files
 from wheelog.site.data.weaves import Weaves
 from wheelog.site.outputs import History, OutputWriter
 
@@ -36,14 +36,17 @@ def writing_data(history: History, writer: OutputWriter) -> Iterator[None]:
     notes = AuthorsNotes(tuple((pair, history.notes.of(pair)) for pair in pairs))
     calls = [CallSegment(segment.pairs) for segment in segments]
     # The largest first, so that the workers end together.
-    listed = writer.queue([*calls, Summaries(pairs), Symbols(pairs), notes, *segments], "indexing")
+    listed = writer.queue([*calls, notes, *segments], "indexing")
     woven = writer.queue(weaves.outputs, "file histories")
     yield
 
+    # What spans the whole history is made here, where that is loaded, while the workers do the rest.
+    spanning = summary_files(changelog.cache, comparisons) | symbol_documents(changelog.cache, comparisons)
     ids = {output: id_of(name) for output, [name] in zip(weaves.outputs, writer.names(woven), strict=True)}
     spans = [[new.version for _, new in segment.pairs] for segment in segments]
     files = (
-        indexes.releases_documents(history.tree, comparisons, spans, changelog.settings)
+        spanning
+        | indexes.releases_documents(history.tree, comparisons, spans, changelog.settings)
         | indexes.paths_document(changelog.package, history.groups)
         | indexes.tracks_documents(tracks, weaves.of_tracks(ids))
     )

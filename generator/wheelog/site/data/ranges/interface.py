@@ -25,7 +25,9 @@ def interface_tracks(
         # A line is known only where this release's delta or summary has it.
         places = dict(deltas[release].interface.places)
         places |= {InterfaceName(*one[:2]): one.place for one in comparisons[release].summary.interface}
-        for key, track in tracks.items():
+        # A name that the release spells out stands as before, unless the delta has it.
+        for key in tracks.keys() - (interface.places.keys() - places.keys()):
+            track = tracks[key]
             place, is_possible, unread = interface.standing(key)
             # Only what the rule reads, so that there are few states.
             state = Standing(place and Place(place.path), is_possible, unread & homes[key])
