@@ -40,14 +40,14 @@ def test_exit_statuses(wheelog, project):
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_many_packages_are_judged_side_by_side_and_fitted(wheelog, dist, index, form):
-    names = [f"package_{number}_{'x' * 40}" for number in range(9)]
+    names = [f"package_{number}_{'x' * 40}" for number in range(21)]
     for name, version in ((name, version) for name in names for version in ("1.0", "2.0")):
         wheel(dist, version, {f"{name}.py": ""}, name=name)
     write_files(wheelog.folder, {"uv.lock": uv_lock(*((name, "1.0") for name in names))})
     short = wheelog("outdated", "--format", form, "--max-chars", "700", "--jobs", "2").out
     shown = short.count("none seen")
-    assert len(short) <= 700 and "Behind: 9 of 9" in short and 0 < shown < 9
-    assert f"characters: {9 - shown} packages" in short
+    assert len(short) <= 700 and "Behind: 21 of 21" in short and 0 < shown < 21
+    assert f"characters: {21 - shown} packages" in short
 
 
 @pytest.mark.parametrize("name", ["uv.lock", "copy.txt"])

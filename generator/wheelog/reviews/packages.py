@@ -1,5 +1,6 @@
 """The work on one locked package. Each function is a task for a worker, and may fail by itself."""
 
+import gc
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -43,6 +44,7 @@ from wheelog.sources.metadata import read_metadata
 
 _METADATA = ("/METADATA", "PKG-INFO", "/requires.txt")
 _EXTRA = re.compile(r"extra ([\w.-]+)")
+MANY_USES = 50
 Asked = str | Question  # a dotted name asks for its state
 
 
@@ -202,6 +204,8 @@ def search(archive: Archive, watched: Collection[str]) -> Usage:
     """Find the release's uses of the watched import names. Nothing of it is stored."""
     sources, shipped, large = _sources(archive)
     usage = find_uses(sources, watched, archive.settings.platform, installed=True)
+    if len(usage.uses) >= MANY_USES:
+        gc.collect()  # the syntax trees lie in cycles, and those of one search after another would add up
     uses = [use._replace(path=shipped[use.path]) for use in usage.uses]
     return Usage(uses, [*large, *(shipped[path] for path in usage.unread)])
 

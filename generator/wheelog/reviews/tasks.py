@@ -40,6 +40,7 @@ class Tasks:
         self._workers = Workers(settings.jobs or available_cores(), (), _no_context, _nothing)
 
     def close(self) -> None:
+        """Stop the workers. Further tasks would start new ones."""
         self._workers.stop()
 
     def fetch(

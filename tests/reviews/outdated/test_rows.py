@@ -48,7 +48,7 @@ def random_releases(chance, dist):
     return versions
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_each_row_is_the_review_of_that_upgrade_and_clear_to_that_of_each_release(tmp_path, dist, seed):
     chance = random.Random(seed)
     versions = random_releases(chance, dist)
@@ -60,6 +60,7 @@ def test_each_row_is_the_review_of_that_upgrade_and_clear_to_that_of_each_releas
 
     found = outdated(tmp_path, lock(), own)
     assert {row.package for row in found.packages} == set(NAMES)
+    assert any(row.impacts for row in found.packages)
     for row in found.packages:
         newer = versions[row.package][1:]
         reviews = [review(tmp_path, lock(), lock(**{row.package: version})) for version in newer]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +36,9 @@ from wheelog.reviews.plan import plan_review
 from wheelog.reviews.requirements import pythons_of
 from wheelog.reviews.results import NotReviewed, PackageFinding, Searched
 from wheelog.reviews.tasks import Tasks
+
+# After so many, the rows are stored and the workers are replaced.
+ROWS_PER_ROUND = 20
 
 
 class LockedProject(NamedTuple):
@@ -133,12 +137,16 @@ def _rows(offers: Sequence[Offer], around: Surroundings, lock_file: Path, tasks:
         known = {key: rows.pop(key).row.verdicts if key in rows else {} for key in stale}
         # Long tasks go first, so that the cores finish together.
         longest = sorted(stale, key=lambda key: -_weight(stale[key], around))
-        work = {
-            key: (stale[key].pin.name, partial(judge_pin, stale[key], around, known[key])) for key in longest
-        }
-        for key, row in tasks.run(work, "judging").items():
-            rows[key] = StoredRow(stored.offer_key(stale[key]) if row.is_final else "", row)
-        stored.keep_rows(cache, lock_file, rows)
+        rounds = ceil(len(longest) / ROWS_PER_ROUND)
+        for at in range(rounds):
+            work = {
+                key: (stale[key].pin.name, partial(judge_pin, stale[key], around, known[key]))
+                for key in longest[at::rounds]
+            }
+            for key, row in tasks.run(work, f"judging, round {at + 1} of {rounds}").items():
+                rows[key] = StoredRow(stored.offer_key(stale[key]) if row.is_final else "", row)
+            stored.keep_rows(cache, lock_file, rows)
+            tasks.close()  # a worker never gives back the memory of what it has read
     found = [*current, *(rows[key].row for key in keyed if key in rows)]
     return sorted(found, key=lambda row: row.current.package if row.current else "")
 
@@ -148,7 +156,10 @@ def _tidied(path: Path) -> str:
 
 
 def _weight(offer: Offer, around: Surroundings) -> int:
-    return len(offer.releases) * len(around.archives[offer.pin].modules)
+    """Guess a row's cost, from the modules that are read for each release and those searched once."""
+    modules = around.archives[offer.pin].modules
+    users = (one for one, can in around.importable.items() if not can.names.isdisjoint(modules))
+    return len(offer.releases) * len(modules) + sum(len(one.modules) for one in users)
 
 
 def _about_pin(archive: Archive) -> Iterator[PackageFinding]:

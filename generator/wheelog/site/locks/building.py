@@ -43,10 +43,11 @@ def generate(survey: Survey, root: Root) -> list[str]:
 
 def _generate(survey: Survey, shown: Published, root: Root, after_each: Callable[[str], None]) -> list[str]:
     outdated, settings = survey.outdated, survey.project.settings
-    for one in filter(lambda one: one.failed, outdated.not_reviewed):
+    failures = [one for one in outdated.not_reviewed if one.failed]
+    for one in failures:
         log.error(f"{one.package or 'your code'}: {one.reason}")
     failed = [one.package or "your code" for one in shown.outdated.not_reviewed if one.failed]
-    if failed and not (outdated.packages or outdated.current):
+    if failures and not (outdated.packages or outdated.current):
         raise WheelogError("every package failed, so nothing was changed.")
 
     by_package = _rows_by_package(shown)

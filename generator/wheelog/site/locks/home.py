@@ -98,6 +98,7 @@ def home_files(
             topics=Counter(topic for row in rows for topic in row.topics),
             failed=[one for one in outdated.not_reviewed if one.failed and one.package not in judged],
             left_out=published.left_out,
+            on_private=published.on_private,
             report=report,
             words=content,
             built_on=built_on,

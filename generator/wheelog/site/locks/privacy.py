@@ -1,6 +1,6 @@
 """What of a lock's report a site may show. Pages are made from this alone, so they cannot tell the rest."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -28,7 +28,13 @@ class Withheld:
 class Published:
     outdated: Outdated
     withheld: tuple[Withheld, ...]  # for each of its rows
-    left_out: tuple[str, ...]  # the sentences that say what is missing
+    # The sentences that say what is missing. Each is empty if nothing is.
+    on_own_code: str
+    on_private: str
+
+    @property
+    def left_out(self) -> list[str]:
+        return list(filter(None, (self.on_own_code, self.on_private)))
 
     def record(self) -> dict[str, Any]:
         """Return the report's JSON, with the counts of what is withheld."""
@@ -92,7 +98,9 @@ def published(survey: Survey) -> Published:
         for row in rows
     )
     gaps = [one for one in outdated.not_reviewed if one.package in hidden]
-    return Published(shown, tuple(withheld), tuple(_left_out(hidden, gaps)))
+    return Published(
+        shown, tuple(withheld), _on_own_code(gaps) * (None in hidden), _on_private(private, gaps)
+    )
 
 
 def _row_without(hidden: Collection[str | None], row: OutdatedPackage) -> OutdatedPackage:
@@ -111,14 +119,17 @@ def _row_without(hidden: Collection[str | None], row: OutdatedPackage) -> Outdat
     )
 
 
-def _left_out(hidden: Collection[str | None], gaps: Collection[NotReviewed]) -> Iterator[str]:
-    if None in hidden:
-        unread = " Some of it could not be read." * any(not one.package for one in gaps)
-        yield f"Impacts on your code are only counted: `show_own_code` adds their paths and lines.{unread}"
-    if private := [name for name in hidden if name]:
-        failed = len({one.package for one in gaps if one.package and one.failed})
-        unread = f" Of these, {failed:,} could not be read." * bool(failed)
-        yield (
-            f"Left out as private: {count(len(private), 'package')}, from a private index, a repository or a "
-            f"path. Impacts on them are only counted: `show_private` adds them.{unread}"
-        )
+def _on_own_code(gaps: Collection[NotReviewed]) -> str:
+    unread = " Some of it could not be read." * any(not one.package for one in gaps)
+    return f"Impacts on your code are only counted: `show_own_code` adds their paths and lines.{unread}"
+
+
+def _on_private(private: Collection[str], gaps: Collection[NotReviewed]) -> str:
+    if not private:
+        return ""
+    failed = len({one.package for one in gaps if one.package and one.failed})
+    unread = f" Of these, {failed:,} could not be read." * bool(failed)
+    return (
+        f"Left out as private: {count(len(private), 'package')}, from a private index, a repository or a "
+        f"path. Impacts on them are only counted: `show_private` adds them.{unread}"
+    )
