@@ -44,7 +44,7 @@ def write_demo(dist):
     del files["demo/中文.txt"]
     files |= {
         f"{HOSTILE}\x1b\n.pth": f"{HOSTILE}\x1b[2J\n</div></script>\n",
-        "CHANGES.md": f"{HOSTILE}\nstart\n",
+        "CHANGES.md": f"# 2.0\n\n{HOSTILE}\n\n    {HOSTILE}\n\n# 1.0\nstart\n",
     }
     files |= {"demo/_core.py": core, "demo/large.py": numbered_lines(900, "large")}
     wheel(dist, "2.0", files, headers=f"Requires-Dist: idna>=3\nLicense: {HOSTILE}")

@@ -75,7 +75,8 @@ def test_a_releases_text_stays_text(demo, visit, path):
     summary = page.locator(".wl-summary")
     for text in (f"2.0 is yanked: {demo.hostile}", f"licence {demo.hostile}", name):
         expect(summary).to_contain_text(text)
-    expect(summary.locator("pre")).to_have_text(demo.hostile)
+    expect(summary.locator(".wl-authors pre")).to_have_text(demo.hostile)
+    expect(summary.locator(".wl-authors")).to_contain_text("b c l {{ 7*7 }} {% x %} &")
     page.locator(".wl-record a", has_text=".pth").click()
     file = page.locator(".wl-file", has_text=".pth").first
     expect(file.locator(".wl-file-name")).to_have_text(name)

@@ -166,7 +166,7 @@ def test_what_a_long_section_folds_away_is_counted(dist, wheelog):
     generate(wheelog, dist)
     section = page_html(wheelog.folder / PAGE).split("<h2>Breaking changes</h2>")[1].split("<h2")[0]
     assert len(set(re.findall(r"<code>demo\.(\w+)</code>", section))) == 45
-    shown, number, hidden = re.split(r"<summary>(\d+) more</summary>", section)
+    shown, number, hidden = re.split(r"<summary>(\d+) more: demo\.own[^<]*</summary>", section)
     assert int(number) == len(re.findall(r"<code>demo\.", hidden)) == 45 - shown.count("<code>demo.")
     assert re.search(r"30 signatures lose <code>redirects</code>.*<summary>all 30</summary>", section)
 
