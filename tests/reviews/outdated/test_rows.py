@@ -8,6 +8,7 @@ import wheelog
 from tests.support.archives import wheel
 from tests.support.upgrades import NEW, OLD, outdated, review, uv_lock, write_files
 from wheelog.reviews.outdated import rows
+from wheelog.reviews.outdated.report import remarks
 from wheelog.reviews.outdated.results import Bound, CurrentPackage
 
 NAMES = "alpha", "beta", "gamma"
@@ -122,12 +123,13 @@ def test_the_project_s_pythons_stand_in_for_those_of_a_lock_that_names_none(tmp_
 def test_a_bound_is_named_and_advisories_and_direct_dependencies_come_first(tmp_path, dist):
     for name in ("a", "lib", "user", "z"):
         lib(dist, "1.0", name=name, headers="Requires-Dist: lib>=1,<2\n" * (name == "user"))
-        lib(dist, "2.0", name=name)
+        lib(dist, "2.0", name=name, headers="Requires-Dist: lib>=2\nRequires-Dist: z>=2\n" * (name == "a"))
     wheel(dist, "2.0", {"z/__init__.py": "", "z/CHANGES.md": "# 2.0\n\n- Fix CVE-2025-1234\n"}, name="z")
     files = {"pyproject.toml": '[project]\ndependencies = ["user"]'}
     found = outdated(tmp_path, "a==1.0\nlib==1.0\nuser==1.0\nz==1.0", files)
     assert [row.package for row in found.packages] == ["z", "user", "a", "lib"]
     assert found.packages[-1].held_back_by == (Bound("user", "1.0", "lib<2"),)
+    assert list(remarks(found.packages[2])) == ["it cannot move alone: 2.0 requires `lib>=2`, `z>=2`"]
 
 
 def test_no_version_is_claimed_past_the_bound_or_past_one_that_cannot_be_read(tmp_path, dist, monkeypatch):

@@ -72,11 +72,16 @@ def remarks(row: OutdatedPackage) -> Iterator[str]:
     for bound in row.held_back_by:
         why = f" {bound.version}, which requires `{bound.requires}`" if bound.requires else ""
         yield f"held back by {bound.package}{why}"
-    for found in row.findings:
-        if found.kind == "unmet-requirement" and found.package == row.package:
-            yield f"{row.latest} cannot move alone: {found.message}"
+    unmet = (one for one in row.findings if one.kind == "unmet-requirement" and one.package == row.package)
+    if needs := ", ".join(f"`{bound_in(one)}`" for one in unmet):
+        yield f"it cannot move alone: {row.latest} requires {needs}"
     if row.newest:
         yield for_other_pythons(row)
+
+
+def bound_in(unmet: PackageFinding) -> str:
+    """Return the requirement that a finding of the kind `unmet-requirement` quotes."""
+    return unmet.message.split("`")[1]
 
 
 def for_other_pythons(package: OutdatedPackage | CurrentPackage) -> str:

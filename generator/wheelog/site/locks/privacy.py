@@ -8,6 +8,7 @@ from typing import Any
 from wheelog.model.api import CATEGORIES, Category
 from wheelog.model.text import count
 from wheelog.reviews.locks.pins import Pin, names_in
+from wheelog.reviews.outdated.report import bound_in
 from wheelog.reviews.outdated.results import Bound, Outdated, OutdatedPackage
 from wheelog.reviews.outdated.survey import Survey
 from wheelog.reviews.results import NotReviewed, PackageFinding
@@ -105,7 +106,7 @@ def published(survey: Survey) -> Published:
 
 def _row_without(hidden: Collection[str | None], row: OutdatedPackage) -> OutdatedPackage:
     def tells_of_hidden(found: PackageFinding) -> bool:
-        required = names_in(found.message.split("`")[1:2]) if found.kind == "unmet-requirement" else ()
+        required = names_in([bound_in(found)]) if found.kind == "unmet-requirement" else ()
         return any(name in hidden for name in (found.package, *required))
 
     bounds = (Bound(A_PRIVATE_PACKAGE, "", "") if one.package in hidden else one for one in row.held_back_by)
