@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 # Stands for an input that differs in every release.
 THIS_RELEASE = "this release"
+_CIRCLE = "a circle"
 _UNFINISHED = 0
 
 
@@ -34,10 +35,20 @@ class Results:
     def forget(self, changed: Iterable[Hashable]) -> list[Hashable]:
         """Drop the results that were made from these inputs, directly or not, and return their keys."""
         self.met_circle = False
-        stale = [THIS_RELEASE, *changed]
+        stale = [THIS_RELEASE, _CIRCLE, *changed]
         for key in stale:
             stale += self._readers.pop(key, ())
         return [key for key in stale if self._entries.pop(key, None)]
+
+    def from_circles(self) -> set[Hashable]:
+        """Return the keys of the results that are in a circle, or were made from one."""
+        reached: list[Hashable] = [_CIRCLE]
+        found = set(reached)
+        for key in reached:
+            readers = self._readers.get(key, set()) - found
+            reached += readers
+            found |= readers
+        return found
 
     def note_read(self, key: Hashable) -> None:
         """Record that the work in hand depends on this input or result."""
@@ -58,7 +69,7 @@ class Results:
             self._in_hand, self.longest_chain = outer
         result: T = entry[0]
         if entry[1] == _UNFINISHED and key != self._in_hand:
-            self.note_read(THIS_RELEASE)  # the results in a circle depend on where it was entered
+            self.note_read(_CIRCLE)  # the results in a circle depend on where it was entered
             self.met_circle = True
         self.note_read(key)
         if entry[1] > self.longest_chain:

@@ -75,8 +75,8 @@ class Lookups:
         earlier: "Lookups | None" = None,
     ) -> None:
         """Start from what still holds of an `earlier` release, whose lookups are used up by that."""
-        had_circle = bool(earlier and earlier.inputs.results.met_circle)
-        void = inputs.take_results_of(earlier.inputs) if earlier else []
+        circular = earlier.inputs.results.from_circles() if earlier else set()
+        void: list[Any] = inputs.take_results_of(earlier.inputs) if earlier else []
         self.inputs: Inputs = inputs
         self.results: Results = earlier.results if earlier else Results()
         self._answers: dict[Any, Any] = earlier._answers if earlier else {}
@@ -86,8 +86,16 @@ class Lookups:
         self._classes = Classes(self._spaces)
         self._recall = inputs.results.recall
         # A circle's results depend on where it is entered, so its questions must come in their natural order.
-        doubted = (key for key in void if key in self._answers)
-        changed = [key for key in doubted if had_circle or self._answer(key) != self._answers[key]]
+        # For a whole graph, that starts with the subclasses, so those can be asked for again at once.
+        if earlier:
+            self.all_subclasses()
+            inputs.results.met_circle = False
+        changed = [
+            key
+            for key in filter(self._answers.__contains__, void)
+            if (key in circular and key[0] is not Lookups.subclasses)
+            or self._answer(key) != self._answers[key]
+        ]
         for key in changed:
             del self._answers[key]
         self.results.forget(changed)
@@ -176,6 +184,11 @@ class Lookups:
         return self._nodes_among(self._lineage(owner)[1:])
 
     def subclasses(self, owner: Name) -> list[Name]:
+        return self.all_subclasses().get(owner.dotted, [])
+
+    def all_subclasses(self) -> dict[str, list[Name]]:
+        """Map each class's dotted name to its subclasses. Whoever reads a whole graph calls this first."""
+
         def find() -> dict[str, list[Name]]:
             found = defaultdict(list)
             below = (entry for module in self.inputs.modules() for entry in self._derived_in(module))
@@ -183,7 +196,7 @@ class Lookups:
                 found[base].append(subclass)
             return found
 
-        return self._recall("subclasses", find).get(owner.dotted, [])
+        return self._recall("subclasses", find)
 
     def _derived_in(self, module: str) -> list[tuple[str, Name, str]]:
         """List the module's classes with each of their bases. The dotted name comes first, to sort by."""

@@ -62,6 +62,7 @@ class _Reader:
     def _read(self, release: Release) -> _Tables:
         earlier = self._graph
         graph = self._graph = call_graph(self.cache, release, earlier)
+        graph.lookups.all_subclasses()  # first, so that a fresh graph enters circles where a kept one does
         tables = _Tables({}, {}, sorted(map(path_id, graph.unread)))
         for module in graph.modules:
             tables.definitions.update(self._definitions(module, graph.lookups.nodes_in(module) or {}))
