@@ -146,3 +146,18 @@ def test_a_graph_is_the_same_whatever_was_worked_out_before(seed, dist, tmp_path
         return edges
 
     assert graphs(tmp_path, check) > 50
+
+
+def test_an_edit_to_a_file_leaves_the_calls_of_its_users_alone(dist, tmp_path):
+    for version in (1, 2):
+        parts = "\n" * version + f"def helper(): return {version}\n"
+        user = "from .parts import helper\nhelper()\ndef start(): helper()\n"
+        wheel(dist, str(version), {"demo/__init__.py": "", "demo/parts.py": parts, "demo/user.py": user})
+
+    def check(cache, releases):
+        old = call_graph(cache, releases[0])
+        calls = old.calls_in("demo.user")
+        assert calls == {"demo.user.start": ["demo.parts.helper"]}
+        assert call_graph(cache, releases[1], old).calls_in("demo.user") is calls
+
+    graphs(tmp_path, check)

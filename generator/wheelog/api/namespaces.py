@@ -88,8 +88,10 @@ class Namespaces:
         first, *rest = dotted.split(".")
         may_be_own = self.namespace(module).doubt and not stdlib.is_builtin(first, self.inputs.pythons)
         unbound = Target(module if may_be_own else "builtins", first)
-        target = self.look_up(module, first) or unbound
-        for name in rest:
+        return self._descend(self.look_up(module, first) or unbound, rest)
+
+    def _descend(self, target: Target, attributes: list[str]) -> Target:
+        for name in attributes:
             if target.name:
                 member = target.definition.members.get(name) if target.definition else None
                 target = Target(target.module, f"{target.name}.{name}", member)
@@ -199,7 +201,7 @@ class Namespaces:
                 space.doubt = Doubt("native", module)
         space.names.update(outline.served)
         space.names.update(outline.names)
-        if not space.doubt and any(self._fills_caller(module, name) for name in outline.called):
+        if not space.doubt and any(self._fills_caller(module, outline, name) for name in outline.called):
             space.doubt = Doubt("computed", module)
         starred = {name for star in outline.stars for name in self._take_star(module, space, star)}
         listed = self._read_exports(module, space, outline)
@@ -212,8 +214,11 @@ class Namespaces:
         space.public.intersection_update(space.names)
         return True
 
-    def _fills_caller(self, module: str, called: str) -> bool:
-        function = self.evaluate(module, called).definition
+    def _fills_caller(self, module: str, outline: Outline, called: str) -> bool:
+        # Not through the module's own namespace: that would be a circle, and no release could keep it.
+        first, *rest = called.split(".")
+        binding = outline.names.get(first)
+        function = binding and self._descend(self._choose(Target(module, first), binding), rest).definition
         return bool(function and "fills-caller" in function.traits)
 
     def _read_exports(self, module: str, space: Namespace, outline: Outline) -> dict[str, int]:
