@@ -1,12 +1,12 @@
 """A function or attribute as its users meet it, once its decorators have had their say."""
 
 import re
-from functools import lru_cache
 from keyword import iskeyword
 from typing import Literal
 
 from wheelog.api.namespaces import Namespaces, Target
 from wheelog.model.api import Parameter, State
+from wheelog.model.remembering import remembered
 from wheelog.python.deprecations import is_about_parameters, names_deprecation
 from wheelog.python.expressions import last_name
 from wheelog.python.shapes import Definition
@@ -61,7 +61,7 @@ def _with_values(spaces: Namespaces, function: Target, parameter: Parameter) -> 
     return parameter if is_same else parameter._replace(value=value, restored=restored)
 
 
-@lru_cache(maxsize=2**14)
+@remembered(2**14)
 def _function_state(
     target: Target,
     definition: Definition,

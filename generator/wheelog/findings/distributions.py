@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
+
+from wheelog.model.remembering import remembered
 
 # Well-known import names that are no part of their distribution's name.
 _PROVIDERS = {
@@ -29,7 +31,7 @@ _PROVIDERS = {
 _LONGEST_NAME = 50  # characters that are compared
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def providers_among(distributions: frozenset[str]) -> Callable[[str], set[str]]:
     """Return a generous test of who may provide a name: `yaml` in PyYAML, `_cffi_backend` from cffi."""
     named: dict[str, set[str]] = defaultdict(set)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from wheelog.model.files import Member, Snapshot
+from wheelog.model.remembering import remembered
 from wheelog.python.modules import absolute_name, is_package, module_name, prefixes
 from wheelog.python.shapes import Import, Reading, TopImport
 
@@ -25,7 +26,7 @@ class Module(NamedTuple):
     tops: frozenset[str]  # the top-level names of those
 
 
-@lru_cache(maxsize=2**11)
+@remembered(2**11)
 def place_module(name: str, member: Member, reading: Reading) -> Module:
     named = (
         one._replace(module=absolute_name(one.module, name, is_package(member.path)))

@@ -6,18 +6,18 @@ An archive's path never becomes an output path: it gets an id, and a slug that e
 import hashlib
 import re
 from collections.abc import Collection
-from functools import lru_cache
 from urllib.parse import quote
 
 from wheelog.model.comparison import Comparison, FinalRange
 from wheelog.model.files import Place
+from wheelog.model.remembering import remembered
 from wheelog.model.text import encode
 
 SHARED_FILE_PAGE = "files/unchanged/"  # no slug is so short
 _FILE_URL = re.compile(r"files/[a-z0-9-]+-[0-9a-f]{12}/([?#]|$)")
 
 
-@lru_cache(maxsize=2**14)
+@remembered(2**14)
 def path_id(path: str) -> str:
     return hashlib.sha256(encode(path)).hexdigest()[:12]
 

@@ -8,11 +8,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from wheelog.model.files import Diff, FileChange, Hunk, Member, is_record
+from wheelog.model.remembering import remembered
 from wheelog.model.text import count
 from wheelog.model.tree import ReleaseTree
 
@@ -76,7 +76,7 @@ def _runs(name: str) -> list[str]:
     return runs if len(name) <= LONGEST_WORD else [run for run in runs if len(run) <= LONGEST_WORD]
 
 
-@lru_cache(maxsize=2**13)
+@remembered(2**13)
 def _dotted_runs(name: str) -> list[str]:
     return [run for run in _runs(name) if "." in run]
 

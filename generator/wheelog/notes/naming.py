@@ -6,11 +6,11 @@ the terms, needs no rule of its own.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from wheelog.model.api import ApiChange, Category, Fact
 from wheelog.model.notes import Notes
 from wheelog.model.releases import Release
+from wheelog.model.remembering import remembered
 from wheelog.sources.versions import comparable
 
 # What the notes are expected to name.
@@ -72,7 +72,7 @@ def needs_notes(release: Release) -> bool:
     return not (release.prerelease or release.artifact.yanked or comparable(release.version).is_postrelease)
 
 
-@lru_cache(maxsize=512)
+@remembered(512)
 def _terms_of_text(written: str) -> frozenset[str]:
     """Return each word; `x=` for a parameter; `x.*` for what changes whole; and patterns like `get_*`."""
     written = _ADDRESS.sub("", written).replace("\\_", "_")

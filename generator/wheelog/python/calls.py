@@ -7,11 +7,11 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from wheelog.model.remembering import remembered
 from wheelog.python.expressions import callee, dotted_name, last_name
 from wheelog.python.imports import imports_in
 from wheelog.python.inventory import Function, Inventory
@@ -75,7 +75,7 @@ def _add(table: dict[str, list[Route]], name: str, routes: Sequence[Route]) -> N
         table[name] = list(dict.fromkeys([*table.get(name, ()), *routes]))
 
 
-@lru_cache(maxsize=MOST_REMEMBERED)  # most functions are the same in every version of their file
+@remembered(MOST_REMEMBERED)  # most functions are the same in every version of their file
 def _read_text(text: str, is_method: bool) -> _FunctionCalls:
     try:
         tree = parse(f"if 1:\n{text}\n" if text[:1] in " \t" else f"{text}\n")

@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import lru_cache
 from inspect import cleandoc
 from itertools import takewhile
 
 from wheelog.model.api import Deprecation, Parameter
+from wheelog.model.remembering import remembered
 from wheelog.python.expressions import (
     Variables,
     callee,
@@ -53,7 +53,7 @@ def is_about_parameters(decorator: str) -> bool:
     return bool(_ABOUT_PARAMETERS.search(last_name(decorator)))
 
 
-@lru_cache(maxsize=2**14)
+@remembered(2**14)
 def may_warn(function: str) -> bool:
     """Tell whether a call of a function with this name can be a deprecation warning."""
     return function.lstrip("_") == "warn" or bool(_WARNS.fullmatch(function))

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from wheelog.model.files import Member, Snapshot
 from wheelog.model.paths import installed_path
+from wheelog.model.remembering import remembered
 
 MOST_PARTS = 200  # of a dotted name
 _MODULE = re.compile(r"((?:\w+/)*\w+)(?:\.(py|pyi)|(?:\.[\w-]+)?\.(?:so|pyd))")
@@ -49,7 +49,7 @@ def find_modules(snapshot: Snapshot) -> dict[str, Member]:
     }
 
 
-@lru_cache(maxsize=2**12)
+@remembered(2**12)
 def _module_at(path: str, in_wheel: bool) -> tuple[int, str] | None:
     """Return the rank of a module's file, and its name with any `__init__`."""
     match = _MODULE.fullmatch(import_path(path, in_wheel))
@@ -92,7 +92,7 @@ def absolute_name(written: str, importer: str, in_package: bool) -> str:
     return ".".join(absolute_parts(written, package) or [])
 
 
-@lru_cache(maxsize=2**13)
+@remembered(2**13)
 def prefixes(name: str) -> list[str]:
     """Return `a`, `a.b` and `a.b.c` for `a.b.c`."""
     return list(accumulate(name.split(".")[:MOST_PARTS], "{}.{}".format))

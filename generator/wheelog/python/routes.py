@@ -4,8 +4,8 @@ A route is a root and then steps, with spaces between them: `self.pool.get()` is
 """
 
 import ast
-from functools import lru_cache
 
+from wheelog.model.remembering import remembered
 from wheelog.python.expressions import dotted_name, last_name
 from wheelog.python.parsing import parse_annotation
 
@@ -35,7 +35,7 @@ def route_of(dotted: str) -> Route:
     return dotted.replace(".", " ")
 
 
-@lru_cache(maxsize=2**12)
+@remembered(2**12)
 def written_type(annotation: str) -> list[Route]:
     """Return the routes to what an annotation's text declares."""
     return declared_type(parse_annotation(annotation)) if annotation else []

@@ -8,6 +8,7 @@ the text is parsed as it is.
 import ast
 import re
 
+from wheelog.model.remembering import when_forgetting
 from wheelog.python.functions import FunctionFacts, first_line, read_function
 from wheelog.python.inventory import Function, Inventory
 from wheelog.python.parsing import parse, parse_plain
@@ -20,6 +21,7 @@ _LIKELY_FUNCTION = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _known: dict[str, FunctionFacts] = {}  # by the function's whole lines
+when_forgetting(_known.clear)
 
 
 class Syntax:

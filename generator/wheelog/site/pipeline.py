@@ -16,6 +16,7 @@ from wheelog.formats.markdown.assets import Templates
 from wheelog.history.events import trace_files
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
+from wheelog.model.remembering import forget_package
 from wheelog.model.tree import ReleaseTree
 from wheelog.release_notes import ReleaseNotes
 from wheelog.runtime.locks import exclusive
@@ -64,6 +65,7 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
     built_on = build_date()
     failed = []
     for package, settings in project.packages.items():
+        forget_package()
         try:
             if not merge:
                 with_changelog(package, settings, partial(generate_package, root))

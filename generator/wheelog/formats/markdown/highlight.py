@@ -5,7 +5,7 @@ cannot be seen, `<b class=e>` ends a file without a newline, and all other tags 
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from html import escape
 from itertools import groupby
 from posixpath import basename, splitext
@@ -17,6 +17,7 @@ from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, St
 
 from wheelog.config.settings import Settings
 from wheelog.model.files import Member
+from wheelog.model.remembering import remembered
 from wheelog.model.text import UNSEEN, byte_size, decode, spell, split_lines
 from wheelog.runtime.time_limit import OutOfTime, time_limit
 
@@ -132,13 +133,13 @@ def _python_html(lexer: Lexer, text: str) -> str | None:
         return None
 
 
-@lru_cache(maxsize=2**13)
+@remembered(2**13)
 def _python_piece(lexer: Lexer, piece: str) -> str:
     fragments = [piece] if _NEEDS_ITS_PIECE.search(piece) else _PYTHON_FRAGMENT.findall(piece)
     return _reveal("".join([_python_fragment(lexer, fragment) for fragment in fragments]))
 
 
-@lru_cache(maxsize=2**14)
+@remembered(2**14)
 def _python_fragment(lexer: Lexer, fragment: str) -> str:
     obvious = _OBVIOUS.fullmatch(fragment)
     match obvious and obvious.lastgroup:
