@@ -11,6 +11,7 @@ from pathlib import Path
 from packaging.utils import parse_wheel_filename
 
 PROBE = Path(__file__).with_name("probe.py")
+WITHOUT_WHEELS = ["dkimpy"]  # emails requires it; nothing else is ever built
 
 
 class Installed:
@@ -62,7 +63,7 @@ class Wheelhouse:
         listed = self._work / "locks" / "+".join(sorted(pins))
         if not listed.exists():
             with tempfile.TemporaryDirectory() as chosen:
-                _pip("download", "--dest", chosen, *pins)
+                _pip("wheel", "--wheel-dir", chosen, *pins)
                 shutil.copytree(chosen, self.wheels, dirs_exist_ok=True)
                 listed.parent.mkdir(exist_ok=True)
                 listed.write_text("\n".join(os.listdir(chosen)))
@@ -76,7 +77,8 @@ class Wheelhouse:
 
 
 def _pip(*arguments):
-    _run(sys.executable, "-m", "pip", *arguments, "--only-binary", ":all:", "--disable-pip-version-check")
+    binary = "--only-binary", ":all:", "--no-binary", ",".join(WITHOUT_WHEELS)
+    _run(sys.executable, "-m", "pip", *arguments, *binary, "--disable-pip-version-check")
 
 
 def _run(*command, cwd=None):
