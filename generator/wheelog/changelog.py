@@ -47,11 +47,11 @@ class Changelog:
         reopen = partial(PackageCache, package, settings, store, temporary)
         self.cache = reopen()
         jobs = settings.jobs or available_cores()
-        self.workers = Workers(jobs, self.cache, reopen, PackageCache.commit, self._hand_over_store)
+        self.workers = Workers(jobs, self.cache, reopen, PackageCache.commit, self.cache.hand_over)
 
     def close(self) -> None:
         self.workers.stop()
-        self.cache.store.close()
+        self.cache.close()
 
     @property
     def artifacts(self) -> list[Artifact]:
@@ -213,10 +213,6 @@ class Changelog:
     def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
         self.workers.spread(store, missing, f"{self.package}: comparing")
-
-    def _hand_over_store(self) -> None:
-        self.cache.commit()
-        self.cache.store.close()  # SQLite forbids carrying a connection into a fork
 
     @cached_property
     def listing(self) -> Listing:

@@ -68,6 +68,19 @@ class PackageCache:
     def commit(self) -> None:
         self.store.commit()
 
+    def hand_over(self) -> None:
+        """Commit and close the store, since SQLite forbids carrying a connection into a fork."""
+        self.store.commit()
+        self.store.close()
+
+    def close(self) -> None:
+        """Close the store, and free what is held in memory, which refers back to this object."""
+        self.store.close()
+        self._entries.clear()
+        self._surfaces = SurfaceReader(self)
+        for held in (self.snapshot, self.facts, self._small_blob, self._small_diff, self._analysed):
+            held.cache_clear()
+
     def derive(self, function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Return `function(*arguments)`, from the store if it has been computed before.
 

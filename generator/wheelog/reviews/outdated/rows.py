@@ -14,6 +14,7 @@ from wheelog.model.addresses import without_credentials
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Artifact, Listing, Release
+from wheelog.model.remembering import forget_package
 from wheelog.release_notes import NOT_FETCHED
 from wheelog.reviews import packages
 from wheelog.reviews.advice import with_destination
@@ -98,7 +99,7 @@ def judge_pin(offer: Offer, around: Surroundings, known: Mapping[str, Verdict]) 
             return _Judge(offer, around, tasks, known).row()
     finally:
         display.reset(shown)
-        gc.collect()  # each store that was opened leaves its caches in a cycle
+        forget_package()
 
 
 class _Judge:
