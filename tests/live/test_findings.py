@@ -39,7 +39,7 @@ def test_accidents(upgrade, kind, named):
             "<=1.0.dev6",
             {"missing-module": 1, "lost-py-typed": 2, "new-entry-point": 1, "artifact-changed": 1},
         ),
-        ("requests", "<=2.34.2", {"artifact-changed": 1}),
+        ("requests", "<=2.34.2", {"artifact-changed": 1, "import-time-effect": 3}),
     ],
 )
 def test_counts_over_whole_histories(package, versions, expected):
