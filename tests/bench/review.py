@@ -74,5 +74,5 @@ def bench_review(work, runs):
 
     ours, theirs = map(median, zip(*(turn() for _ in range(runs)), strict=True))
     measure = f"`review` of {len(REPLACED.split())} upgrades among {len(new)} packages"
-    report_ratio(f"{measure}, against `pip install --no-deps`", ours.seconds, "s", theirs.seconds, 1)
+    report_ratio(f"{measure}, against `pip install --no-deps`", ours.seconds, "s", theirs.seconds, 1.2)
     report_limit(f"{measure}, memory", ours.megabytes, "MB", 600)

@@ -9,7 +9,8 @@ from wheelog.model.api import Doubt, State
 from wheelog.model.pythons import Pythons
 from wheelog.python.modules import prefixes
 from wheelog.python.standard_modules import standard_modules
-from wheelog.reviews.packages import Archive, Asked, Lead, Resolved, may_pass_a_value
+from wheelog.reviews.packages import Archive
+from wheelog.reviews.resolving import Asked, Lead, Resolved, may_pass_a_value
 from wheelog.reviews.topics.inspection import Inspection, Question
 from wheelog.reviews.topics.types import Typed, trail
 from wheelog.reviews.uses.shapes import STEPS, UseTarget

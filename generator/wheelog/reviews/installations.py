@@ -17,8 +17,9 @@ from wheelog.reviews.environments import Answers, Environment, names_behind
 from wheelog.reviews.impacts import Consequence, judge_use
 from wheelog.reviews.locks.markers import System
 from wheelog.reviews.locks.pins import Lock, Pin
-from wheelog.reviews.packages import Archive, Asked
+from wheelog.reviews.packages import Archive
 from wheelog.reviews.plan import Upgrade
+from wheelog.reviews.resolving import Asked
 from wheelog.reviews.results import Impact
 from wheelog.reviews.topics.bodies import callers
 from wheelog.reviews.topics.inspection import Question

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from wheelog.reviews.impacts import judge_use
 from wheelog.reviews.installations import Installation, Uses
-from wheelog.reviews.packages import Archive, Asked, Resolved
+from wheelog.reviews.packages import Archive
+from wheelog.reviews.resolving import Asked, Resolved
 from wheelog.reviews.tasks import Tasks
 
 # Each answer may raise further questions. What is open after this many rounds counts as not known.

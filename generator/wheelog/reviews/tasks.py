@@ -13,7 +13,8 @@ from wheelog.model.errors import WheelogError
 from wheelog.model.pythons import Pythons
 from wheelog.reviews import packages
 from wheelog.reviews.locks.pins import Pin
-from wheelog.reviews.packages import Archive, Asked, Resolved
+from wheelog.reviews.packages import Archive
+from wheelog.reviews.resolving import Asked, Resolved, resolve
 from wheelog.reviews.results import NotReviewed
 from wheelog.reviews.trust import settings_for
 from wheelog.runtime.progress import log, progress
@@ -84,11 +85,7 @@ class Tasks:
         """
         keys = {one: (one, frozenset(questions), pythons) for one, (questions, pythons) in asked.items()}
         answers = {key: self._answers.pop(key) for key in keys.values() if key in self._answers}
-        work = {
-            key: (one.package, partial(packages.resolve, *key))
-            for one, key in keys.items()
-            if key not in answers
-        }
+        work = {key: (one.package, partial(resolve, *key)) for one, key in keys.items() if key not in answers}
         answers |= self.run(work, "resolving")
         self._answers = dict([*self._answers.items(), *answers.items()][-ANSWERS_KEPT:])
         return {one: answers[key] for one, key in keys.items() if key in answers}
