@@ -4,7 +4,7 @@ import gc
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,10 +119,11 @@ def published(archive: Archive) -> list[Release]:
 
 
 def listing_of(archive: Archive) -> Listing:
-    """Return all that the source of this release lists of its package."""
+    """Return all that the source of this release lists of its package, as it did when that was fetched."""
+    settings = replace(archive.settings, offline=True)
 
     def read(store: Path) -> Listing:
-        with closing(Changelog(archive.package, archive.settings, store)) as changelog:
+        with closing(Changelog(archive.package, settings, store)) as changelog:
             return changelog.listing
 
     return with_store(archive.settings.cache, archive.package, read)

@@ -65,7 +65,6 @@ def _generate(project: Project, root: Root, merge: bool, after_each: Callable[[s
     built_on = build_date()
     failed = []
     for package, settings in project.packages.items():
-        forget_package()
         try:
             if not merge:
                 with_changelog(package, settings, partial(generate_package, root))
@@ -142,6 +141,7 @@ def generate_package(
     if folder.is_current(key, known):
         return
 
+    forget_package()
     comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
     groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
     history = History(

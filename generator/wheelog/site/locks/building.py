@@ -8,7 +8,6 @@ from pathlib import Path
 
 from wheelog.formats.markdown.assets import Templates
 from wheelog.model.errors import WheelogError
-from wheelog.model.remembering import forget_package
 from wheelog.reviews.outdated.results import OutdatedPackage
 from wheelog.reviews.outdated.survey import Survey
 from wheelog.reviews.results import NotReviewed
@@ -57,7 +56,6 @@ def _generate(survey: Survey, shown: Published, root: Root, after_each: Callable
     links: dict[tuple[str, str], RowLinks] = {}
     unwritten = []
     for package, rows in by_package.items():
-        forget_package()
         try:
             links |= zip(
                 ((package, row.pinned) for row in rows), write_folder(root, survey, rows), strict=True
