@@ -55,3 +55,15 @@ def test_many_packages_are_judged_side_by_side_and_fitted(wheelog, dist, index, 
 def test_a_lock_file_given_as_requirements_is_pointed_to_its_flag(wheelog, name, content):
     write_files(wheelog.folder, {name: content})
     assert f"--lock {name}" in wheelog.error("build", "-r", name)
+
+
+@pytest.mark.parametrize(("query", "listings"), [("", 1), ("?token=1", 2)])
+def test_the_index_is_asked_again_only_for_signed_addresses(wheelog, dist, index, query, listings):
+    for version in ("1.0", "2.0"):
+        name = wheel(dist, version, {"lib.py": ""}, name="lib").name
+        index.details[name] = {"url": f"/files/{name}{query}"}
+    write_files(wheelog.folder, {"requirements.txt": "lib==1.0"})
+    assert wheelog.json("outdated", "--no-sdist-notes")["packages"][0]["latest"] == "2.0"
+    paths = [path for path, _ in index.requests]
+    assert [path.endswith(f".whl{query}") for path in paths if "/files/" in path] == [True, True]
+    assert paths.index(next(path for path in paths if "lib-2.0" in path)) == listings + 1

@@ -79,7 +79,7 @@ class Handler(BaseHTTPRequestHandler):
         index.requests.append((self.path, self.headers))
         if index.login and self.headers["Authorization"] != f"Basic {base64.b64encode(index.login).decode()}":
             return self.reply(401)
-        name = unquote(self.path.strip("/").rpartition("/")[2])
+        name = unquote(self.path.partition("?")[0].strip("/").rpartition("/")[2])
         if "/files/" in self.path:
             body, kind = (index.folder / name).read_bytes(), "application/octet-stream"
         else:

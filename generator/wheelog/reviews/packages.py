@@ -119,8 +119,10 @@ def published(archive: Archive) -> list[Release]:
 
 
 def listing_of(archive: Archive) -> Listing:
-    """Return all that the source of this release lists of its package, as it did when that was fetched."""
-    settings = replace(archive.settings, offline=True)
+    """Return all that the source of this release lists of its package."""
+    # Fetching the release has just saved the listing, though without the tokens of signed addresses.
+    is_signed = "?" in archive.release.artifact.location
+    settings = archive.settings if is_signed else replace(archive.settings, offline=True)
 
     def read(store: Path) -> Listing:
         with closing(Changelog(archive.package, settings, store)) as changelog:
