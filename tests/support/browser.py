@@ -70,14 +70,16 @@ class Visitor:
         )
         self.contexts.append(context)
         page = context.new_page()
-        page.on(
-            "console",
-            lambda said: said.type == "error" and self.problems.append(f"{said.text} {said.location}"),
-        )
+        page.on("console", self._note_error)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("request", lambda request: "//127.0.0.1:" in request.url or self.problems.append(request.url))
         page.goto(url)
         return ready(page) if scripts else page
+
+    def _note_error(self, said):
+        # A test may stop its server while the page is still fetching.
+        if said.type == "error" and "ERR_CONNECTION_REFUSED" not in said.text:
+            self.problems.append(f"{said.text} {said.location}")
 
     def close(self):
         for context in self.contexts:
