@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from wheelog.cache.opening import with_store
 from wheelog.cache.package import PackageCache
+from wheelog.cache.segments import Segment, segments_of
 from wheelog.compare.finals import final_ranges
 from wheelog.config.settings import Settings
 from wheelog.history.words import Hit, find_hits
-from wheelog.model.comparison import Comparison, FinalRange
+from wheelog.model.comparison import Brief, Compared, Comparison, FinalRange
 from wheelog.model.errors import UnreadableArchive, WheelogError
 from wheelog.model.files import Member
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
@@ -169,21 +170,20 @@ class Changelog:
 
     def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
         """Compare each readable release with its previous one, and a first release with nothing."""
-        pairs = tree.pairs
-        self._read_python([new for old, new in pairs if not (old or self.cache.has_compared((old, new)))])
-        self._store_missing(pairs, _store_comparison)
-        if len(pairs) >= LONG_HISTORY:
-            # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
-            self.workers.stop()
-            self.workers.engage(only_if_quick=True)
-        return self.cache.comparisons(pairs)
+        self._store_comparisons(tree.pairs)
+        return self.cache.comparisons(tree.pairs)
+
+    def segments(self, tree: ReleaseTree) -> list[Segment]:
+        """Store the same comparisons, and return the history in segments without loading any."""
+        self._store_comparisons(tree.pairs)
+        return segments_of(self.cache, tree.pairs)
 
     def compare_finals(
-        self, starts: Mapping[str, Release], comparisons: Sequence[Comparison]
+        self, starts: Mapping[str, Release], comparisons: Sequence[Compared]
     ) -> dict[str, FinalRange]:
         """Compare each final with the one that `finals_before` gave it, and return their ranges."""
         ranges = final_ranges(starts, comparisons)
-        self._store_missing([(one.since, one.final) for one in ranges.values()], _store_range)
+        self._store_missing([one.pair for one in ranges.values()], _store_range)
         return ranges
 
     def compare(self, old: Release | None, new: Release) -> Comparison:
@@ -194,14 +194,22 @@ class Changelog:
                 raise WheelogError(f"cannot compare {release.artifact.filename}: {release.gap}.")
         return self.cache.compare((stored[0] if old else None, stored[-1]))
 
-    def search(self, comparisons: Sequence[Comparison], terms: Sequence[str]) -> list[Hit]:
-        found = self.workers.map(partial(_search, terms), comparisons, f"{self.package}: searching")
+    def search(self, briefs: Sequence[Brief], terms: Sequence[str]) -> list[Hit]:
+        found = self.workers.map(partial(_search, terms), briefs, f"{self.package}: searching")
         return [hit for hits in found for hit in hits]
 
     @property
     def _candidates(self) -> list[Release]:
         """List the releases that another can have followed."""
         return [one for one in self.published if not (self.settings.no_pre and one.prerelease)]
+
+    def _store_comparisons(self, pairs: Sequence[Pair]) -> None:
+        self._read_python([new for old, new in pairs if not (old or self.cache.has_compared((old, new)))])
+        self._store_missing(pairs, _store_comparison)
+        if len(pairs) >= LONG_HISTORY:
+            # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
+            self.workers.stop()
+            self.workers.engage(only_if_quick=True)
 
     def _read_python(self, firsts: Sequence[Release]) -> None:
         """Read the Python files of first releases. Most never change, so every worker would read them all."""
@@ -294,5 +302,5 @@ def _store_range(cache: PackageCache, pair: Pair) -> None:
     cache.compare(pair)
 
 
-def _search(terms: Sequence[str], cache: PackageCache, comparison: Comparison) -> list[Hit]:
-    return find_hits(comparison.version, comparison.files, terms, cache.diff)
+def _search(terms: Sequence[str], cache: PackageCache, brief: Brief) -> list[Hit]:
+    return find_hits(brief.version, brief.files, terms, cache.diff)

@@ -52,7 +52,7 @@ def without_dates(lines):
 
 @pytest.mark.parametrize(("seed", "forks"), [(1, False), (2, False), (3, False), (1, True), (2, True)])
 def test_every_range_equals_the_direct_comparison(seed, forks, tmp_path, dist, visit, monkeypatch):
-    monkeypatch.setattr(summaries, "RELEASES_IN_SEGMENT", seed * 3)
+    monkeypatch.setattr(summaries, "LONG_RUN", seed * 3)
     site = tmp_path / "site"
     with Index(dist) as index:
         index.details = write_history(dist, seed, forks)

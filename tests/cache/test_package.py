@@ -8,9 +8,12 @@ import pytest
 
 from tests.support.api_histories import write_history
 from tests.support.archives import small_history
+from wheelog.cache.briefs import load_briefs
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
 from wheelog.site.data import summaries
+from wheelog.site.data.definition_data import SymbolData
+from wheelog.site.history import Upgrade
 from wheelog.site.pages.entries import entry_of
 
 
@@ -21,9 +24,10 @@ def run(dist, work, **settings):
 
 def test_a_stored_result_follows_its_arguments_and_the_settings(dist):
     def entries(changelog):
-        comparisons = changelog.compare_all(changelog.history())
-        found = [changelog.cache.derive(entry_of, comparison) for comparison in comparisons]
-        assert found == list(map(entry_of, comparisons))
+        cache, tree = changelog.cache, changelog.history()
+        upgrades = list(map(Upgrade, tree.pairs))
+        found = [cache.derive(entry_of, cache, upgrade) for upgrade in upgrades]
+        assert found == [entry_of(cache, upgrade) for upgrade in upgrades]
         return found
 
     write_history(dist, 4)
@@ -33,7 +37,7 @@ def test_a_stored_result_follows_its_arguments_and_the_settings(dist):
 @pytest.mark.parametrize("argument", [object(), len, lambda: None])
 def test_an_argument_without_a_key_is_refused(dist, argument):
     with pytest.raises(TypeError, match="cache_key"):
-        run(dist, lambda changelog: changelog.cache.derive(entry_of, argument))
+        run(dist, lambda changelog: changelog.cache.derive(entry_of, changelog.cache, argument))
 
 
 def test_a_release_is_known_by_its_bytes_and_listing_but_not_by_its_address(dist):
@@ -50,9 +54,12 @@ def test_a_release_is_known_by_its_bytes_and_listing_but_not_by_its_address(dist
 @pytest.mark.parametrize("step", [1, 2, 3, 7])
 def test_any_results_may_be_missing(dist, monkeypatch, step):
     def files(changelog):
-        return summaries.summary_files(changelog.cache, changelog.compare_all(changelog.history()))
+        cache, segments = changelog.cache, changelog.segments(changelog.history())
+        return summaries.summary_files(cache, load_briefs(cache, segments)) | SymbolData(
+            tuple(segments)
+        ).files(cache)
 
-    monkeypatch.setattr(summaries, "RELEASES_IN_SEGMENT", 3)
+    monkeypatch.setattr(summaries, "LONG_RUN", 3)
     write_history(dist, 5)
     whole = run(dist, files)
     with closing(sqlite3.connect(dist.parent / "cache/stores/demo.1.sqlite")) as store, store:

@@ -14,7 +14,7 @@ from wheelog.config.settings import Settings
 from wheelog.history.symbols import match_symbols
 from wheelog.model.tree import ReleaseTree
 from wheelog.site.data import definitions as symbol_data
-from wheelog.site.data.definition_data import symbol_documents
+from wheelog.site.data.definition_data import SymbolData
 
 CASES = json.loads(Path(__file__).with_name("symbol_cases.json").read_text())
 ONE, TWO = function("one", "first"), function("two", "second")
@@ -181,10 +181,10 @@ def documents(dist, cache, versions=None, watch=None):
     """The browser's data. `watch` sees each call made for it, once the releases are compared."""
 
     def write(changelog):
-        comparisons = changelog.compare_all(ReleaseTree.straight(changelog.history().releases[:versions]))
+        segments = changelog.segments(ReleaseTree.straight(changelog.history().releases[:versions]))
         sys.setprofile(watch)
         try:
-            return symbol_documents(changelog.cache, comparisons)
+            return SymbolData(tuple(segments)).files(changelog.cache)
         finally:
             sys.setprofile(None)
 

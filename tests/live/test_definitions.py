@@ -20,10 +20,11 @@ def read(package, newest):
     def work(changelog):
         releases = changelog.selected()
         releases = changelog.sync(releases[: releases.index(changelog.find(newest)) + 1])
-        comparisons = changelog.compare_all(ReleaseTree.straight(releases))
+        tree = ReleaseTree.straight(releases)
+        comparisons = changelog.compare_all(tree)
         archives = changelog.fetch([release.artifact for release in releases])
         versions = [release.version for release in releases]
-        symbols = load_symbols(changelog.cache, comparisons)
+        symbols = load_symbols(changelog.cache, changelog.segments(tree))
         return (
             dict(zip(versions, archives, strict=True)),
             dict(zip(versions, comparisons, strict=True)),

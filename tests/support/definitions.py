@@ -111,7 +111,7 @@ def traced(package, **settings):
     """The history of every definition."""
 
     def trace(changelog):
-        return load_symbols(changelog.cache, changelog.compare_all(changelog.history()))
+        return load_symbols(changelog.cache, changelog.segments(changelog.history()))
 
     return with_changelog(package, Settings(**settings), trace)
 

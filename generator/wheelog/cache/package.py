@@ -84,8 +84,8 @@ class PackageCache:
     def derive(self, function: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Return `function(*arguments)`, from the store if it has been computed before.
 
-        The key is made from the arguments. A plain value counts by its `repr`, a comparison by the
-        releases that it compares, and any other object must have a `cache_key` that stands for it.
+        The key is made from the arguments. A plain value counts by its `repr`, and any other object
+        must have a `cache_key` that stands for it.
         """
         key = self._key_of([*arguments, *sorted(named), *(named[name] for name in sorted(named))])
         result: T = self.store.recall(stage_of(function), key, lambda: function(*arguments, **named))
@@ -97,11 +97,16 @@ class PackageCache:
         shaping = self.settings.values("page", "summary", "limit") | {"pairs": None, "notes_dir": None}
         return key_of(self.package, shaping, self.store.version_of(__name__))
 
-    def history_keys(self, comparisons: Sequence[Comparison]) -> list[str]:
-        """Return for each comparison a key that stands for the whole history up to it."""
+    def pair_key(self, pair: Pair) -> tuple[str, str]:
+        """Stand for the bytes of both releases."""
+        old, new = pair
+        return self.stored(old).cache_key if old else "", self.stored(new).cache_key
+
+    def history_keys(self, pairs: Iterable[Pair]) -> list[str]:
+        """Return for each pair a key that stands for the whole history up to it."""
         keys = [self.cache_key]
-        for comparison in comparisons:
-            keys.append(key_of(keys[-1], [one and self.stored(one).cache_key for one in comparison.pair]))
+        for pair in pairs:
+            keys.append(key_of(keys[-1], *self.pair_key(pair)))
         return keys[1:]
 
     def holds(self, release: Release) -> bool:
@@ -162,7 +167,7 @@ class PackageCache:
 
     def compare_range(self, whole: FinalRange) -> Comparison:
         """Compare a final release with the final before it, with the dates of deprecations."""
-        return dated(self.compare((whole.since, whole.final)), whole.dates)
+        return dated(self.compare(whole.pair), whole.dates)
 
     def delta(self, pair: Pair) -> Delta:
         old, new = pair
@@ -175,9 +180,6 @@ class PackageCache:
 
     def _key_of(self, arguments: Iterable[Any]) -> str:
         def stand_in(argument: Any) -> object:
-            if isinstance(argument, Comparison):
-                summary = argument.summary
-                return self.cache_key, argument.pair, summary.deprecation_dates, summary.notes
             if hasattr(argument, "cache_key"):
                 return argument.cache_key
             if callable(argument) or argument.__class__.__repr__ is object.__repr__:

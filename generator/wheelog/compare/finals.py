@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from wheelog.model.comparison import Comparison, FinalRange, tree_of
+from wheelog.model.comparison import Compared, FinalRange, tree_of
 from wheelog.model.releases import Release
 
 
-def final_ranges(starts: Mapping[str, Release], comparisons: Sequence[Comparison]) -> dict[str, FinalRange]:
+def final_ranges(starts: Mapping[str, Release], comparisons: Sequence[Compared]) -> dict[str, FinalRange]:
     """Return the range of each final in `starts`, with what the releases within it tell.
 
     `starts` has, by version, the final that it speaks from. `comparisons` must be a whole history.
@@ -25,6 +25,6 @@ def final_ranges(starts: Mapping[str, Release], comparisons: Sequence[Comparison
             tree[version],
             is_in_history=since.version in by_version,
             renamed=tuple(sorted({side.path for one in renames for side in (one.old, one.new) if side})),
-            dates=tuple(date for step in own_steps for date in step.summary.deprecation_dates),
+            dates=tuple(date for step in own_steps for date in step.deprecation_dates),
         )
     return ranges

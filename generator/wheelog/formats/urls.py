@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from urllib.parse import quote
 
-from wheelog.model.comparison import Comparison, FinalRange
+from wheelog.model.comparison import Compared, Comparison, FinalRange
 from wheelog.model.files import Place
 from wheelog.model.remembering import remembered
 from wheelog.model.text import encode
@@ -76,8 +76,8 @@ def symbol_url(name: str) -> str:
 class Places:
     """Links from a comparison's summary to the lines behind it."""
 
-    def __init__(self, comparison: Comparison, left_out: Collection[str] = ()) -> None:
-        self._comparison = comparison
+    def __init__(self, comparison: Compared, left_out: Collection[str] = ()) -> None:
+        self._old, self._new = comparison.pair
         shown = [
             change for change in comparison.files if not (change.recompressed or change.path in left_out)
         ]
@@ -86,7 +86,7 @@ class Places:
 
     def anchor(self, place: Place | None) -> str | None:
         """Return the place's id on the comparison's own page, if the file has a diff there."""
-        if not place or not self._comparison.old or (place.side, place.path) not in self._shown_as:
+        if not place or not self._old or (place.side, place.path) not in self._shown_as:
             return None
         anchor = file_anchor(self._shown_as[place.side, place.path])
         return f"{anchor}-{place.side}{place.line}" if place.line else anchor
@@ -95,8 +95,8 @@ class Places:
         """Return the URL of the line in the diff on `page`, else in the whole file's view below `root`."""
         if anchor := self.anchor(place):
             return f"{page}#{anchor}"
-        side = self._comparison.old if place and place.side == "L" else self._comparison.new
-        return root + view_url(place.path, side.release.version, place.line) if place and side else None
+        side = self._old if place and place.side == "L" else self._new
+        return root + view_url(place.path, side.version, place.line) if place and side else None
 
     def link(self, markdown: str, place: Place | None, root: str | None) -> str:
         """Return the text as a Markdown link. Without `root` there are no other pages to link to.

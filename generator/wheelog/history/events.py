@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from wheelog.model.comparison import Comparison, Event, tree_of
+from wheelog.model.comparison import Compared, Event, tree_of
 from wheelog.model.errors import WheelogError, did_you_mean
 from wheelog.model.files import Member
 from wheelog.model.tree import ReleaseTree
@@ -41,7 +41,7 @@ class FileGroup:
         return dict(found)
 
 
-def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
+def trace_files(comparisons: Sequence[Compared]) -> list[FileGroup]:
     """Follow every file through a history, oldest first, and group the files that shared a path."""
     tracks: list[list[Event]] = []
     visitors: dict[str, set[int]] = {}
@@ -49,16 +49,15 @@ def trace_files(comparisons: Sequence[Comparison]) -> list[FileGroup]:
     # The track at each path. A removed file keeps its path, so that a restored one continues it.
     holders = tree.inherit(dict[str, int], dict.copy)
     for comparison, holder in zip(comparisons, holders, strict=True):
-        line = tree.line_of(comparison.version).name
-        previous = comparison.old.release.version if comparison.old else None
-        date = comparison.new.release.date
+        version = comparison.version
+        previous, date, line = tree.parent(version), tree[version].date, tree.line_of(version).name
         for change in comparison.files:
             if change.recompressed:
                 continue
             track = holder.pop(change.old.path if change.old else change.path, len(tracks))
             if track == len(tracks):
                 tracks.append([])
-            tracks[track].append(Event(comparison.version, previous, date, change, line))
+            tracks[track].append(Event(version, previous, date, change, line))
             holder[change.path] = track
             visitors.setdefault(change.path, set()).add(track)
 

@@ -1,7 +1,7 @@
 """Definitions over time: which changes belong to one function, method or class, and what people call it."""
 
 import re
-from collections import ChainMap, Counter, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename
 from typing import Protocol, TypeVar
@@ -9,9 +9,9 @@ from typing import Protocol, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from wheelog.history.definition_steps import DefinitionStep, NameChange
 from wheelog.history.events import CANDIDATES_SHOWN
-from wheelog.model.api import ApiChange, Deprecation
-from wheelog.model.comparison import Comparison, tree_of
+from wheelog.model.api import Deprecation
 from wheelog.model.definitions import DefinitionChange, PublicNames
 from wheelog.model.errors import WheelogError, did_you_mean
 from wheelog.model.tree import ReleaseTree
@@ -23,8 +23,8 @@ class SymbolEvent(Struct, frozen=True, gc=False):
     """What one release did to a definition."""
 
     version: str
-    comparison: Comparison
     change: DefinitionChange
+    is_first: bool  # its release is compared with nothing
     namesake: bool = False  # the event is of another definition, which had this name at the time
 
 
@@ -34,7 +34,7 @@ class Symbol(Struct, eq=False):
     last: SymbolEvent  # the newest that is its own: on the main line, if that ever had it
     name: str  # its latest defining name
     events: list[SymbolEvent] = field(default_factory=list)  # oldest first
-    api: dict[str, list[ApiChange]] = field(default_factory=dict)  # by version
+    api: dict[str, list[NameChange]] = field(default_factory=dict)  # by version
     former_names: dict[str, None] = field(default_factory=dict)  # defining names, oldest first
     aliases: set[str] = field(default_factory=set)  # its public names in the newest release
     former_aliases: set[str] = field(default_factory=set)
@@ -64,17 +64,16 @@ class Symbol(Struct, eq=False):
         return now, sorted(self.former_aliases.union(self.former_names).difference(now))
 
 
-def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> list[Symbol]:
+def trace_symbols(steps: Sequence[DefinitionStep], tree: ReleaseTree, public: PublicNames) -> list[Symbol]:
     """Follow every definition through a history, across moves and renames.
 
-    `comparisons` must be a whole history, oldest first. `public` has the newest release's public names.
+    `steps` has one for each release of the tree. `public` has the newest release's public names.
     """
-    tree = tree_of(comparisons)
     position, main = tree.position, set(tree.main.versions)
     # Of tracks that end with one name, one takes in the others' events:
     # the main line's, and then the one that still exists, or went last.
     tracks = sorted(
-        (_settled(track, main) for track in _tracks(comparisons, tree)),
+        (_settled(track, main) for track in _tracks(steps, tree)),
         key=lambda track: (track.last.version in main, not track.is_gone, position[track.last.version]),
     )
     symbols = {track.name: track for track in tracks}
@@ -97,8 +96,8 @@ def trace_symbols(comparisons: Sequence[Comparison], public: PublicNames) -> lis
         versions = (*(event.version for event in symbol.events), *symbol.api)
         symbol.lines = {version: tree.line_of(version).name for version in versions if version not in main}
     _add_public_names(symbols, public)
-    _add_unread(symbols.values(), comparisons, position)
-    _link_copies(list(symbols.values()), comparisons)
+    _add_unread(symbols.values(), steps, position)
+    _link_copies(list(symbols.values()), steps, tree)
     return list(symbols.values())
 
 
@@ -129,19 +128,19 @@ def _names_in(events: Iterable[SymbolEvent]) -> dict[str, None]:
 Held = tuple[Symbol, SymbolEvent]  # a definition, and its last event on the way to a release
 
 
-def _tracks(comparisons: Iterable[Comparison], tree: ReleaseTree) -> list[Symbol]:
+def _tracks(steps: Iterable[DefinitionStep], tree: ReleaseTree) -> list[Symbol]:
     """Chain the changes into one Symbol per definition. Several may end up with the same name."""
     tracks = []
     # A removed definition keeps its name, so that a restored one continues its track.
     holders = tree.inherit(dict[str, Held], dict.copy)
-    for comparison, holder in zip(comparisons, holders, strict=True):
-        version, changes = comparison.version, (*comparison.definitions, *comparison.implied_definitions)
+    for step, holder in zip(steps, holders, strict=True):
+        version, changes, is_first = step.version, step.listed + step.implied, not tree.parent(step.version)
         # All leave their names before any takes one, as one may take the name that another leaves.
         left = {
             one.old.name: holder.pop(one.old.name) for one in changes if one.old and one.old.name in holder
         }
         for change in changes:
-            name, event = change.name, SymbolEvent(version, comparison, change)
+            name, event = change.name, SymbolEvent(version, change, is_first)
             if held := left.get(change.old.name) if change.old else holder.get(name):
                 track = held[0]
             else:
@@ -149,21 +148,24 @@ def _tracks(comparisons: Iterable[Comparison], tree: ReleaseTree) -> list[Symbol
             track.events.append(event)
             if change.new or name not in holder:
                 holder[name] = track, event
-        for api in comparison.summary.api:
-            is_of_old = api.kind == "removed" or api.category == "unsure"
-            _add_api_change(api, version, ChainMap(*(holder, left)[:: -1 if is_of_old else 1]))
+        for api in step.api:
+            _add_api_change(api, version, *((left, holder) if api.is_of_old else (holder, left)))
     return tracks
 
 
-def _add_api_change(change: ApiChange, version: str, holder: Mapping[str, Held]) -> None:
-    held = holder.get(change.origin)
+def _add_api_change(
+    change: NameChange, version: str, first: Mapping[str, Held], second: Mapping[str, Held]
+) -> None:
+    """Give the change to the track that holds its origin, in the `first` table or else in the `second`."""
+    held = first.get(change.origin) or second.get(change.origin)
     if not held or (not held[1].change.new and held[1].version != version):
         # The fields of a dataclass are its signature, though it defines no `__init__`.
-        held = holder.get(change.origin.removesuffix(".__init__"))
+        owner = change.origin.removesuffix(".__init__")
+        held = first.get(owner) or second.get(owner)
     if held:
         track = held[0]
-        track.former_aliases.update((change.symbol, *change.aliases))
-        if change.facts and not change.inherited:
+        track.former_aliases.update(change.names)
+        if change.facts:
             track.api.setdefault(version, []).append(change)
 
 
@@ -194,13 +196,13 @@ def _add_public_names(symbols: Mapping[str, Symbol], public: PublicNames) -> Non
 
 
 def _add_unread(
-    symbols: Iterable[Symbol], comparisons: Iterable[Comparison], position: Mapping[str, int]
+    symbols: Iterable[Symbol], steps: Iterable[DefinitionStep], position: Mapping[str, int]
 ) -> None:
     """Note on each symbol the releases in which one of its files changed but could not be read."""
     unread = defaultdict(list)
-    for comparison in comparisons:
-        for path in comparison.unread_modules:
-            unread[path].append(comparison.version)
+    for step in steps:
+        for path in step.unread_modules:
+            unread[path].append(step.version)
     for symbol in symbols if unread else ():
         paths = {event.change.path for event in symbol.events}
         symbol.unread = sorted(
@@ -208,20 +210,21 @@ def _add_unread(
         )
 
 
-def _link_copies(symbols: Sequence[Symbol], comparisons: Sequence[Comparison]) -> None:
+def _link_copies(symbols: Sequence[Symbol], steps: Sequence[DefinitionStep], tree: ReleaseTree) -> None:
     """Point the definitions of a file that was copied, and deleted a release later, at each other."""
-    compared = {one.version: one for one in comparisons if one.old}
+    with_files = {step.version: step for step in steps if step.whole_files and tree.parent(step.version)}
     copies = [
         (first.version, added, second.version, removed)
-        for second in comparisons
-        if second.old and (first := compared.get(second.old.release.version))
+        for second in with_files.values()
+        if (first := with_files.get(tree.parent(second.version) or ""))
         for added, removed in _copied(_of_whole_files(first, "added"), _of_whole_files(second, "removed"))
     ]
+    versions = {version for copy in copies for version in copy[::2]}
     owners = {
         (event.version, event.change.name, event.change.status): symbol
         for symbol in (symbols if copies else ())
         for event in symbol.events
-        if not event.namesake
+        if event.version in versions and not event.namesake
     }
     for copied_in, added, deleted_in, removed in copies:
         copy, original = owners[copied_in, added, "added"], owners[deleted_in, removed, "removed"]
@@ -232,11 +235,11 @@ def _link_copies(symbols: Sequence[Symbol], comparisons: Sequence[Comparison]) -
 _Files = Mapping[str, Mapping[str, DefinitionChange]]  # by path, then by the name within the file
 
 
-def _of_whole_files(comparison: Comparison, status: str) -> _Files:
+def _of_whole_files(step: DefinitionStep, status: str) -> _Files:
     """Return the definitions that were "added" or "removed" together with their file."""
-    paths = {change.path for change in comparison.files if not (change.old and change.new)}
+    paths = set(step.whole_files)
     files: dict[str, dict[str, DefinitionChange]] = defaultdict(dict)
-    for change in comparison.definitions:
+    for change in step.listed:
         if change.status == status and change.path in paths:
             files[change.path][change.short_name] = change
     return files

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from wheelog.model.definitions import DefinitionChange, Move
 from wheelog.model.files import FileChange
 from wheelog.model.releases import Pair, Release
@@ -44,6 +46,10 @@ class Comparison:
         return self.old.release if self.old else None, self.new.release
 
     @property
+    def deprecation_dates(self) -> tuple[DeprecationDate, ...]:
+        return self.summary.deprecation_dates
+
+    @property
     def title(self) -> str:
         labels = [side.release.label for side in (self.old, self.new) if side]
         return f"{self.package} {' → '.join(labels)}"
@@ -51,7 +57,7 @@ class Comparison:
     @property
     def counted(self) -> list[FileChange]:
         """Return the changes that make up the totals."""
-        return [change for change in self.files if not (change.one_sided or change.recompressed)]
+        return [change for change in self.files if change.is_counted]
 
     @property
     def added(self) -> int:
@@ -60,6 +66,27 @@ class Comparison:
     @property
     def removed(self) -> int:
         return sum(change.removed for change in self.counted)
+
+
+class Brief(NamedTuple):
+    """The little of a comparison that a whole history needs."""
+
+    pair: Pair
+    files: tuple[FileChange, ...]
+    built: str  # the newest time stamp in the new side's archive
+    bump_only: bool
+    deprecation_dates: tuple[DeprecationDate, ...]
+
+    @property
+    def release(self) -> Release:
+        return self.pair[1]
+
+    @property
+    def version(self) -> str:
+        return self.pair[1].version
+
+
+Compared = Comparison | Brief
 
 
 class FinalRange(NamedTuple):
@@ -71,8 +98,12 @@ class FinalRange(NamedTuple):
     renamed: tuple[str, ...]  # both paths of the files that a release within the range renamed
     dates: tuple[DeprecationDate, ...]
 
+    @property
+    def pair(self) -> Pair:
+        return self.since, self.final
 
-class Event(NamedTuple):
+
+class Event(Struct, frozen=True, gc=False):
     """A change to one file, placed in the history."""
 
     version: str
@@ -90,6 +121,6 @@ def deciding_events(path: str, events: Iterable[Event]) -> list[Event]:
     return [event for event in own if not event.line] or own
 
 
-def tree_of(comparisons: Iterable[Comparison]) -> ReleaseTree:
+def tree_of(comparisons: Iterable[Compared]) -> ReleaseTree:
     """Return the tree of a whole history. Its releases are in the order of the comparisons."""
     return ReleaseTree.of_pairs(comparison.pair for comparison in comparisons)

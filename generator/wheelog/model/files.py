@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
+from msgspec import Struct
+
 T = TypeVar("T")
 Status = Literal["added", "removed", "modified", "renamed"]
 # "large" is text past the limit on size or on lines; like a binary, only its size and hash are kept.
@@ -12,7 +14,8 @@ Trait = Literal["generated", "minified", "native", "non-ascii"]
 Read = Callable[[str], bytes]
 
 
-class Member(NamedTuple):
+# A history holds many thousands of these and of their changes, so they are quick to load and to key.
+class Member(Struct, frozen=True, array_like=True, gc=False):
     """One file of an archive, under its version-free path. A gzip member stands for what it inflates to."""
 
     path: str
@@ -81,8 +84,7 @@ def lines_with(sign: str, hunks: Iterable[Hunk]) -> list[Line]:
 Diff = Callable[[Member | None, Member | None], list[Hunk]]
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(Struct, frozen=True, array_like=True, gc=False):
     old: Member | None
     new: Member | None
     added: int = 0
@@ -106,6 +108,11 @@ class FileChange:
         if self.old and self.new:
             return "modified" if self.old.path == self.new.path else "renamed"
         return "added" if self.new else "removed"
+
+    @property
+    def is_counted(self) -> bool:
+        """Return whether it is part of a comparison's totals."""
+        return not (self.one_sided or self.recompressed)
 
     @property
     def inflated(self) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wheelog.cache.briefs import load_briefs
 from wheelog.cache.definition_histories import load_symbols
+from wheelog.cache.segments import Segment
 from wheelog.changelog import Changelog
 from wheelog.formats import answering
 from wheelog.formats.definition_log import definition_log
@@ -22,7 +24,7 @@ from wheelog.history.words import (
     words_containing,
 )
 from wheelog.model.answers import Answer
-from wheelog.model.comparison import Comparison, FinalRange, tree_of
+from wheelog.model.comparison import Brief, Comparison, FinalRange, tree_of
 from wheelog.model.errors import UsageError, WheelogError
 from wheelog.model.releases import Release
 from wheelog.model.tree import ReleaseTree
@@ -63,22 +65,22 @@ class LogQuery:
 
     def _find(self, changelog: Changelog) -> Reply:
         tree = changelog.history()
-        comparisons = changelog.compare_all(tree)
         if self.symbol:
-            return self._of_symbol(self.symbol, changelog, comparisons)
+            return self._of_symbol(self.symbol, changelog, changelog.segments(tree))
         if self.word:
-            return self._of_word(self.word, changelog, comparisons, len(tree.releases) - len(comparisons))
+            briefs = load_briefs(changelog.cache, changelog.segments(tree))
+            return self._of_word(self.word, changelog, briefs, len(tree.releases) - len(briefs))
         if self.path:
-            return self._of_file(self.path, changelog, comparisons)
-        summarised, ranges = _summarised(changelog, tree, comparisons)
+            return self._of_file(self.path, changelog, load_briefs(changelog.cache, changelog.segments(tree)))
+        summarised, ranges = _summarised(changelog, tree)
         rows = _headlines(tree.shown, summarised)
         return Reply(
             answering.release_log(changelog.package, rows, tree, ranges, summarised),
             logs.headlines_text(rows, ranges, summarised),
         )
 
-    def _of_file(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
-        groups = trace_files(comparisons)
+    def _of_file(self, typed: str, changelog: Changelog, briefs: Sequence[Brief]) -> Reply:
+        groups = trace_files(briefs)
         histories = {path: events for group in groups for path, events in group.histories.items()}
         if not match_paths(typed, histories, changelog.package) and (hint := _mistaken_for_a_path(typed)):
             raise WheelogError(f"no release of {changelog.package} has a file like {typed}. {hint}")
@@ -89,16 +91,14 @@ class LogQuery:
             logs.events_text(histories[path], diff),
         )
 
-    def _of_word(
-        self, word: str, changelog: Changelog, comparisons: Sequence[Comparison], skipped: int
-    ) -> Reply:
-        changes = [change for comparison in comparisons for change in comparison.files]
+    def _of_word(self, word: str, changelog: Changelog, briefs: Sequence[Brief], skipped: int) -> Reply:
+        changes = [change for brief in briefs for change in brief.files]
         paths = {change.path for change in changes}
         wanted = select_paths([self.path], paths, changelog.package) if self.path else paths
         terms = query_terms(word)
-        hits = changelog.search(comparisons, terms)
+        hits = changelog.search(briefs, terms)
         # The answer is about the whole package; a path only narrows the list below it.
-        tree = tree_of(comparisons)
+        tree = tree_of(briefs)
         lead = answer(hits, tree) if len(terms) == 1 else None
         unseen = "" if hits else describe_unindexed(changes, changelog.cache.diff, skipped)
         longer = words_containing(terms[0], changes, changelog.cache.diff) if lead == [] else []
@@ -109,10 +109,13 @@ class LogQuery:
             logs.hits_text(word, hits, tree, lead, unseen, longer, diff),
         )
 
-    def _of_symbol(self, typed: str, changelog: Changelog, comparisons: Sequence[Comparison]) -> Reply:
-        symbol = find_symbol(typed, load_symbols(changelog.cache, comparisons), changelog.package)
-        history = definition_log(changelog.package, symbol, changelog.cache, self.patch)
-        return Reply(history, logs.symbol_text(history, [one.version for one in comparisons if not one.old]))
+    def _of_symbol(self, typed: str, changelog: Changelog, segments: Sequence[Segment]) -> Reply:
+        cache, briefs = changelog.cache, load_briefs(changelog.cache, segments)
+        symbol = find_symbol(typed, load_symbols(cache, segments), changelog.package)
+        history = definition_log(changelog.package, symbol, briefs, cache, self.patch)
+        return Reply(
+            history, logs.symbol_text(history, [new.version for (old, new), *_ in briefs if not old])
+        )
 
 
 def changelog_document(changelog: Changelog) -> str:
@@ -120,16 +123,17 @@ def changelog_document(changelog: Changelog) -> str:
     from wheelog.formats.markdown.document import changelog_markdown  # Jinja is slow to import
 
     package, tree = changelog.package, changelog.history()
-    summarised, _ = _summarised(changelog, tree, changelog.compare_all(tree))
+    summarised, _ = _summarised(changelog, tree)
     left_out = len(changelog.published) - len(tree.shown)
     status = status_text(package, changelog.status) if changelog.status else ""
     return changelog_markdown(package, tree.shown, summarised, left_out, status, changelog.settings)
 
 
 def _summarised(
-    changelog: Changelog, tree: ReleaseTree, comparisons: Sequence[Comparison]
+    changelog: Changelog, tree: ReleaseTree
 ) -> tuple[dict[str, Comparison], dict[str, FinalRange]]:
     """Return the comparison that speaks for each readable release, and the ranges of the finals."""
+    comparisons = changelog.compare_all(tree)
     ranges = changelog.compare_finals(changelog.finals_before(tree), comparisons)
     wholes = list(map(changelog.cache.compare_range, ranges.values()))
     notes = ReleaseNotes(changelog, [one.pair for one in (*comparisons, *wholes)])

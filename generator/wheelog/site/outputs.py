@@ -1,7 +1,6 @@
 """A package's folder is made of outputs: sets of files, each made again only when its fields change."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -9,16 +8,9 @@ from typing import Protocol
 from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog
 from wheelog.formats.markdown.templating import Files
-from wheelog.history.events import FileGroup
-from wheelog.model.comparison import Comparison, FinalRange
-from wheelog.model.files import Place
 from wheelog.model.keys import key_of
-from wheelog.model.releases import ProjectStatus, Release
-from wheelog.model.tree import ReleaseTree
-from wheelog.release_notes import ReleaseNotes
 from wheelog.site.build.known_files import KnownFiles
 from wheelog.site.build.staging import Digests, Staging, StoredOutputs
-from wheelog.site.pages.timeline import PinMark
 
 
 class Output(Protocol):
@@ -28,27 +20,6 @@ class Output(Protocol):
     """
 
     def files(self, cache: PackageCache) -> Files: ...
-
-
-# On a review's site: by old and new version, each symbol that has an impact, with its changed line.
-Causes = Mapping[tuple[str, str], tuple[tuple[str, Place], ...]]
-
-
-@dataclass(frozen=True)
-class History:
-    """What a package's folder shows."""
-
-    tree: ReleaseTree
-    comparisons: Sequence[Comparison]  # one per readable release
-    groups: Sequence[FileGroup]
-    pinned: Sequence[tuple[Release, Release]]
-    left_out: int  # releases that the settings do not select
-    base_url: str  # the folder's public address, if it is known
-    status: ProjectStatus | None
-    ranges: Mapping[str, FinalRange]  # by the version of the final
-    notes: ReleaseNotes  # of each pair, pinned pair and range
-    causes: Causes
-    pins: tuple[PinMark, ...]  # on a lock's site
 
 
 class OutputWriter:

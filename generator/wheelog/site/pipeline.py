@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from wheelog.cache.briefs import load_briefs
 from wheelog.cache.opening import lock_of, pages_folder
 from wheelog.cache.stages import code_version
 from wheelog.changelog import Changelog, with_changelog
 from wheelog.config.project import Project
 from wheelog.config.settings import Settings
 from wheelog.formats.markdown.assets import Templates
-from wheelog.history.events import trace_files
 from wheelog.model.errors import WheelogError
 from wheelog.model.keys import key_of
 from wheelog.model.remembering import forget_package
@@ -27,7 +27,8 @@ from wheelog.site.build.layouts import SiteLayout, standalone
 from wheelog.site.build.root import Root, build_date
 from wheelog.site.build.writer import PRIVATE, Folder
 from wheelog.site.data.write_data import writing_data
-from wheelog.site.outputs import Causes, History, OutputWriter
+from wheelog.site.history import Causes, History
+from wheelog.site.outputs import OutputWriter
 from wheelog.site.pages.owner_notes import notes_digest
 from wheelog.site.pages.package import home_files
 from wheelog.site.pages.timeline import PinMark
@@ -142,10 +143,11 @@ def generate_package(
         return
 
     forget_package()
-    comparisons = list(map(notes.added_to, changelog.compare_all(tree)))
-    groups, ranges = trace_files(comparisons), changelog.compare_finals(starts, comparisons)
+    segments = changelog.segments(tree)
+    briefs = load_briefs(changelog.cache, segments)
+    ranges = changelog.compare_finals(starts, briefs)
     history = History(
-        tree, comparisons, groups, pinned, left_out, url, changelog.status, ranges, notes, causes or {}, pins
+        tree, segments, briefs, pinned, left_out, url, changelog.status, ranges, notes, causes or {}, pins
     )
     with folder.replacing(known, key) as (staging, manifest):
         writer = OutputWriter(staging, manifest, changelog, style)

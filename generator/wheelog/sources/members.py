@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from wheelog.config.settings import Settings
 from wheelog.model.files import Content, Member, Trait
 from wheelog.sources.archive import Entry, check_totals, chunks_of
@@ -50,7 +52,7 @@ class MemberReader:
             content, size = self._inflate(data, self._settings, self._keep, self._inflated)
             self.count(size)
             if content:
-                return content._replace(path=entry.name, size=member.size, gzip_digest=member.digest), data
+                return replace(content, path=entry.name, size=member.size, gzip_digest=member.digest), data
         if member.readable:
             self._keep(member.digest, data)
         return member, data

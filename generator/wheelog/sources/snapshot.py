@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wheelog.config.settings import Settings
 from wheelog.model.errors import UnreadableArchive
 from wheelog.model.files import Member, Snapshot, is_record
@@ -61,7 +63,7 @@ def read_snapshot(
     members: dict[str, Member] = {}
     can_run: dict[str, bool] = {}
     for name, member in shipped.items():
-        member = Member(layout.path_of(name), *member[1:])
+        member = replace(member, path=layout.path_of(name))
         if members.get(member.path, member) != member:
             conflicts.add(name)
         members[member.path] = member

@@ -18,7 +18,7 @@ _OF_A_NAME = ("wrapped", "listed", "unlisted", "unsure", "defined")  # they say 
 
 def event_label(event: SymbolEvent) -> str:
     """Return the one word for an event, such as "modified" or "cosmetic"."""
-    if not event.comparison.old:
+    if event.is_first:
         return "present"  # the releases before the first are not known
     return "cosmetic" if event.change.cosmetic else event.change.status
 
@@ -34,7 +34,7 @@ def event_notes(symbol: Symbol, event: SymbolEvent) -> list[tuple[str, Phrase]]:
     if not change.old:
         return notes
     # One definition may have several public names, and only one of them may be deprecated.
-    named = {fact: api.symbol for api in symbol.api.get(event.version, ()) for fact in api.facts}
+    named = {fact: api.names[0] for api in symbol.api.get(event.version, ()) for fact in api.facts}
     facts = [fact for fact in named if fact.kind not in _OF_A_NAME]
     notes += [(category, _said_of(named[alike[0]], *alike)) for category, alike in _grouped(facts)]
     if change.signature and all(fact.kind.startswith("deprecated") for fact in facts):
@@ -100,7 +100,7 @@ def _deprecation(symbol: Symbol) -> Phrase:
         for version, changes in symbol.api.items()
         for change in changes
         if version not in symbol.lines
-        and name in (change.symbol, *change.aliases)
+        and name in change.names
         and any(fact.kind == "deprecated" for fact in change.facts)
     )
     *_, since = deprecation.since, *dated

@@ -1,5 +1,5 @@
 /**
- * A range's summary. Python has judged and worded every pair of states (`render/verdicts/`), so this
+ * A range's summary. Python has judged and worded every pair of states (`site/data/ranges/`), so this
  * looks up the two ends, and arranges the rows by their keys as `wording/rows.py` does.
  */
 
@@ -18,7 +18,7 @@ import { rangeNotes } from "./notes.js";
 /** @typedef {[name: string, Step[], Record<string, Verdict>]} Track */
 /** @typedef {{group: number, shown: number}} Limits */
 /** @typedef {{versions: string[], bumpOnly: number[], headings: string[], limits: Limits, ignored: Row, unjudged: Row, tracks: Track[],
- *   symbols: Track[], segments: string[], notes: import("./notes.js").Wording}} Data */
+ *   symbols: Track[], notes: import("./notes.js").Wording}} Data */
 /** @typedef {import("../lib/site.js").Site} Site */
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} key @returns {T[][]} */
@@ -75,20 +75,25 @@ function lookUp(site, data, [name, steps, verdicts], ends, isBetween) {
   return [{ ...verdict, rows }];
 }
 
+/**
+ * Loads the summary's data, and the runs of earlier releases that its symbols' tracks continue.
+ * @param {Site} site @returns {Promise<[Data, ...Track[][]]>}
+ */
+export async function summaryData(site) {
+  const runs = Object.keys((await site.manifest()).documents).filter((name) => name.startsWith("summary-"));
+  return Promise.all([site.data("summary"), ...runs.map((_, number) => site.data(`summary-${number}`))]);
+}
+
 /** @param {Site} site @param {string} older @param {string} newer */
 export async function rangeSummary(site, older, newer) {
-  /** @type {Data} */
-  const data = await site.data("summary");
+  const [data, ...runs] = await summaryData(site);
   const [from, to] = [older, newer].map((version) => data.versions.indexOf(version));
   const tree = await site.tree();
   const isBetween = data.versions.map((one) => tree.leadsTo(one, older) !== tree.leadsTo(one, newer));
   const passed = data.versions.filter((one, at) => isBetween[at] && tree.leadsTo(one, newer));
-  const [notes, segments] = await Promise.all([
-    rangeNotes(site, passed.reverse(), data.notes),
-    /** @type {Promise<Track[][]>} */ (Promise.all(data.segments.map((name) => site.data(name)))),
-  ]);
+  const notes = await rangeNotes(site, passed.reverse(), data.notes);
   /** @type {Track[]} */
-  const symbols = grouped([...segments, data.symbols].flat(), ([name]) => name).map((parts) => [
+  const symbols = grouped([...runs, data.symbols].flat(), ([name]) => name).map((parts) => [
     parts[0][0],
     parts.flatMap(([, steps]) => steps),
     Object.assign({}, ...parts.map(([, , verdicts]) => verdicts)),

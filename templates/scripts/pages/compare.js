@@ -3,7 +3,7 @@
 import { filesBetween } from "../diff/range.js";
 import { entryOf, recordSummary } from "../diff/range-table.js";
 import { startReader } from "../diff/reader.js";
-import { rangeSummary } from "../diff/summary.js";
+import { rangeSummary, summaryData } from "../diff/summary.js";
 import { el, fill, find, html, label, notice, painted } from "../lib/dom.js";
 import { followQuery, keepPlace } from "../lib/place.js";
 import { count } from "../lib/text.js";
@@ -14,7 +14,8 @@ import { startPickers } from "./pickers.js";
 export async function start(page) {
   const { element, site } = page;
   const output = find(element, ".wl-comparison");
-  site.prefetch("tracks", "details", "paths", "summary");
+  site.prefetch("tracks", "details", "paths");
+  summaryData(site).catch(() => {}); // asked for now, and reported where it is needed
   const [index, releases, tree] = await Promise.all([site.index(), site.releases(), site.tree()]);
   const { versions } = index;
   const readable = tree.versions;

@@ -7,15 +7,18 @@ import pytest
 
 from tests.support.api_histories import write_history
 from tests.support.archives import wheel
+from wheelog.cache.briefs import load_briefs
 from wheelog.changelog import with_changelog
 from wheelog.config.settings import Settings
+from wheelog.site.data import summaries
 from wheelog.site.data.ranges import names as symbols
 from wheelog.site.data.summaries import summary_files
 
 
 def written(dist, cache, versions=None):
     def work(changelog):
-        return summary_files(changelog.cache, changelog.compare_all(changelog.history()))
+        briefs = load_briefs(changelog.cache, changelog.segments(changelog.history()))
+        return summary_files(changelog.cache, briefs)
 
     settings = Settings(find_links=(dist,), cache_dir=cache, jobs=1, versions=versions)
     return with_changelog("demo", settings, work)
@@ -36,7 +39,9 @@ def judged(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", [4, 5])
-def test_updates_give_what_a_cold_build_gives(seed, dist, tmp_path):
+def test_updates_give_what_a_cold_build_gives(seed, dist, tmp_path, monkeypatch):
+    monkeypatch.setattr(summaries, "LONG_RUN", 6)
+    monkeypatch.setattr(summaries, "SHORT_RUN", 2)
     write_history(dist, seed)
     for versions in ("<1.2", "<1.3", "!=1.5,<1.8", "<1.8"):  # 1.5 is a late backport
         written(dist, tmp_path / "warm", versions)
@@ -54,6 +59,7 @@ def test_an_update_judges_only_what_the_new_release_changes(dist, tmp_path, judg
 
 
 def test_the_pairs_that_are_judged_ahead_are_bounded(dist, tmp_path, judged, monkeypatch):
+    monkeypatch.setattr(summaries, "SHORT_RUN", 64)
     monkeypatch.setattr(symbols, "PAIRS_PER_HALVING", 10)
     for number in range(40):
         wheel(dist, f"1.{number}", {"demo/__init__.py": f"def run(a{number}): ...\n"})

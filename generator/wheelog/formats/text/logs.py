@@ -46,14 +46,14 @@ def events_text(events: Sequence[Event], diff: Diff | None) -> Iterator[Line]:
     """Yield the lines of a file's history. With `diff`, each event is followed by its hunks."""
     rows = columns(
         (
-            version,
-            date,
-            change.status,
-            undiffed(change) or counts(change.added, change.removed),
-            change_name(change),
-            on_line(line),
+            event.version,
+            event.date,
+            event.change.status,
+            undiffed(event.change) or counts(event.change.added, event.change.removed),
+            change_name(event.change),
+            on_line(event.line),
         )
-        for version, _, date, change, line in events
+        for event in events
     )
     for event, row in zip(events, rows, strict=True):
         yield from _entry(row, diff and file_diff(event.change, diff))

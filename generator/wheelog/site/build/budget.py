@@ -9,13 +9,13 @@ from typing import NamedTuple, NoReturn
 
 from wheelog.config.settings import Settings
 from wheelog.formats import urls
-from wheelog.model.comparison import tree_of
 from wheelog.model.errors import WheelogError
 from wheelog.model.text import byte_size, count
 from wheelog.site.build.root import Root
 from wheelog.site.build.staging import list_files
 from wheelog.site.build.writer import PRIVATE
-from wheelog.site.outputs import History, OutputWriter
+from wheelog.site.history import History
+from wheelog.site.outputs import OutputWriter
 
 PATCH = "changes.diff"
 WEIGHTS = f"{PRIVATE}/weights"
@@ -39,18 +39,19 @@ def write_weights(history: History, writer: OutputWriter) -> None:
     """Record each release's weight in the folder, for advice on a site that is too large."""
     rows = []
     # For each release, the lines of each path that it ships.
-    inherited = tree_of(history.comparisons).inherit(dict[str, int], dict.copy)
+    inherited = history.readable.inherit(dict[str, int], dict.copy)
     totals: dict[str | None, int] = {None: 0}
-    for comparison, shipped in zip(history.comparisons, inherited, strict=True):
-        total = totals[comparison.old.release.version if comparison.old else None]
-        for change in comparison.files:
+    for brief, shipped in zip(history.briefs, inherited, strict=True):
+        total = totals[history.readable.parent(brief.version)]
+        for change in brief.files:
             total -= shipped.pop(change.old.path, 0) if change.old else 0
-        for member in filter(None, (change.new for change in comparison.files)):
+        for member in filter(None, (change.new for change in brief.files)):
             shipped[member.path] = member.lines
             total += member.lines
-        totals[comparison.version] = total
-        new_paths = sum(change.status in ("added", "renamed") for change in comparison.files)
-        rows.append((comparison.version, len(shipped), total, new_paths, comparison.added))
+        totals[brief.version] = total
+        new_paths = sum(change.status in ("added", "renamed") for change in brief.files)
+        new_lines = sum(change.added for change in brief.files if change.is_counted)
+        rows.append((brief.version, len(shipped), total, new_paths, new_lines))
     weights = []
     later_paths = later_lines = pages = 0
     last_changes = Counter(

@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from wheelog.cache.call_graphs import call_graph
 from wheelog.cache.package import PackageCache
+from wheelog.cache.segments import Segment
 from wheelog.calls.graph import CallGraph
 from wheelog.calls.lookups import Node
 from wheelog.formats.urls import path_id
-from wheelog.model.releases import Pair, Release
+from wheelog.model.releases import Release
 from wheelog.site.data.documents import document
 
 T = TypeVar("T")
@@ -34,15 +35,15 @@ class _Changes(NamedTuple):
 class CallSegment:
     """The changes of a run of releases."""
 
-    pairs: tuple[Pair, ...]
+    segment: Segment
 
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         reader = _Reader(cache)
         changes = {
             new.version: cache.derive(_changes, _Side(reader, old), _Side(reader, new))
-            for old, new in self.pairs
+            for old, new in self.segment.pairs
         }
-        return document(f"calls-{path_id(self.pairs[0][1].version)}", changes)
+        return document(f"calls-{path_id(self.segment.versions[0])}", changes)
 
 
 class _Reader:

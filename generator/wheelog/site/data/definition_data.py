@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
 from wheelog.cache.package import PackageCache
+from wheelog.cache.segments import Segment
 from wheelog.history.symbols import Symbol
-from wheelog.model.comparison import Comparison
 from wheelog.model.keys import key_of
-from wheelog.site.data.definitions import file_histories, symbol_files
+from wheelog.model.releases import Pair
+from wheelog.site.data.definitions import FileHistories, file_histories, symbol_files
 
 
 class FileSymbols(NamedTuple):
@@ -19,21 +21,24 @@ class FileSymbols(NamedTuple):
     symbols: list[Symbol]
 
 
-def symbol_documents(cache: PackageCache, comparisons: Sequence[Comparison]) -> dict[str, bytes]:
-    """Return the data of every definition. An update words again only the files that it touches."""
-    symbols = load_symbols(cache, comparisons)
-    histories = {
-        path: cache.derive(_file_histories, file)
-        for path, file in _by_file(cache, comparisons, symbols).items()
-    }
-    return symbol_files(symbols, histories)
+@dataclass(frozen=True)
+class SymbolData:
+    """The data of every definition in a whole history. An update words only the files that it touches."""
+
+    segments: tuple[Segment, ...]
+
+    def files(self, cache: PackageCache) -> dict[str, bytes]:
+        symbols = load_symbols(cache, self.segments)
+        pairs = [pair for segment in self.segments for pair in segment.pairs]
+        files = _by_file(cache, pairs, symbols)
+        return symbol_files(
+            symbols, {path: cache.derive(_file_histories, one) for path, one in files.items()}
+        )
 
 
-def _by_file(
-    cache: PackageCache, comparisons: Sequence[Comparison], symbols: Sequence[Symbol]
-) -> dict[str, FileSymbols]:
-    position = {comparison.version: at for at, comparison in enumerate(comparisons)}
-    history_keys = cache.history_keys(comparisons)
+def _by_file(cache: PackageCache, pairs: Sequence[Pair], symbols: Sequence[Symbol]) -> dict[str, FileSymbols]:
+    position = {new.version: at for at, (_, new) in enumerate(pairs)}
+    history_keys = cache.history_keys(pairs)
     by_path = defaultdict(list)
     for symbol in symbols:
         by_path[symbol.last.change.path].append(symbol)
@@ -57,5 +62,5 @@ def _by_file(
     return files
 
 
-def _file_histories(file: FileSymbols) -> list[Any]:
+def _file_histories(file: FileSymbols) -> FileHistories:
     return file_histories(file.symbols)

@@ -2,29 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from wheelog.formats.urls import path_id
 from wheelog.history.symbols import Symbol, SymbolEvent
-from wheelog.site.data.documents import sharded
+from wheelog.site.data.documents import Encoded, compact, sharded
 from wheelog.wording.definition_history import Phrase, event_label, event_notes, symbol_notes
 
 
-def file_histories(symbols: Sequence[Symbol]) -> list[Any]:
+class FileHistories(NamedTuple):
+    """The histories of the definitions that end in one file."""
+
+    text: str  # as JSON, which an update need not read
+    through: list[str]  # the ids of all files that they have been in
+
+
+def file_histories(symbols: Sequence[Symbol]) -> FileHistories:
     """Return the worded histories of the definitions that end in one file."""
-    histories = []
+    histories, through = [], set[str]()
     for symbol in symbols:
         change = symbol.last.change
         homes = {(change.path, symbol.name): 0}
         events = [_event(symbol, event, homes) for event in symbol.events]
         notes = list(map(_texts, symbol_notes(symbol)))
         places = [(path_id(path), name) for path, name in homes]
+        through.update(file for file, _ in places)
         related = [name for name, _ in filter(None, (symbol.original, symbol.copy, *symbol.predecessors))]
         histories.append((places, change.kind, change.depth, notes, events, *related))
-    return histories
+    return FileHistories(compact(histories), sorted(through))
 
 
-def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) -> dict[str, bytes]:
+def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, FileHistories]) -> dict[str, bytes]:
     """Return the shards of `definitions`, which hold the histories, and of `symbols`, which find them.
 
     A history is found by the last part of any of its names.
@@ -37,12 +45,17 @@ def symbol_files(symbols: Iterable[Symbol], histories: Mapping[str, list[Any]]) 
         row = now, former, home, len(symbol.events), symbol.last.version, symbol.is_gone, symbol.side_line
         for key in {name.rpartition(".")[2].lower() for name in now + former}:
             by_name[key].append(row)
-    by_file: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"here": [], "elsewhere": []})
-    for path, here in histories.items():
-        home = path_id(path)
-        by_file[home]["here"] = here
-        for other in {other for homes, *_ in here for other, _ in homes} - {home}:
-            by_file[other]["elsewhere"].append(home)
+    here = {path_id(path): one for path, one in histories.items()}
+    elsewhere = defaultdict(list)
+    for home, (_, through) in here.items():
+        for other in set(through) - {home}:
+            elsewhere[other].append(home)
+    by_file = {
+        file: Encoded(
+            f'{{"here":{here[file].text if file in here else "[]"},"elsewhere":{compact(elsewhere[file])}}}'
+        )
+        for file in {*here, *elsewhere}
+    }
     return sharded("symbols", by_name) | sharded("definitions", by_file)
 
 

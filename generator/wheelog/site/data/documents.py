@@ -23,6 +23,10 @@ _NAME = re.compile(r"data/([\w-]+)([./])([\w-]+)\.json\.gz")
 compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
+class Encoded(str):
+    """An entry of a sharded document that is JSON already."""
+
+
 def document(name: str, value: object) -> dict[str, bytes]:
     """Return the file behind `site.data(name)`."""
     return _packed(f"data/{name}.", compact(value))
@@ -30,7 +34,10 @@ def document(name: str, value: object) -> dict[str, bytes]:
 
 def sharded(name: str, entries: Mapping[str, object]) -> dict[str, bytes]:
     """Return the files behind `site.entry(name, key)` and `site.entries(name, prefix)`."""
-    texts = {key: f"{compact(key)}:{compact(value)}" for key, value in entries.items()}
+    texts = {
+        key: f"{compact(key)}:{value if isinstance(value, Encoded) else compact(value)}"
+        for key, value in entries.items()
+    }
     # Shards grow with the whole, so that the manifest which lists them stays small.
     usual_bytes = max(LEAST_SHARD_BYTES, 24 * isqrt(sum(map(len, texts.values()))))
     shard: list[str] = []

@@ -12,31 +12,28 @@ from wheelog.config.settings import Settings
 from wheelog.formats import urls
 from wheelog.history.events import FileGroup, FileTrack
 from wheelog.history.words import Postings, words_in
-from wheelog.model.comparison import Comparison, Event, deciding_events, tree_of
+from wheelog.model.comparison import Event, deciding_events
 from wheelog.model.files import FileChange, Member
 from wheelog.model.paths import role_of
 from wheelog.model.text import count
-from wheelog.model.tree import ReleaseTree
 from wheelog.site.data.documents import document, sharded
+from wheelog.site.history import History
 from wheelog.wording.lines import on_line
 
 
-def releases_documents(
-    tree: ReleaseTree,
-    comparisons: Sequence[Comparison],
-    segments: Iterable[Sequence[str]],
-    settings: Settings,
-) -> dict[str, bytes]:
-    """Return the documents that list the releases. `segments` has the versions of each word segment."""
-    recompressing = {one.version for one in comparisons if any(change.recompressed for change in one.files)}
-    releases, readable = tree.releases, tree_of(comparisons)
+def releases_documents(package: str, history: History, settings: Settings) -> dict[str, bytes]:
+    """Return the documents that list the releases."""
+    recompressing = {
+        one.version for one in history.briefs if any(change.recompressed for change in one.files)
+    }
+    tree, releases, readable = history.tree, history.tree.releases, history.readable
     index = {
-        "package": comparisons[0].package,
+        "package": package,
         "versions": [release.version for release in releases],
         "gaps": [position for position, release in enumerate(releases) if release.gap],
         "jumps": {version: readable.parent(version) for version in readable.jumps},
         "lines": [(line.end, line.name) for line in readable.lines],
-        "segments": {_segment_name(versions[0]): versions for versions in segments},
+        "segments": {_segment_name(one.versions[0]): one.versions for one in history.segments},
         "lineLimit": settings.max_line_length,
         "veryLargeDiff": VERY_LARGE_DIFF,
     }

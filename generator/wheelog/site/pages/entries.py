@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from wheelog import wording
+from wheelog.cache.package import PackageCache
 from wheelog.formats.markdown.escaping import phrase
-from wheelog.model.comparison import Comparison
+from wheelog.site.history import Upgrade
 from wheelog.wording.items import code, first_few
 
 NAMES_PER_FILE = 3
@@ -21,7 +22,8 @@ class TimelineEntry(NamedTuple):
     first_point: str  # of the authors' notes, as Markdown
 
 
-def entry_of(comparison: Comparison) -> TimelineEntry:
+def entry_of(cache: PackageCache, upgrade: Upgrade) -> TimelineEntry:
+    comparison = upgrade.comparison(cache)
     names: dict[str, dict[str, None]] = defaultdict(dict)
     for change in sorted(comparison.definitions, key=lambda change: "._" in f".{change.short_name}"):
         if not (change.cosmetic or change.follows):

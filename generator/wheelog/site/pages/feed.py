@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wheelog import wording
+from wheelog.cache.package import PackageCache
 from wheelog.formats import urls
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.notes import page_linker
 from wheelog.formats.markdown.templating import render_text
-from wheelog.model.comparison import Comparison, FinalRange
+from wheelog.model.comparison import Brief, FinalRange
 from wheelog.model.releases import Release
+from wheelog.site.history import Upgrade
 from wheelog.site.pages.timeline import PinMark
 from wheelog.wording.lines import lead_in
 
@@ -30,12 +32,13 @@ class FeedEntry(NamedTuple):
 
 
 def feed_entry(
-    comparison: Comparison, whole: FinalRange | None, base_url: str, templates: Templates
+    cache: PackageCache, upgrade: Upgrade, whole: FinalRange | None, base_url: str, templates: Templates
 ) -> FeedEntry:
     """Return a release's entry. Its links start with `base_url`, or else are relative to the feed.
 
-    For a final after pre-releases, the comparison is that of its `whole` range.
+    For a final after pre-releases, the upgrade is its `whole` range.
     """
+    comparison = upgrade.comparison(cache)
     release, headline = comparison.new.release, wording.headline_parts(comparison)
     if whole:
         headline = (wording.Part(lead_in(whole)), *headline)
@@ -55,7 +58,7 @@ def feed_entry(
     return FeedEntry(
         release.version,
         release.date,
-        _moment(comparison),
+        _moment(release, comparison.new.built),
         page,
         labels,
         wording.topics(comparison),
@@ -65,20 +68,21 @@ def feed_entry(
     )
 
 
-def in_feed(comparisons: Sequence[Comparison]) -> list[Comparison]:
+def in_feed(briefs: Sequence[Brief]) -> list[Brief]:
     """Return the feed's releases, newest first: by upload time if all have one, so a late backport leads."""
-    dated = all(comparison.new.release.artifact.uploaded for comparison in comparisons)
-    return (sorted(comparisons, key=_moment) if dated else list(comparisons))[::-1][:FEED_ENTRIES]
+    if all(brief.release.artifact.uploaded for brief in briefs):
+        briefs = sorted(briefs, key=lambda brief: _moment(brief.release, brief.built))
+    return list(briefs)[::-1][:FEED_ENTRIES]
 
 
 def render_feed(
-    comparisons: Sequence[Comparison],
+    package: str,
+    total: int,
     entries: Sequence[FeedEntry],
     base_url: str,
     feed_id: str | None,
     templates: Templates,
 ) -> bytes:
-    package = comparisons[0].package
     # Without `feed_id`, the ids are the same on every site, as in the feeds that are already published.
     urn = ":".join(filter(None, ["urn:wheelog", feed_id, package]))
     return render_text(
@@ -87,24 +91,25 @@ def render_feed(
         package=package,
         urn=urn,
         entries=entries,
-        total=len(comparisons),
+        total=total,
         base_url=base_url,
     ).encode()
 
 
 def overview(
+    package: str,
     releases: Sequence[Release],
-    comparisons: Sequence[Comparison],
     entries: Sequence[FeedEntry],
     status: str,
     pins: Sequence[PinMark],
 ) -> dict[str, Any]:
-    finals = [one.version for one in comparisons if not one.new.release.prerelease]
+    readable = [release for release in releases if not release.gap]
+    finals = [release.version for release in readable if not release.prerelease]
     shown = ("version", "date", "labels", "topics", "headline", "parts")
     return {
-        "package": comparisons[0].package,
+        "package": package,
         "releases": len(releases),
-        "newest": comparisons[-1].version,
+        "newest": readable[-1].version,
         "newest_final": finals[-1] if finals else None,
         "status": status,
         "pins": [pin.version for pin in pins],
@@ -115,6 +120,6 @@ def overview(
     }
 
 
-def _moment(comparison: Comparison) -> str:
+def _moment(release: Release, built: str) -> str:
     """Return the upload time, or else the archive's own. The clock would change it in every build."""
-    return comparison.new.release.artifact.uploaded or comparison.new.built
+    return release.artifact.uploaded or built

@@ -1,25 +1,21 @@
 """The pages of a package's folder, with the patches, JSON, feed and assets that go with them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from wheelog import wording
 from wheelog.cache.package import PackageCache
-from wheelog.compare.deprecations import dated
 from wheelog.formats import urls
 from wheelog.formats.answering import diff_answer
 from wheelog.formats.json_text import answer_json
 from wheelog.formats.markdown.assets import Templates
 from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
-from wheelog.model.comparison import FinalRange, tree_of
-from wheelog.model.notes import Notes
-from wheelog.model.releases import Pair
-from wheelog.model.summary import DeprecationDate
+from wheelog.model.comparison import FinalRange
 from wheelog.model.tree import ReleaseTree
-from wheelog.release_notes import with_notes
 from wheelog.site.data.documents import compact
-from wheelog.site.outputs import History, OutputWriter
+from wheelog.site.history import History, Upgrade
+from wheelog.site.outputs import OutputWriter
 from wheelog.site.pages import feed
 from wheelog.site.pages import package as pages
 from wheelog.site.pages.colours import Colourist
@@ -35,49 +31,48 @@ OVERVIEW = "data/overview.json"
 
 def write_pages(history: History, writer: OutputWriter) -> None:
     """Queue the pages of releases and files, and write those that every release changes."""
-    changelog, releases, comparisons = writer.changelog, history.tree.shown, history.comparisons
-    shown = [comparison for comparison in comparisons if comparison.version not in history.tree.bases]
+    changelog, releases = writer.changelog, history.tree.shown
+    cache, package = changelog.cache, changelog.package
+    shown = [brief for brief in history.briefs if brief.version not in history.tree.bases]
     versions = [(old.version, new.version) for old, new in history.pinned]
     pinned = [
         ReleasePage(
-            pair,
+            Upgrade(pair, notes=history.notes.of(pair)),
             Position(
                 urls.pinned_folder(*names),
                 reversed=releases.index(pair[0]) > releases.index(pair[1]),
                 causes=history.causes.get(names, ()),
             ),
-            notes=history.notes.of(pair),
         )
         for pair, names in zip(history.pinned, versions, strict=True)
     ]
     writer.queue([*_release_pages(history, read_notes(changelog)), *pinned], "release pages")
-    entries = {comparison.version: changelog.cache.derive(entry_of, comparison) for comparison in comparisons}
+    entries = {version: cache.derive(entry_of, cache, one) for version, one in history.upgrades.items()}
     writer.queue(list(file_pages(history.groups, entries)), "file pages")
-    summarised = {
-        version: history.notes.added_to(changelog.cache.compare_range(whole))
-        for version, whole in history.ranges.items()
+    entries |= {
+        version: cache.derive(entry_of, cache, history.summarised(version)) for version in history.ranges
     }
-    entries |= {version: changelog.cache.derive(entry_of, one) for version, one in summarised.items()}
     rows = [(release, entries.get(release.version)) for release in releases]
     templates = Templates(changelog.settings.templates_dir)
     writer.queue([FixedFiles()], "scripts")
     latest = [
-        changelog.cache.derive(
+        cache.derive(
             feed.feed_entry,
-            summarised.get(one.version, one),
+            cache,
+            history.summarised(one.version),
             history.ranges.get(one.version),
             history.base_url,
             templates,
         )
         for one in feed.in_feed(shown)
     ]
-    status = wording.status_text(changelog.package, history.status) if history.status else ""
+    status = wording.status_text(package, history.status) if history.status else ""
     feed_id = changelog.settings.feed_id
     writer.write_files(
         "overview",
         pages.overview_pages(
             templates,
-            changelog.package,
+            package,
             rows,
             row_shapes(history.tree, history.ranges),
             history.groups,
@@ -87,8 +82,8 @@ def write_pages(history: History, writer: OutputWriter) -> None:
             history.tree.is_dated,
             history.pins,
         )
-        | {"feed.xml": feed.render_feed(shown, latest, history.base_url, feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(releases, shown, latest, status, history.pins)).encode()},
+        | {"feed.xml": feed.render_feed(package, len(shown), latest, history.base_url, feed_id, templates)}
+        | {OVERVIEW: compact(feed.overview(package, releases, latest, status, history.pins)).encode()},
     )
 
 
@@ -106,25 +101,21 @@ class FixedFiles:
 class ReleasePage:
     """The page of one pair, with its patch and JSON; or the page of a first release or a gap."""
 
-    pair: Pair
+    upgrade: Upgrade
     position: Position
-    dates: tuple[DeprecationDate, ...] = ()  # only the whole history tells them
     whole: FinalRange | None = None  # for a final after pre-releases
-    notes: Notes = field(default_factory=Notes)  # the authors', of the pair
-    whole_notes: Notes = field(default_factory=Notes)
+    summarised: Upgrade | None = None  # of that range
 
     def files(self, cache: PackageCache) -> Files:
-        old, new = self.pair
+        old, new = self.upgrade.pair
         if new.gap:
             return pages.gap_page(cache.package, new, self.position, cache.settings)
-        comparison = with_notes(cache, dated(cache.compare(self.pair), self.dates), self.notes)
+        comparison = self.upgrade.comparison(cache)
         if not old:
             return pages.first_page(comparison, self.position, cache.settings)
         colours = Colourist(cache).step
         record = answer_json(diff_answer(comparison, wording.headline(comparison)))
-        summarised = (
-            with_notes(cache, cache.compare_range(self.whole), self.whole_notes) if self.whole else comparison
-        )
+        summarised = self.summarised.comparison(cache) if self.summarised else comparison
         page = pages.pair_page(
             comparison, summarised, self.whole, self.position, cache.diff, colours, cache.settings
         )
@@ -136,8 +127,7 @@ class ReleasePage:
 
 def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]:
     """Return a page for each release. A gap gets one too, and its neighbours are paired across it."""
-    tree, readable = history.tree, tree_of(history.comparisons)
-    dates = {one.version: one.summary.deprecation_dates for one in history.comparisons}
+    tree = history.tree
     found = []
     for release in tree.releases:
         version = release.version
@@ -149,14 +139,12 @@ def _release_pages(history: History, notes: dict[str, str]) -> list[ReleasePage]
             skipped=tuple(tree.skipped(version)),
             notes=notes.get(version, ""),
             previous_is_younger=bool(old and is_younger(old, release)),
-            other_lines=() if release.gap else tuple(_other_lines(readable, version)),
+            other_lines=() if release.gap else tuple(_other_lines(history.readable, version)),
             is_base=version in tree.bases,
             causes=history.causes.get((previous or "", version), ()),
         )
-        whole = history.ranges.get(version)
-        of_pair = Notes() if release.gap else history.notes.of((old, release))
-        of_whole = history.notes.of((whole.since, whole.final)) if whole else Notes()
-        found.append(ReleasePage((old, release), position, dates.get(version, ()), whole, of_pair, of_whole))
+        upgrade, whole = history.upgrades.get(version, Upgrade((None, release))), history.ranges.get(version)
+        found.append(ReleasePage(upgrade, position, whole, whole and history.summarised(version)))
     return found
 
 

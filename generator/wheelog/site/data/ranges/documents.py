@@ -6,13 +6,12 @@ from functools import partial
 from itertools import chain, starmap
 from typing import NamedTuple
 
-from wheelog.compare.deltas import Delta
-from wheelog.model.comparison import Comparison, tree_of
 from wheelog.site.data.ranges import packaging
 from wheelog.site.data.ranges.forks import Forks
 from wheelog.site.data.ranges.interface import interface_tracks
 from wheelog.site.data.ranges.names import Signatures
-from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, links, row_as_data
+from wheelog.site.data.ranges.releases import Releases
+from wheelog.site.data.ranges.tracks import NEW, Json, Judged, Track, joined, row_as_data
 from wheelog.sources.metadata import Declared, Key
 from wheelog.wording import notes, rows
 from wheelog.wording.packaging import ignored_row, unjudged_row
@@ -35,15 +34,11 @@ def symbol_tracks(releases: Iterable[Sequence[Judged]]) -> list[Judged]:
 
 
 def summary_documents(
-    comparisons: Sequence[Comparison],
-    deltas: Sequence[Delta],
-    signatures: Sequence[Signatures],
-    ignore: Sequence[str],
+    releases: Releases, signatures: Sequence[Signatures], ignore: Sequence[str]
 ) -> Documents:
-    """Return the documents of a whole history. The three sequences go by release, oldest first."""
-    forks = Forks(tree_of(comparisons))
-    link = links(comparisons)
-    metadata = packaging.metadata_tracks(comparisons, deltas, link)
+    """Return the documents of a whole history. `signatures` has those of each release."""
+    forks = releases.forks
+    metadata = packaging.metadata_tracks(releases)
     names: dict[str, dict[str, History]] = defaultdict(lambda: defaultdict(list))
     symbols: dict[str, Steps] = defaultdict(list)
     for release, changed in enumerate(signatures):
@@ -56,15 +51,15 @@ def summary_documents(
         names[f"{key.name}:pin"][key.scope] = _history(steps, forks)
     tracks = [
         *(track.judged(partial(packaging.judge_metadata, key)) for key, track in metadata.items()),
-        *interface_tracks(comparisons, deltas, link),
-        *packaging.mark_tracks(deltas, link, ignore),
-        *packaging.listing_tracks([comparison.new.release for comparison in comparisons], ignore),
-        *packaging.file_tracks(comparisons, deltas, link),
-        packaging.unstated_track(deltas),
+        *interface_tracks(releases),
+        *packaging.mark_tracks(releases, ignore),
+        *packaging.listing_tracks(releases.tree.releases, ignore),
+        *packaging.file_tracks(releases),
+        packaging.unstated_track(releases.deltas),
     ]
     summary = {
         "versions": forks.versions,
-        "bumpOnly": [int(comparison.summary.bump_only) for comparison in comparisons],
+        "bumpOnly": [int(brief.bump_only) for brief in releases.briefs],
         "headings": [heading.value for heading in rows.Heading],
         "limits": {"group": rows.SMALLEST_GROUP, "shown": rows.SHOWN_ON_PAGE},
         "ignored": row_as_data(ignored_row(NEW)),

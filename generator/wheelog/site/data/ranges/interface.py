@@ -1,38 +1,44 @@
 """The tracks of command-line options and environment variables."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from wheelog.compare.deltas import Delta, replayed_interfaces
+from wheelog.compare.deltas import replayed_interfaces
 from wheelog.compare.interface import Standing, judge_standings, module_stem
-from wheelog.model.comparison import Comparison
 from wheelog.model.files import Place
 from wheelog.model.interface import InterfaceName
-from wheelog.site.data.ranges.tracks import Judged, Link, Track, TrackStep, Verdict
+from wheelog.site.data.ranges.releases import Releases
+from wheelog.site.data.ranges.tracks import Judged, Track, TrackStep, Verdict
 from wheelog.wording.interface import interface_row
 
 
-def interface_tracks(
-    comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link
-) -> Iterator[Judged]:
+def interface_tracks(releases: Releases) -> Iterator[Judged]:
     """Return a track per name that any release spells out."""
     homes: dict[InterfaceName, set[str]] = defaultdict(set)
-    for key, place in (entry for delta in deltas for entry in delta.interface.places):
+    for key, place in (entry for delta in releases.deltas for entry in delta.interface.places):
         homes[key].update([module_stem(place.path)] if place else ())
     tracks = {key: Track(key.name, Standing()) for key in sorted(homes)}
-    for release, interface in enumerate(replayed_interfaces(deltas)):
-        # A line is known only where this release's delta or summary has it.
-        places = dict(deltas[release].interface.places)
-        places |= {InterfaceName(*one[:2]): one.place for one in comparisons[release].summary.interface}
-        # A name that the release spells out stands as before, unless the delta has it.
-        for key in tracks.keys() - (interface.places.keys() - places.keys()):
+    earlier = None
+    for release, interface in enumerate(replayed_interfaces(releases.deltas)):
+        changed = dict(releases.deltas[release].interface.places)
+        # A name stands as before unless the delta has it, or the release may compute other names.
+        is_alike = earlier and (interface.possible, interface.unread) == (earlier.possible, earlier.unread)
+        for key in changed if is_alike else tracks.keys() - (interface.places.keys() - changed.keys()):
             track = tracks[key]
             place, is_possible, unread = interface.standing(key)
             # Only what the rule reads, so that there are few states.
             state = Standing(place and Place(place.path), is_possible, unread & homes[key])
             if state != track.steps[-1].state:
-                track.move(release, state, link(release, places.get(key)))
+                # A line is known only where this release's summary or delta has it.
+                track.move(
+                    release,
+                    state,
+                    releases.link(
+                        release, dict(releases.places(release).interface).get(key, changed.get(key))
+                    ),
+                )
+        earlier = interface
     return (track.judged(partial(_judge, key)) for key, track in tracks.items())
 
 

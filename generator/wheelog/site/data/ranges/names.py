@@ -13,9 +13,9 @@ from wheelog.compare.deltas import Delta
 from wheelog.compare.deprecations import deprecated
 from wheelog.compare.releases import is_ignored
 from wheelog.model.api import State, Value
-from wheelog.model.comparison import Comparison, tree_of
 from wheelog.site.data.ranges.forks import Forks
-from wheelog.site.data.ranges.tracks import REACH, SOMEWHERE, Judged, Track, TrackStep, Verdict, links
+from wheelog.site.data.ranges.releases import Releases
+from wheelog.site.data.ranges.tracks import REACH, SOMEWHERE, Judged, Track, TrackStep, Verdict
 from wheelog.wording.api import api_rows
 
 SymbolTrack = Track[State | None]
@@ -26,14 +26,13 @@ _CUT = "…"
 
 
 class Replay:
-    """What the releases from number `since` on add. Only the names that they touch are followed.
+    """What the releases from number `since` to before `stop` add. Only the names they touch are followed.
 
     What a release adds depends only on the history up to it.
     """
 
-    def __init__(
-        self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str], since: int
-    ) -> None:
+    def __init__(self, releases: Releases, ignore: Sequence[str], stop: int, since: int) -> None:
+        deltas = releases.deltas[:stop]
         self.since = since
         self.stretches: dict[int, list[Judged]] = defaultdict(list)
         self.signatures: dict[int, Signatures] = defaultdict(list)
@@ -46,11 +45,11 @@ class Replay:
         touched = {name for delta in deltas[since:] for name in delta.states}
         touched |= {name.removesuffix(".__init__") for name in touched}
         names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
-        forks = Forks(tree_of(comparisons))
-        tracks = _tracks(names, comparisons, deltas, set(forks.jumps))
+        # A step needs its link only if it is told in this run.
+        tracks = _tracks({name: 0 if published[name] >= since else since for name in names}, releases, stop)
         reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
         for name, track in sorted(tracks.items()):
-            judging = partial(_judge, track, forks, ignore)
+            judging = partial(_judge, track, releases.forks, ignore)
             for release, stretch in track.stretches(judging, reach.__getitem__, since):
                 self.stretches[max(release, published[name])].append(stretch)
             for release, text, url in _signatures(name, tracks, published):
@@ -60,10 +59,8 @@ class Replay:
 class LazyReplay:
     """Replays a history only when asked, and from the earliest release that is asked for."""
 
-    def __init__(
-        self, comparisons: Sequence[Comparison], deltas: Sequence[Delta], ignore: Sequence[str]
-    ) -> None:
-        self._replay_since = partial(Replay, comparisons, deltas, ignore)
+    def __init__(self, releases: Releases, ignore: Sequence[str], stop: int) -> None:
+        self._replay_since = partial(Replay, releases, ignore, stop)
         self._replay: Replay | None = None
 
     def covering(self, release: int) -> Replay:
@@ -84,17 +81,16 @@ def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
         changes.update(names)
 
 
-def _tracks(
-    names: Sequence[str], comparisons: Sequence[Comparison], deltas: Sequence[Delta], jumps: set[int]
-) -> dict[str, SymbolTrack]:
-    tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in names}
+def _tracks(linked_from: Mapping[str, int], releases: Releases, stop: int) -> dict[str, SymbolTrack]:
+    """Follow these names up to `stop`. Each one's steps have links from the release that is given with it."""
+    tracks: dict[str, SymbolTrack] = {name: Track(name, None) for name in linked_from}
     # What stands behind a name without an entry depends on its owner.
     below = defaultdict(list)
     for name in tracks:
         below[name.rpartition(".")[0]].append(name)
-    link = links(comparisons)
+    jumps = set(releases.forks.jumps)
     entries: dict[str, State] = {}
-    for release, (comparison, delta) in enumerate(zip(comparisons, deltas, strict=True)):
+    for release, delta in enumerate(releases.deltas[:stop]):
         for name, entry in delta.states.items():
             if entry:
                 entries[name] = entry
@@ -104,13 +100,12 @@ def _tracks(
         affected.update(
             name for owner in delta.states for name in below.get(owner, ()) if name not in entries
         )
-        changes = comparison.summary.api if affected else ()
-        places = {name: change.place for change in changes for name in (change.symbol, *change.aliases)}
         for name in affected if release else tracks:
-            state = state_of(entries, name)
-            # After a jump, the delta's old side is not the one on the release's page.
-            place = delta.places.get(name) if name in entries or release not in jumps else None
-            url = link(release, places.get(name) or place)
+            state, url = state_of(entries, name), None
+            if release >= linked_from[name]:
+                # After a jump, the delta's old side is not the one on the release's page.
+                place = delta.places.get(name) if name in entries or release not in jumps else None
+                url = releases.link(release, releases.places(release).api.get(name) or place)
             if state and (value := state.value):
                 some_value = Value(_CUT if value.digest else "")
                 tracks[name].move(release, replace(state, value=some_value), url, value.digest or value.text)

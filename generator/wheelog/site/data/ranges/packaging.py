@@ -10,30 +10,28 @@ from wheelog.compare.deltas import Delta
 from wheelog.compare.metadata import judge_declared
 from wheelog.findings.native import is_native, native_remark
 from wheelog.findings.rules import FURTHER_LINES, group_of, judge_mark, listing_findings
-from wheelog.model.comparison import Comparison, tree_of
 from wheelog.model.files import Member, Place
 from wheelog.model.findings import Mark
 from wheelog.model.releases import Artifact, Release
 from wheelog.model.summary import ModeChange, Remark
-from wheelog.site.data.ranges.tracks import NEW, OLD, SOMEWHERE, Judged, Link, Track, TrackStep, Verdict
+from wheelog.site.data.ranges.releases import Releases
+from wheelog.site.data.ranges.tracks import NEW, OLD, SOMEWHERE, Judged, Track, TrackStep, Verdict
 from wheelog.sources.metadata import Declared, Key
 from wheelog.wording import packaging as wording
 
 UNSTATED = Declared("", "", Place("unstated"))
 
 
-def metadata_tracks(
-    comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link
-) -> dict[Key, Track[Declared | None]]:
+def metadata_tracks(releases: Releases) -> dict[Key, Track[Declared | None]]:
+    deltas, link = releases.deltas, releases.link
     tracks: dict[Key, Track[Declared | None]] = {
         key: Track(key.name or key.field, None) for delta in deltas for key, _ in delta.declared
     }
     now: dict[Key, Declared | None] = {}
     unstated: tuple[str, ...] = ()
-    for release, (comparison, delta) in enumerate(zip(comparisons, deltas, strict=True)):
+    for release, delta in enumerate(deltas):
         changed = dict(delta.declared)
         now |= changed
-        places = {Key(one.field, one.scope, one.name): one.place for one in comparison.summary.metadata}
         for key in changed if delta.unstated == unstated else tracks:
             if key.field in delta.unstated:
                 tracks[key].move(release, UNSTATED, None)
@@ -41,7 +39,9 @@ def metadata_tracks(
                 state = one._replace(value="", shown="", place=SOMEWHERE)
                 tracks[key].move(release, state, link(release, one.place), one.value or one.shown, one.shown)
             else:
-                tracks[key].move(release, None, link(release, places.get(key)))
+                tracks[key].move(
+                    release, None, link(release, dict(releases.places(release).metadata).get(key))
+                )
         unstated = delta.unstated
     return tracks
 
@@ -60,7 +60,8 @@ def judge_metadata(
 MarkState = tuple[Mark | None, frozenset[str]]  # with those of the keys it depends on that the release has
 
 
-def mark_tracks(deltas: Sequence[Delta], link: Link, ignore: Sequence[str]) -> Iterator[Judged]:
+def mark_tracks(releases: Releases, ignore: Sequence[str]) -> Iterator[Judged]:
+    deltas, link = releases.deltas, releases.link
     conditions: dict[str, set[str]] = defaultdict(set)
     for key, mark in (entry for delta in deltas for entry in delta.marks.items()):
         if mark and mark.kind:
@@ -124,23 +125,22 @@ class FileState(NamedTuple):
     executable: bool
 
 
-def file_tracks(comparisons: Sequence[Comparison], deltas: Sequence[Delta], link: Link) -> Iterator[Judged]:
+def file_tracks(releases: Releases) -> Iterator[Judged]:
     """Return a track per file that is ever native code, executable or not analysed. Values are digests."""
+    briefs, deltas, link = releases.briefs, releases.deltas, releases.link
     paths = {path for delta in deltas for path in (*delta.unparsed, *delta.executables)}
-    paths |= {change.path for one in comparisons for change in one.files if is_native(change.member)}
+    paths |= {change.path for one in briefs for change in one.files if is_native(change.member)}
     tracks: dict[str, Track[FileState | None]] = {path: Track(path, None) for path in sorted(paths)}
-    inherited = tree_of(comparisons).inherit(dict[str, Member | None], dict.copy)
-    for release, (comparison, delta, members) in enumerate(zip(comparisons, deltas, inherited, strict=True)):
+    inherited = releases.tree.inherit(dict[str, Member | None], dict.copy)
+    for release, (brief, delta, members) in enumerate(zip(briefs, deltas, inherited, strict=True)):
         members |= {
-            change.old.path: None for change in comparison.files if change.old and change.old.path in paths
+            change.old.path: None for change in brief.files if change.old and change.old.path in paths
         }
-        members |= {
-            change.path: change.new for change in comparison.files if change.new and change.path in paths
-        }
+        members |= {change.path: change.new for change in brief.files if change.new and change.path in paths}
         unparsed, executables = set(delta.unparsed), set(delta.executables)
         for path, track in tracks.items():
             member = members.get(path)
-            state = member and FileState(is_native(member), path in unparsed, path in executables)
+            state = FileState(is_native(member), path in unparsed, path in executables) if member else None
             url = link(release, Place(path, 0, "R" if member else "L")) if path in members else None
             track.move(release, state, url, member.digest[:32] if member else "")
 

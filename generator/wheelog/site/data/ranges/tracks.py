@@ -7,12 +7,9 @@ Steps are in version order, whichever line they are on; see `forks.py`.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from wheelog.formats import urls
-from wheelog.model.comparison import Comparison
 from wheelog.model.files import Place
 from wheelog.model.keys import key_of
 from wheelog.wording.items import Part
@@ -20,7 +17,6 @@ from wheelog.wording.rows import RANKS, Row
 
 S = TypeVar("S", bound=Hashable)
 Json = dict[str, Any]
-Link = Callable[[int, Place | None], str | None]
 # A step is judged against at most this many earlier states, the latest ones.
 REACH = 40
 OLD, NEW = "\0old\0", "\0new\0"
@@ -110,20 +106,6 @@ def joined(name: str, stretches: Iterable[Judged]) -> Judged:
         whole.steps.extend(steps)
         whole.verdicts.update(verdicts)
     return whole
-
-
-def links(comparisons: Sequence[Comparison]) -> Link:
-    """Return a function from a release's number and a place to an address below the package's folder."""
-
-    @cache
-    def page(release: int) -> tuple[urls.Places, str]:
-        return urls.Places(comparisons[release]), urls.release_url(comparisons[release].version)
-
-    def link(release: int, place: Place | None) -> str | None:
-        places, url = page(release)
-        return places.url(place, url)
-
-    return link
 
 
 def _pairs(
