@@ -20,6 +20,7 @@ from wheelog.model.files import Member
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
 from wheelog.python.reader import is_python, reading_of
+from wheelog.python.shapes import Reading
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from wheelog.sources.index import Index
 
 T = TypeVar("T")
+ReadFile = Callable[[PackageCache, Member], object]
 # From this size of an archive on, even two tasks are worth a process each.
 LARGE_ARCHIVE = 100_000
 LONG_HISTORY = 50
@@ -170,12 +172,15 @@ class Changelog:
 
     def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
         """Compare each readable release with its previous one, and a first release with nothing."""
-        self._store_comparisons(tree.pairs)
+        self._store_comparisons(tree.pairs, _reading_of)
         return self.cache.comparisons(tree.pairs)
 
-    def segments(self, tree: ReleaseTree) -> list[Segment]:
-        """Store the same comparisons, and return the history in segments without loading any."""
-        self._store_comparisons(tree.pairs)
+    def segments(self, tree: ReleaseTree, read: ReadFile | None = None) -> list[Segment]:
+        """Store the same comparisons, and return the history in segments without loading any.
+
+        Each new Python file goes to `read` first, for an analysis that shares its parse with the reading.
+        """
+        self._store_comparisons(tree.pairs, read or _reading_of)
         return segments_of(self.cache, tree.pairs)
 
     def compare_finals(
@@ -203,20 +208,26 @@ class Changelog:
         """List the releases that another can have followed."""
         return [one for one in self.published if not (self.settings.no_pre and one.prerelease)]
 
-    def _store_comparisons(self, pairs: Sequence[Pair]) -> None:
-        self._read_python([new for old, new in pairs if not (old or self.cache.has_compared((old, new)))])
-        self._store_missing(pairs, _store_comparison)
+    def _store_comparisons(self, pairs: Sequence[Pair], read: ReadFile) -> None:
+        self._read_python(
+            [new for old, new in pairs if not (old or self.cache.has_compared((old, new)))], read
+        )
+        self._store_missing(pairs, partial(_store_comparison, read))
         if len(pairs) >= LONG_HISTORY:
             # What comparing keeps in memory is of no use later, and a fork of the parent is still small.
             self.workers.stop()
             self.workers.engage(only_if_quick=True)
 
-    def _read_python(self, firsts: Sequence[Release]) -> None:
+    def _read_python(self, firsts: Sequence[Release], read: ReadFile) -> None:
         """Read the Python files of first releases. Most never change, so every worker would read them all."""
         shipped = (member for first in firsts for member in self.cache.snapshot(first).members.values())
         members = list({member.digest: member for member in filter(is_python, shipped)}.values())
         if sum(member.size for member in members) >= MUCH_PYTHON:
-            list(self.workers.map(_store_reading, members, f"{self.package}: parsing", in_runs=True))
+            list(
+                self.workers.map(
+                    partial(_store_analysis, read), members, f"{self.package}: parsing", in_runs=True
+                )
+            )
 
     def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
@@ -289,11 +300,20 @@ def _checksum(path: str, stamp: tuple[int, ...]) -> str:
     return file_checksum(Path(path))
 
 
-def _store_reading(cache: PackageCache, member: Member) -> None:
-    reading_of(member, cache)
+def _reading_of(cache: PackageCache, member: Member) -> Reading:
+    return reading_of(member, cache)
 
 
-def _store_comparison(cache: PackageCache, pair: Pair) -> None:
+def _store_analysis(read: ReadFile, cache: PackageCache, member: Member) -> None:
+    read(cache, member)
+
+
+def _store_comparison(read: ReadFile, cache: PackageCache, pair: Pair) -> None:
+    old, new = pair
+    earlier = cache.snapshot(old).members if old else {}
+    for path, member in cache.snapshot(new).members.items():
+        if member != earlier.get(path) and is_python(member):
+            read(cache, member)
     cache.compare(pair)
     cache.delta(pair)  # while the facts of both sides are in memory
 

@@ -1,8 +1,8 @@
 """The one way from the API's rules to a release: its modules, their files, its version and its Pythons."""
 
 import re
-from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from wheelog.api.results import THIS_RELEASE, Results
 from wheelog.model.files import Contents, Member, Snapshot
@@ -11,8 +11,9 @@ from wheelog.python.modules import find_modules, is_extension, module_names, nat
 from wheelog.python.reader import reading_of
 from wheelog.python.shapes import Outline
 
-T = TypeVar("T")
 DEEPEST_MODULE = 50
+# The questions. `_start_from` must list every subject whose answer differs.
+_HAS, _FILES, _VERSION = "has module", "files of", "holds version"
 
 
 class ModuleFiles(NamedTuple):
@@ -38,7 +39,7 @@ class Inputs:
         self._modules = module_names(self._files)
         self._contents = contents
         self._version = version
-        self._answers: dict[tuple[Callable[[Inputs, str], object], str], object] = {}
+        self._versioned: set[str] = set()  # the texts that were tested for the version
         self.pythons = pythons  # whose standard library it builds on
         self.results = Results()
         # The paths of modules that do not parse, or are past a limit.
@@ -56,13 +57,19 @@ class Inputs:
         return self._start_from(earlier, earlier.results)
 
     def _start_from(self, earlier: "Inputs", results: Results) -> list[Hashable]:
-        self._answers = {
-            (question, subject): answer
-            for (question, subject), answer in earlier._answers.items()
-            if question(self, subject) == answer
-        }
-        self.results, self.starred = results, earlier.starred
-        return results.forget(earlier._answers.keys() - self._answers.keys())
+        files, were = self._files, earlier._files
+        changed = [
+            *((_HAS, module) for module in self._modules ^ earlier._modules),
+            *((_FILES, module) for module, now in files.items() if now != were.get(module)),
+            *((_FILES, module) for module in were.keys() - files.keys()),
+            *(
+                (_VERSION, text)
+                for text in earlier._versioned
+                if self._holds_version(text) != earlier._holds_version(text)
+            ),
+        ]
+        self.results, self.starred, self._versioned = results, earlier.starred, earlier._versioned.copy()
+        return results.forget(changed)
 
     def modules(self) -> list[str]:
         """List the names of all modules, each package before what it holds."""
@@ -70,15 +77,21 @@ class Inputs:
         return sorted(self._modules)
 
     def has(self, module: str) -> bool:
-        return self._ask(Inputs._has, module)
+        self.results.note_read((_HAS, module))
+        return module in self._modules
 
     def files(self, module: str) -> ModuleFiles | None:
         """Return the module's files, or None if it is a bare folder or is not in the release."""
-        return self._ask(Inputs._files_of, module)
+        self.results.note_read((_FILES, module))
+        return self._files.get(module)
 
     def restates_version(self, text: str) -> bool:
         """Return whether the text is a string literal that holds the release's own version."""
-        return "." in text and text[0] in "'\"" and self._ask(Inputs._holds_version, text)
+        if not ("." in text and text[0] in "'\""):
+            return False
+        self._versioned.add(text)
+        self.results.note_read((_VERSION, text))
+        return self._holds_version(text)
 
     def read(self, file: Member) -> Outline | None:
         """Return the file's outline, or None if it is native code or does not parse."""
@@ -95,18 +108,6 @@ class Inputs:
         self.met_limit = True
         if module in self._files:
             self.unread.add(self._files[module].file.path)
-
-    def _ask(self, question: Callable[["Inputs", str], T], subject: str) -> T:
-        key = question, subject
-        self.results.note_read(key)
-        answer = self._answers[key] = question(self, subject)
-        return answer
-
-    def _has(self, module: str) -> bool:
-        return module in self._modules
-
-    def _files_of(self, module: str) -> ModuleFiles | None:
-        return self._files.get(module)
 
     def _holds_version(self, text: str) -> bool:
         if "." not in self._version or self._version not in text:

@@ -1,5 +1,6 @@
 """The graphs of calls of a package's stored releases."""
 
+from functools import partial
 from typing import NamedTuple
 
 from wheelog.api.inputs import Inputs
@@ -22,12 +23,7 @@ class _File(NamedTuple):
 
 def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None = None) -> CallGraph:
     """Return the release's graph. It takes over what still holds of an `earlier` one, which is used up."""
-
-    def read(member: Member) -> FileCalls:
-        if not (is_python(member) and member.readable):
-            return FileCalls()
-        return cache.derive(_file_calls, _File(member.digest, member, cache))
-
+    read = partial(calls_of, cache)
     inputs = Inputs(cache.snapshot(release), cache)
     # Where a limit cuts in, or a circle is entered, depends on what was worked out before.
     if not earlier or earlier.lookups.is_near_limit:
@@ -36,6 +32,13 @@ def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None 
     if lookups.is_near_limit or inputs.results.met_circle:
         return call_graph(cache, release)
     return CallGraph(lookups, cache)
+
+
+def calls_of(cache: PackageCache, member: Member) -> FileCalls:
+    """Return the routes in a file. If it has no stored reading yet, it gets one from the same parse."""
+    if not (is_python(member) and member.readable):
+        return FileCalls()
+    return cache.derive(_file_calls, _File(member.digest, member, cache))
 
 
 def _file_calls(file: _File) -> FileCalls:

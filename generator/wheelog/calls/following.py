@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from wheelog.calls.lookups import Found, Lookups, Name
+from wheelog.calls.lookups import Found, Lookups, Name, Slot
 from wheelog.python import routes
 from wheelog.python.calls import MOST_ROUTES
 from wheelog.python.routes import Route
 
 DEEPEST_INFERENCE = 3  # returns and attributes that one type is taken through
+_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 Kind = Literal["module", "class", "instance", "exact", "super", "function", "sequence", "mapping", "giver"]
 # What a step does to a class's instances, or to a collection of them. A giver gives one when it is called.
 _STEPS: dict[tuple[Kind, str], Kind] = {
@@ -52,14 +53,25 @@ class Follower:
     """Follows routes. A result depends only on its arguments, and not on what was followed before."""
 
     def __init__(self, lookups: Lookups) -> None:
-        self._ask = lookups.ask
+        self._ask, self._entry = lookups.ask, lookups.entry
         self._recall = lookups.results.recall
 
     def reached_by(self, function: Name) -> list[str | Dispatch]:
         """List what a function or method uses, in the order of its text."""
         module, owner = function.module, function.owner
-        followed = (self.follow(module, owner, route) for route in self._ask(Lookups.uses, function))
+        uses = self._entry(Lookups.uses, module, function.within) or ()
+        followed = (self.follow(module, owner, route) for route in uses)
         return list(dict.fromkeys(one for found in followed for one in found.reached))
+
+    def overrides(self, dispatch: Dispatch) -> list[str]:
+        """List what each subclass runs in the method's place."""
+
+        def find() -> list[str]:
+            subclasses = self._entry(Lookups.subclasses, None, dispatch.owner.dotted) or ()
+            members = (_first_member(self._slots(one, dispatch.method)) for one in subclasses)
+            return list(dict.fromkeys(node for member in members if member for node in member.nodes))
+
+        return self._recall(("overrides", dispatch), find)
 
     def called(self, callee: Route) -> Iterator[str]:
         """Yield the dotted names of what runs when another package calls the end of this route."""
@@ -107,7 +119,7 @@ class Follower:
             case "function", routes.CALL:
                 return Followed(self._returned(value, depth))
             case "class", routes.CALL:
-                return Followed((Value("exact", value.name),), self._ask(Lookups.constructors, value.name))
+                return Followed((Value("exact", value.name),), self._constructors(value.name))
             case "instance" | "exact", routes.CALL:
                 method = self._step(value, "__call__", depth)
                 called = (self._step(one, step, depth) for one in method.values if one.kind == "function")
@@ -130,13 +142,26 @@ class Follower:
         return self._recall(("global", module, name, depth), find)
 
     def _member(self, value: Value, name: str, depth: int) -> Followed:
-        member = self._ask(Lookups.member, value.name, name, value.kind == "super")
+        slots = self._slots(value.name, name)
+        member = _first_member([one for one in slots if value.kind != "super" or one[0] != value.name])
         found = [self._value_of(member, value, depth)] if member else []
         if value.kind == "instance":
             found.append(Followed((), (Dispatch(value.name, name),)))
-        for owner, assigned in self._ask(Lookups.assigned, value.name, name) if value.kind != "class" else ():
-            found.append(Followed(self._values(*owner, assigned, depth)))
+        for owner, slot in slots if value.kind != "class" else ():
+            if slot.assigned:
+                found.append(Followed(self._values(*owner, slot.assigned, depth)))
         return _joined(found)
+
+    def _slots(self, owner: Name, name: str) -> list[tuple[Name, Slot]]:
+        """List what the class and each of its bases says of an attribute, nearest first."""
+        lineage = self._ask(Lookups.lineage, owner)
+        return [(one, slot) for one in lineage if (slot := self._entry(Lookups.slots, one, name))]
+
+    def _constructors(self, owner: Name) -> tuple[str, ...]:
+        """Return the nodes that calling a class reaches, with the class itself."""
+        methods = filter(None, (_first_member(self._slots(owner, name)) for name in _CONSTRUCTORS))
+        itself = [owner.dotted] * self._ask(Lookups.is_node, owner)
+        return *(node for method in methods for node in method.nodes), *itself
 
     def _value_of(self, found: Found, receiver: Value | None, depth: int) -> Followed:
         """Return what a name holds. To name a function counts as a call, since it may be a callback."""
@@ -159,13 +184,23 @@ class Follower:
 
     def _returned(self, function: Value, depth: int) -> tuple[Value, ...]:
         _, name, receiver = function
-        returns = self._ask(Lookups.returns, name)
+        returns = self._entry(Lookups.returns, name.module, name.within) or ()
         if routes.SELF in returns and receiver and receiver.kind in ("instance", "exact"):
             return (receiver,)
         return self._values(name.module, name.owner, returns, depth)
 
     def _values(self, module: str, owner: str, some: Iterable[Route], depth: int) -> tuple[Value, ...]:
         return _joined(self.follow(module, owner, route, depth - 1) for route in some if depth).values
+
+
+def _first_member(slots: Iterable[tuple[Name, Slot]]) -> Found | None:
+    """Return the nearest member. One that only a method assigns gives way to any other."""
+    assigned = None
+    for _, (member, is_set_on_self, _) in slots:
+        if member and not is_set_on_self:
+            return member
+        assigned = assigned or member
+    return assigned
 
 
 def _joined(parts: Iterable[Followed]) -> Followed:

@@ -1,5 +1,7 @@
 """One release's functions, methods and classes, and the ones that each may call."""
 
+from functools import cached_property
+
 from wheelog.calls.following import Dispatch, Follower
 from wheelog.calls.lookups import Lookups, Name, Node
 from wheelog.compare.definitions.source import excerpts
@@ -18,13 +20,21 @@ class CallGraph:
         self._follower = Follower(lookups)
         self._ask, self._recall = lookups.ask, lookups.results.recall
         self.modules = lookups.inputs.modules()
-        self.nodes: dict[str, Node] = {}  # by dotted name
-        self.unread: set[str] = set()  # the paths of modules whose definitions cannot be told
-        for module in self.modules:
-            if (nodes := lookups.nodes_in(module)) is not None:
-                self.nodes |= nodes
-            elif files := lookups.inputs.files(module):
-                self.unread.add(files.file.path)
+
+    @cached_property
+    def nodes(self) -> dict[str, Node]:
+        """By dotted name. Where a module is named like a class beside it, the module's definitions count."""
+        return {
+            name: node
+            for module in self.modules
+            for name, node in (self.lookups.nodes_in(module) or {}).items()
+        }
+
+    @cached_property
+    def unread(self) -> set[str]:
+        """The paths of modules whose definitions cannot be told."""
+        untold = (module for module in self.modules if self.lookups.nodes_in(module) is None)
+        return {files.file.path for files in map(self.lookups.inputs.files, untold) if files}
 
     def calls(self, name: str) -> list[str]:
         """List what the definition may call, in the order of its text. For a class, list its bases."""
@@ -58,22 +68,18 @@ class CallGraph:
 
     def _calls(self, name: Name, is_class: bool) -> list[str]:
         if is_class:
-            return list(self._ask(Lookups.bases, name))
+            bases = self._ask(Lookups.lineage, name)[1:]
+            return [base.dotted for base in bases if self._ask(Lookups.is_node, base)]
 
         def find() -> list[str]:
             reached = self._follower.reached_by(name)
             called = [one for one in reached if isinstance(one, str)]
             called += [
-                other for one in reached if isinstance(one, Dispatch) for other in self._overrides(one)
+                other
+                for one in reached
+                if isinstance(one, Dispatch)
+                for other in self._follower.overrides(one)
             ]
             return [one for one in dict.fromkeys(called) if one != name.dotted]
 
         return self._recall(("calls", name), find)
-
-    def _overrides(self, dispatch: Dispatch) -> list[str]:
-        def find() -> list[str]:
-            subclasses = self._ask(Lookups.subclasses, dispatch.owner)
-            members = (self._ask(Lookups.member, one, dispatch.method, False) for one in subclasses)
-            return [node for member in members if member for node in member.nodes]
-
-        return self._recall(("overrides", dispatch), find)

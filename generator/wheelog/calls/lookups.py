@@ -2,10 +2,11 @@
 
 An edit to a file voids all that the resolver took from it, but changes few of these answers. So the next
 release asks again, and keeps every route that was followed through answers that are the same.
+Where an answer is a table, such as a class's members, a route depends only on the entries that it read.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from wheelog.api.classes import Classes
@@ -22,7 +23,7 @@ from wheelog.python.shapes import Block, Import, Outline
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
+S = TypeVar("S")
 
 
 class Name(NamedTuple):
@@ -64,6 +65,14 @@ class Found(NamedTuple):
     alias_of: Route = ""
 
 
+class Slot(NamedTuple):
+    """What one class says of one attribute, apart from its bases."""
+
+    member: Found | None
+    is_set_on_self: bool  # and nowhere else, so that any other member of this name goes first
+    assigned: Sequence[Route]  # by the class's methods
+
+
 class Lookups:
     """Answers questions about one release, and notes in `results` which result asked each one."""
 
@@ -80,6 +89,7 @@ class Lookups:
         self.inputs: Inputs = inputs
         self.results: Results = earlier.results if earlier else Results()
         self._answers: dict[Any, Any] = earlier._answers if earlier else {}
+        self._read_entries: dict[Any, set[str]] = earlier._read_entries if earlier else {}  # by table
         self._contents = contents
         self._read = read
         self._spaces = Namespaces(inputs)
@@ -88,16 +98,15 @@ class Lookups:
         # A circle's results depend on where it is entered, so its questions must come in their natural order.
         # For a whole graph, that starts with the subclasses, so those can be asked for again at once.
         if earlier:
-            self.all_subclasses()
+            self.subclasses()
             inputs.results.met_circle = False
-        changed = [
-            key
-            for key in filter(self._answers.__contains__, void)
-            if (key in circular and key[0] is not Lookups.subclasses)
-            or self._answer(key) != self._answers[key]
-        ]
-        for key in changed:
-            del self._answers[key]
+        changed = []
+        for key in filter(self._answers.__contains__, void):
+            if key in circular and key[0] is not Lookups.subclasses:
+                del self._answers[key]
+                changed += [key, *((*key, name) for name in self._read_entries.pop(key, ()))]
+            else:
+                changed += self._ask_again(key)
         self.results.forget(changed)
 
     @property
@@ -114,8 +123,29 @@ class Lookups:
         answer: T = self._answers[key]
         return answer
 
+    def entry(self, question: Callable[["Lookups", S], Mapping[str, T]], subject: S, name: str) -> T | None:
+        """Return one entry of an answer that is a table. A change to any other voids nothing."""
+        key = question, subject
+        self.results.note_read((question, subject, name))
+        if key not in self._answers:
+            self._answers[key], self._read_entries[key] = self._answer(key), set()
+        self._read_entries[key].add(name)
+        found: T | None = self._answers[key].get(name)
+        return found
+
     def _answer(self, key: Any) -> Any:
         return self._recall(key, lambda: key[0](self, *key[1:]))
+
+    def _ask_again(self, key: Any) -> list[Any]:
+        """Renew an answer, and list the keys of what differs in it."""
+        old, new = self._answers[key], self._answer(key)
+        self._answers[key] = new
+        if old == new:
+            return []
+        if key not in self._read_entries:
+            del self._answers[key]  # it may never be asked for again
+            return [key]
+        return [(*key, name) for name in self._read_entries[key] if old.get(name) != new.get(name)]
 
     def nodes_in(self, module: str) -> dict[str, Node] | None:
         """Return the module's definitions by their dotted names, or None if they cannot be told."""
@@ -134,14 +164,16 @@ class Lookups:
         """List the names of the module's definitions, each with whether it is a class."""
         return [(block.name, block.kind == "class") for _, _, block in (self.nodes_in(module) or {}).values()]
 
-    def uses(self, function: Name) -> list[Route]:
-        """List the routes in a function's text that may lead to the release's own code."""
-        within = self._roots_within(function.module)
-        uses = self._calls_in(function.module).uses.get(function.within, ())
-        return [route for route in uses if route.partition(" ")[0] in within]
+    def uses(self, module: str) -> dict[str, list[Route]]:
+        """Map the module's functions to the routes in their text that may lead to the release's own code."""
+        within = self._roots_within(module)
+        return {
+            function: [route for route in uses if route.partition(" ")[0] in within]
+            for function, uses in self._calls_in(module).uses.items()
+        }
 
-    def returns(self, function: Name) -> list[Route]:
-        return self._calls_in(function.module).returns.get(function.within, [])
+    def returns(self, module: str) -> dict[str, list[Route]]:
+        return self._calls_in(module).returns
 
     def imported(self, importer: str, written: str) -> Name | None:
         """Return the module that an import names, if it is the release's own."""
@@ -155,38 +187,38 @@ class Lookups:
     def bound(self, module: str, name: str) -> Found | Route | None:
         """Return what a module's name refers to or, if only type checkers import it, that import's route."""
         if target := self._spaces.look_up(module, name):
-            return self._found(target)
+            return self._found(target, self.nodes_in(target.module) or ())
         outline = self._spaces.outline(module)
         declared = outline.declared.get(name) if outline else None
         if isinstance(declared, Import):
             return f"{routes.IMPORT} {declared.module} {declared.name or ''}".rstrip()
         return None
 
-    def member(self, owner: Name, name: str, of_bases: bool) -> Found | None:
-        member = _find_member(self._lineage(owner)[of_bases:], name)
-        return self._found(member) if member else None
+    def lineage(self, owner: Name) -> list[Name]:
+        """List the class and its bases, nearest first."""
+        return [Name(one.module, one.name) for one in self._classes.lineage(self._spaces.evaluate(*owner))]
 
-    def assigned(self, owner: Name, attribute: str) -> list[tuple[Name, list[Route]]]:
-        """List what the methods of a class, and of each base, assign to an attribute of `self`."""
-        return [
-            (Name(module, name), values)
-            for module, name, definition, _ in self._lineage(owner)
-            if definition and (values := self._calls_in(module).attributes.get(f"{name}.{attribute}"))
-        ]
+    def slots(self, owner: Name) -> dict[str, Slot]:
+        """Map the names of the class's own members, and of what its methods assign to `self`."""
+        module, within, definition, _ = self._spaces.evaluate(*owner)
+        if not definition:
+            return {}
+        calls, nodes = self._calls_in(module), self.nodes_in(module) or ()
+        assigned = calls.attributes.get(within, {})
+        slots = {name: Slot(None, False, values) for name, values in assigned.items()}
+        first_names: dict[int, str] = {}  # after `shut = open`, both have the function, and its own is first
+        for name, member in definition.members.items():
+            defined = first_names.setdefault(member.line, name) if member.what == "function" else name
+            found = self._found(Target(module, f"{within}.{defined}", member), nodes)
+            if member.what != "class" and found.name.within in calls.properties:
+                found = Found("property", found.name, found.nodes)
+            slots[name] = Slot(found, member.binding == "instance", assigned.get(name, ()))
+        return slots
 
-    def constructors(self, owner: Name) -> tuple[str, ...]:
-        """Return the nodes that calling a class reaches, with the class itself."""
-        lineage = self._lineage(owner)
-        methods = filter(None, (_find_member(lineage, name) for name in _CONSTRUCTORS))
-        return self._nodes_among([*methods, Target(*owner)])
+    def is_node(self, name: Name) -> bool:
+        return name.dotted in (self.nodes_in(name.module) or ())
 
-    def bases(self, owner: Name) -> tuple[str, ...]:
-        return self._nodes_among(self._lineage(owner)[1:])
-
-    def subclasses(self, owner: Name) -> list[Name]:
-        return self.all_subclasses().get(owner.dotted, [])
-
-    def all_subclasses(self) -> dict[str, list[Name]]:
+    def subclasses(self, _: None = None) -> dict[str, list[Name]]:
         """Map each class's dotted name to its subclasses. Whoever reads a whole graph calls this first."""
 
         def find() -> dict[str, list[Name]]:
@@ -203,27 +235,16 @@ class Lookups:
 
         def find() -> list[tuple[str, Name, str]]:
             classes = (Name(module, name) for name, is_class in self.definitions(module) if is_class)
-            return [(one.dotted, one, base.dotted) for one in classes for base in self._lineage(one)[1:]]
+            return [(one.dotted, one, base.dotted) for one in classes for base in self.lineage(one)[1:]]
 
         return self._recall(("derived", module), find)
 
-    def _lineage(self, owner: Name) -> list[Target]:
-        return self._recall(("bases", owner), lambda: self._classes.lineage(self._spaces.evaluate(*owner)))
-
-    def _nodes_among(self, targets: Iterable[Target]) -> tuple[str, ...]:
-        return tuple(one.dotted for one in targets if one.dotted in (self.nodes_in(one.module) or ()))
-
-    def _found(self, target: Target) -> Found:
-        name, definition = Name(*target[:2]), target.definition
+    def _found(self, target: Target, nodes_there: Container[str]) -> Found:
+        name, definition = Name(target.module, target.name), target.definition
         if not definition:
             return Found("module" if not name.within and self.inputs.has(name.module) else "", name)
-        nodes = self._nodes_among([target])
-        if (
-            definition.what != "class"
-            and name.owner
-            and name.within in self._calls_in(name.module).properties
-        ):
-            return Found("property", name, nodes)
+        dotted = name.dotted
+        nodes = (dotted,) if dotted in nodes_there else ()
         if definition.what != "attribute":
             return Found(definition.what, name, nodes)
         made = [f"{route_of(definition.made_by)} {routes.CALL}"] if definition.made_by else []
@@ -248,20 +269,3 @@ class Lookups:
             return {*routes.ROOTS, *outline.fallbacks, *(names.keys() - foreign)}
 
         return self._recall(("roots", module), find)
-
-
-def _find_member(lineage: Iterable[Target], name: str) -> Target | None:
-    """Return the first member of this name. One that only a method assigns gives way to any other."""
-    found = list(_members(lineage, name))
-    own = (one for one in found if one.definition and one.definition.binding != "instance")
-    return next(own, found[0] if found else None)
-
-
-def _members(lineage: Iterable[Target], name: str) -> Iterator[Target]:
-    for owner in lineage:
-        members = owner.definition.members if owner.definition else {}
-        if member := members.get(name):
-            # After `shut = open`, both names have the function, and its own comes first.
-            same = (key for key, one in members.items() if one.line == member.line and one.what == "function")
-            defined = next(same) if member.what == "function" else name
-            yield Target(owner.module, f"{owner.name}.{defined}", member)

@@ -7,15 +7,14 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from wheelog.model.remembering import remembered
 from wheelog.python.expressions import callee, dotted_name, last_name
+from wheelog.python.functions import first_line
 from wheelog.python.imports import imports_in
 from wheelog.python.inventory import Function, Inventory
-from wheelog.python.parsing import NotPython, parse, source_text
+from wheelog.python.parsing import NotPython
 from wheelog.python.routes import (
     CALL,
     EACH,
@@ -24,13 +23,14 @@ from wheelog.python.routes import (
     OWN_CLASS,
     SELF,
     SUPER,
+    FunctionCalls,
     Route,
     declared_type,
     extended,
     written_type,
 )
 from wheelog.python.shapes import Block
-from wheelog.python.syntax import MOST_REMEMBERED
+from wheelog.python.syntax import Syntax, syntax_of
 
 MOST_ROUTES = 8  # to one variable
 LONGEST_ROUTE = 300  # characters
@@ -40,32 +40,26 @@ Assigned = ast.expr | list[Route]
 
 
 class FileCalls(Struct, omit_defaults=True):
-    """Routes, by the name of a function or attribute within its module."""
+    """Routes, by the name of a function within its module."""
 
     uses: dict[str, list[Route]] = {}  # in the order of the text
     returns: dict[str, list[Route]] = {}
-    attributes: dict[str, list[Route]] = {}  # what a class's methods assign to those of `self`
+    attributes: dict[str, dict[str, list[Route]]] = {}  # by class, what its methods assign to those of `self`
     properties: list[str] = []
-
-
-class _FunctionCalls(NamedTuple):
-    uses: Sequence[Route] = ()
-    returns: Sequence[Route] = ()
-    attributes: Sequence[tuple[str, Route]] = ()
-    is_property: bool = False
 
 
 def read_calls(source: bytes, blocks: Sequence[Block]) -> FileCalls:
     """Read the functions and methods among a file's blocks."""
-    lines, found = source_text(source).split("\n"), FileCalls()
+    syntax, found = syntax_of(source), FileCalls()
+    starting_at = {first_line(function): function for function in syntax.facts}
     for block in (block for block in blocks if block.kind != "class"):
         owner = block.name.rpartition(".")[0]
-        for first, last in block.lines:
-            part = _read_text("\n".join(lines[first - 1 : last]), bool(owner))
+        for first, _ in block.lines:
+            part = _read_once(syntax, starting_at[first], bool(owner))
             _add(found.uses, block.name, part.uses)
             _add(found.returns, block.name, part.returns)
             for name, route in part.attributes:
-                _add(found.attributes, f"{owner}.{name}", [route])
+                _add(found.attributes.setdefault(owner, {}), name, [route])
             found.properties += [block.name] * part.is_property
     return found
 
@@ -75,14 +69,14 @@ def _add(table: dict[str, list[Route]], name: str, routes: Sequence[Route]) -> N
         table[name] = list(dict.fromkeys([*table.get(name, ()), *routes]))
 
 
-@remembered(MOST_REMEMBERED)  # most functions are the same in every version of their file
-def _read_text(text: str, is_method: bool) -> _FunctionCalls:
-    try:
-        tree = parse(f"if 1:\n{text}\n" if text[:1] in " \t" else f"{text}\n")
-        function = next((node for node in ast.walk(tree) if isinstance(node, Function)), None)
-        return _Body(function, is_method).read() if function else _FunctionCalls()
-    except (NotPython, RecursionError):
-        return _FunctionCalls()
+def _read_once(syntax: Syntax, function: Function, is_method: bool) -> FunctionCalls:
+    known = syntax.facts[function].calls  # most functions are the same in every version of their file
+    if is_method not in known:
+        try:
+            known[is_method] = _Body(syntax.whole(function), is_method).read()
+        except (NotPython, RecursionError):
+            known[is_method] = FunctionCalls()
+    return known[is_method]
 
 
 class _Body:
@@ -108,7 +102,7 @@ class _Body:
             takes_class = "classmethod" in self._decorators or function.name in _IMPLICIT_CLASS_METHODS
             self._known[self._self] = [OWN_CLASS if takes_class else SELF]
 
-    def read(self) -> _FunctionCalls:
+    def read(self) -> FunctionCalls:
         for target, value in self._assignments():
             if name := dotted_name(target):
                 self._assigned[name].append(value)
@@ -119,7 +113,7 @@ class _Body:
             for route in self._held_by(name)
         ]
         is_property = any(name.endswith("property") for name in self._decorators)
-        return _FunctionCalls(tuple(dict.fromkeys(self._uses())), self._returns(), attributes, is_property)
+        return FunctionCalls(tuple(dict.fromkeys(self._uses())), self._returns(), attributes, is_property)
 
     def _inner_functions(self) -> list[Function]:
         functions: list[Function] = [*self._nodes.of(ast.FunctionDef), *self._nodes.of(ast.AsyncFunctionDef)]

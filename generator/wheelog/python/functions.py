@@ -12,6 +12,7 @@ from wheelog.python.expressions import callee, dotted_name, string
 from wheelog.python.imports import imports_in
 from wheelog.python.interface import InterfaceFacts, read_interface_facts
 from wheelog.python.inventory import Function, Inventory, digest, is_docstring
+from wheelog.python.routes import FunctionCalls
 from wheelog.python.shapes import Fingerprint, Trait
 from wheelog.python.signatures import last_header_line, read_annotation, read_parameters
 
@@ -43,6 +44,7 @@ class FunctionFacts(NamedTuple):
     edits_exports: bool
     forwards_to: str
     interface: InterfaceFacts  # its lines count from the `def`
+    calls: dict[bool, FunctionCalls]  # by whether it is a method; `python/calls.py` fills it on demand
 
 
 def first_line(definition: Function | ast.ClassDef) -> int:
@@ -96,6 +98,7 @@ def read_function(node: Function) -> FunctionFacts:
         "__all__" in identifiers and _edits_exports(inventory),
         forwarding_target(node, parameters, inventory),
         read_interface_facts(inventory, identifiers, node.lineno),
+        {},
     )
 
 

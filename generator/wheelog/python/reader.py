@@ -11,10 +11,10 @@ from wheelog.python.imports import imports_in, meaning_of, read_top_imports
 from wheelog.python.module_interface import read_interface
 from wheelog.python.outline import read_outline
 from wheelog.python.padding import find_padded_lines
-from wheelog.python.parsing import NotPython, source_text
+from wheelog.python.parsing import NotPython
 from wheelog.python.scopes import Surroundings
 from wheelog.python.shapes import Reading
-from wheelog.python.syntax import Syntax
+from wheelog.python.syntax import syntax_of
 
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _IMPORT_MACHINERY = frozenset({"modules", "__path__", "meta_path", "declare_namespace"})
@@ -42,7 +42,7 @@ def read_module(source: bytes) -> Reading:
 
 
 def _read(source: bytes) -> Reading:
-    syntax = Syntax(source_text(source))
+    syntax = syntax_of(source)
     outside, inside = syntax.outside_functions, syntax.facts.values()
     imports = imports_in(outside)
     meanings = {one.bound: one.meaning for one in imports}

@@ -4,6 +4,8 @@ A route is a root and then steps, with spaces between them: `self.pool.get()` is
 """
 
 import ast
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from wheelog.model.remembering import remembered
 from wheelog.python.expressions import dotted_name, last_name
@@ -25,6 +27,15 @@ _SEQUENCES = frozenset({
     "deque", "frozenset", "generator", "iterable", "iterator", "list", "mutablesequence", "sequence", "set",
 })  # fmt: skip
 _MAPPINGS = frozenset({"defaultdict", "dict", "mapping", "mutablemapping", "ordereddict"})
+
+
+class FunctionCalls(NamedTuple):
+    """The routes in one function's text."""
+
+    uses: Sequence[Route] = ()
+    returns: Sequence[Route] = ()
+    attributes: Sequence[tuple[str, Route]] = ()  # what it assigns to those of `self`
+    is_property: bool = False
 
 
 def extended(routes: list[Route], step: str) -> list[Route]:

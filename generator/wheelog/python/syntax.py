@@ -8,10 +8,10 @@ the text is parsed as it is.
 import ast
 import re
 
-from wheelog.model.remembering import when_forgetting
+from wheelog.model.remembering import remembered, when_forgetting
 from wheelog.python.functions import FunctionFacts, first_line, read_function
 from wheelog.python.inventory import Function, Inventory
-from wheelog.python.parsing import parse, parse_plain
+from wheelog.python.parsing import parse, parse_plain, source_text
 
 MOST_REMEMBERED = 2**14
 # Only a guess, by indentation. A wrong one finds no known function, or is caught by the proof.
@@ -87,6 +87,11 @@ class Syntax:
 
     def _text_of(self, function: Function) -> str:
         return "\n".join(self._lines[first_line(function) - 1 : function.end_lineno])
+
+
+@remembered(1)  # so that a file's calls, if they are read right after it, need no second parse
+def syntax_of(source: bytes) -> Syntax:
+    return Syntax(source_text(source))
 
 
 def _span(function: Function) -> tuple[int, int | None]:

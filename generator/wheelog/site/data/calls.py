@@ -11,6 +11,7 @@ from wheelog.calls.graph import CallGraph
 from wheelog.calls.lookups import Node
 from wheelog.formats.urls import path_id
 from wheelog.model.releases import Release
+from wheelog.python.modules import prefixes
 from wheelog.site.data.documents import document
 
 T = TypeVar("T")
@@ -18,8 +19,10 @@ Definition = tuple[str, int, bool, int]  # its file's id, the classes around it,
 
 
 class _Tables(NamedTuple):
-    definitions: dict[str, Definition]
-    calls: dict[str, list[str]]
+    """By module, and then by dotted name."""
+
+    definitions: dict[str, dict[str, Definition]]
+    calls: dict[str, dict[str, list[str]]]
     unread: list[str]  # ids of files
 
 
@@ -63,11 +66,11 @@ class _Reader:
     def _read(self, release: Release) -> _Tables:
         earlier = self._graph
         graph = self._graph = call_graph(self.cache, release, earlier)
-        graph.lookups.all_subclasses()  # first, so that a fresh graph enters circles where a kept one does
+        graph.lookups.subclasses()  # first, so that a fresh graph enters circles where a kept one does
         tables = _Tables({}, {}, sorted(map(path_id, graph.unread)))
         for module in graph.modules:
-            tables.definitions.update(self._definitions(module, graph.lookups.nodes_in(module) or {}))
-            tables.calls.update(graph.calls_in(module))
+            tables.definitions[module] = self._definitions(module, graph.lookups.nodes_in(module) or {})
+            tables.calls[module] = graph.calls_in(module)
         if earlier and graph.lookups.is_near_limit:  # where that cuts in depends on the earlier graph
             self._graph = None
             return self._read(release)
@@ -104,8 +107,16 @@ def _changes(old: _Side, new: _Side) -> _Changes:
     )
 
 
-def _differing(old: Mapping[str, T], new: Mapping[str, T]) -> dict[str, T | None]:
-    """Return the entries that differ. An empty one counts as none."""
-    differing = (name for name, value in new.items() if value != old.get(name) and (value or name in old))
-    gone = {name: None for name in sorted(old.keys() - new.keys()) if old[name]}
-    return {name: new[name] or None for name in differing} | gone
+def _differing(old: Mapping[str, dict[str, T]], new: Mapping[str, dict[str, T]]) -> dict[str, T | None]:
+    """Return the entries that differ in the tables of two releases' modules. An empty one counts as none."""
+    names: set[str] = set()
+    for module in old.keys() | new.keys():
+        if (was := old.get(module, {})) is not (now := new.get(module, {})):
+            names.update(name for name in was | now if was.get(name) != now.get(name))
+    return {name: entry for name in sorted(names) if (entry := _entry(new, name)) != _entry(old, name)}
+
+
+def _entry(modules: Mapping[str, dict[str, T]], name: str) -> T | None:
+    """Return what the innermost module has under this name, as in `CallGraph.nodes`."""
+    tables = (modules.get(module, {}) for module in reversed(prefixes(name)))
+    return next((table[name] or None for table in tables if name in table), None)
