@@ -20,11 +20,16 @@ LEAST_SHARD_BYTES = 16_000
 LONGEST_BOUND = 32  # bytes of a shard's lowest key, which is part of its file's name
 _NAME = re.compile(r"data/([\w-]+)([./])([\w-]+)\.json\.gz")
 
-compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 class Encoded(str):
     """An entry of a sharded document that is JSON already."""
+
+
+def json_bytes(text: str) -> bytes:
+    """Encode JSON as UTF-8. A surrogate, which stands for a byte that is not, becomes JSON's own escape."""
+    return text.encode(errors="backslashreplace")
 
 
 def document(name: str, value: object) -> dict[str, bytes]:
@@ -79,9 +84,9 @@ def manifest(file_names: Iterable[str], assets_folder: str) -> dict[str, bytes]:
         elif name != "unlisted":
             shards[name].append(version)
     listed = {"format": FORMAT, "assets": assets_folder, "documents": documents, "shards": shards}
-    return {MANIFEST: compact(listed).encode()}
+    return {MANIFEST: json_bytes(compact(listed))}
 
 
 def _packed(prefix: str, text: str, salt: str = "") -> dict[str, bytes]:
-    data = text.encode()
+    data = json_bytes(text)
     return {f"{prefix}{digest_of(salt.encode() + data)[:16]}.json.gz": gzip.compress(data, 6, mtime=0)}

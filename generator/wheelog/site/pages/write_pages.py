@@ -13,7 +13,7 @@ from wheelog.formats.markdown.templating import Files
 from wheelog.formats.patch import render_patch
 from wheelog.model.comparison import FinalRange
 from wheelog.model.tree import ReleaseTree
-from wheelog.site.data.documents import compact
+from wheelog.site.data.documents import compact, json_bytes
 from wheelog.site.history import History, Upgrade
 from wheelog.site.outputs import OutputWriter
 from wheelog.site.pages import feed
@@ -83,7 +83,7 @@ def write_pages(history: History, writer: OutputWriter) -> None:
             history.pins,
         )
         | {"feed.xml": feed.render_feed(package, len(shown), latest, history.base_url, feed_id, templates)}
-        | {OVERVIEW: compact(feed.overview(package, releases, latest, status, history.pins)).encode()},
+        | {OVERVIEW: json_bytes(compact(feed.overview(package, releases, latest, status, history.pins)))},
     )
 
 

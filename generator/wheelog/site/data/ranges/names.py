@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -36,22 +36,22 @@ class Replay:
         self.since = since
         self.stretches: dict[int, list[Judged]] = defaultdict(list)
         self.signatures: dict[int, Signatures] = defaultdict(list)
-        # A track is told from the first release that makes its name public.
         published: dict[str, int] = {}
         for release, delta in enumerate(deltas):
             for name, state in delta.states.items():
                 if state and state.public:
                     published.setdefault(name, release)
-        touched = {name for delta in deltas[since:] for name in delta.states}
-        touched |= {name.removesuffix(".__init__") for name in touched}
-        names = [name for name in published if name in touched or name.rpartition(".")[0] in touched]
+        names = _names_to_follow(published, deltas, since)
         # A step needs its link only if it is told in this run.
         tracks = _tracks({name: 0 if published[name] >= since else since for name in names}, releases, stop)
         reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
         for name, track in sorted(tracks.items()):
             judging = partial(_judge, track, releases.forks, ignore)
-            for release, stretch in track.stretches(judging, reach.__getitem__, since):
-                self.stretches[max(release, published[name])].append(stretch)
+            # A track is told once its name is public and has changed. Most names never change.
+            for release, stretch in (
+                track.stretches(judging, reach.__getitem__, since) if track.steps[1:] else ()
+            ):
+                self.stretches[max(release, published[name], track.steps[1].release)].append(stretch)
             for release, text, url in _signatures(name, tracks, published):
                 self.signatures[release].append((name, text, url))
 
@@ -67,6 +67,22 @@ class LazyReplay:
         if not self._replay or release < self._replay.since:
             self._replay = self._replay_since(release)
         return self._replay
+
+
+def _names_to_follow(published: Iterable[str], deltas: Sequence[Delta], since: int) -> list[str]:
+    """List the names that these releases may change, and those of a first release that have a signature."""
+    touched = {name for delta in deltas[since or 1 :] for name in delta.states}
+    touched |= {name.removesuffix(".__init__") for name in touched}
+    first = {} if since else deltas[0].states
+    signed = {name for name, state in first.items() if state and not state.inherited}
+    return [
+        name
+        for name in published
+        if name in touched
+        or name.rpartition(".")[0] in touched
+        or name in signed
+        or name.removesuffix(".__init__") in signed
+    ]
 
 
 def _reaches(deltas: Sequence[Delta]) -> Iterator[int]:
