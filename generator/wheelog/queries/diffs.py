@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from msgspec import structs
+
 from wheelog.cache.package import PackageCache
 from wheelog.changelog import Changelog, compare_archives
 from wheelog.compare.hunks import diff_body, parse_hunks
@@ -191,7 +193,7 @@ def _without_space(view: View) -> View:
             if not hunks and change.status == "modified":
                 continue
             if hunks:
-                change = replace(
+                change = structs.replace(
                     change, added=len(lines_with("+", hunks)), removed=len(lines_with("-", hunks))
                 )
         files.append(change)
