@@ -161,3 +161,24 @@ def test_an_edit_to_a_file_leaves_the_calls_of_its_users_alone(dist, tmp_path):
         assert call_graph(cache, releases[1], old).calls_in("demo.user") is calls
 
     graphs(tmp_path, check)
+
+
+def test_a_class_that_changes_renews_only_the_users_of_the_changed_member(dist, tmp_path):
+    users = {
+        f"demo/{name}s.py": f"from .parts import Box\ndef start(box: Box): box.{name}()\n"
+        for name in ("open", "shut")
+    }
+    for version, more in (("1", ""), ("2", "    def shut(self): pass\n")):
+        parts = f"class Box:\n    def open(self): pass\n{more}"
+        wheel(dist, version, {"demo/__init__.py": "", "demo/parts.py": parts} | users)
+
+    def check(cache, releases):
+        old = call_graph(cache, releases[0])
+        opens = old.calls_in("demo.opens")
+        assert "demo.parts.Box.open" in opens["demo.opens.start"]
+        assert "demo.parts.Box.shut" not in old.calls("demo.shuts.start")
+        new = call_graph(cache, releases[1], old)
+        assert new.calls_in("demo.opens") is opens
+        assert "demo.parts.Box.shut" in new.calls("demo.shuts.start")
+
+    graphs(tmp_path, check)

@@ -1,11 +1,22 @@
-"""An update computes only the browser data that the new release touches."""
+"""The browser's data is plain JSON, and an update computes only what the new release touches."""
+
+import gzip
+import json
 
 import pytest
 
 from tests.support.archives import wheel
 from tests.support.running import tree
+from wheelog.site.data.documents import document, sharded
 
 FILES = 12
+
+
+@pytest.mark.parametrize("text", ["café ✓ 😀", "caf\udce9", "\\\udcff\\", '"\x00\u2028'])
+@pytest.mark.parametrize("write", [document, sharded])
+def test_any_text_comes_back_from_data_that_is_valid_utf8(write, text):
+    [data] = write("paths", {text: [text]}).values()
+    assert json.loads(gzip.decompress(data).decode()) == {text: [text]}
 
 
 @pytest.mark.parametrize("window", [(), ("--last", "32")])

@@ -88,3 +88,13 @@ def test_the_histories_of_a_class_and_of_a_pin(dist, tmp_path):
         ("", [("1.1", "idna>=2.5"), ("1.2", "idna>=3")]),
         ("extra security", [("1.0", "idna>=2")]),
     ]
+
+
+def test_a_name_that_never_changes_has_a_signature_but_no_track(dist, tmp_path):
+    for number in range(3):
+        source = f"def still(a): ...\ndef late(a{number // 2}): ...\n"
+        wheel(dist, f"1.{number}", {"demo/__init__.py": source})
+    files = written(dist, tmp_path)
+    [(name, steps, _)] = loaded(files, "summary")["symbols"]
+    assert (name, [step[0] for step in steps]) == ("demo.late", [0, 2])
+    assert [text for _, text, _ in loaded(files, "names")["still.demo"]["demo.still"]] == ["still(a)"]
