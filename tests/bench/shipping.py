@@ -5,7 +5,7 @@ import shutil
 from tests.bench.building import BASELINE
 from tests.bench.inputs import django_wheels
 from tests.bench.measure import folder_megabytes, median, run
-from tests.bench.report import report_limit, report_ratio
+from tests.bench.report import report, report_limit, report_ratio
 from tests.support.archives import renamed_bundles
 from tests.support.running import Wheelog
 
@@ -21,6 +21,7 @@ def bench_django(work, runs):
     baseline, build = map(median, zip(*rounds, strict=True))
     report_ratio("ten releases of Django: cold `build`", build.seconds, "s", baseline.seconds, 1)
     report_limit("its site size", folder_megabytes(cold.folder / "site"), "MB", 25)
+    report("its peak memory", f"{build.megabytes:.0f} MB")
 
 
 def bench_bundles(work, runs):
