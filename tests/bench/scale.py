@@ -17,14 +17,24 @@ def cold_and_update(wheelog, package, wheels, newest):
 
 
 def bench_long(work, runs):
+    """The two updates run one right after the other, since the machine's speed drifts."""
+    lengths = (200, 2000)
+    for length in lengths:
+        write_long_history(work / f"dist-{length}", length + 1)
+
+    def build(number, length, *flags):
+        source = ("demo", "--find-links", work / f"dist-{length}")
+        return run(Wheelog(work / f"{length}-{number}"), "build", *source, *flags)
+
+    colds, updates = ({length: [] for length in lengths} for _ in range(2))
+    for number in range(runs):
+        for length in lengths:
+            colds[length].append(build(number, length, "--versions", f"<{length // 100}.0"))
+        for length in lengths:
+            updates[length].append(build(number, length))
     results = []
-    for length in (200, 2000):
-        wheels = work / f"dist-{length}"
-        write_long_history(wheels, length + 1)
-        builders = [Wheelog(work / f"{length}-{number}") for number in range(runs)]
-        turns = [cold_and_update(one, "demo", wheels, f"{length // 100}.0") for one in builders]
-        cold, update = map(median, zip(*turns, strict=True))
-        site = builders[0].folder / "site"
+    for length in lengths:
+        cold, update, site = median(colds[length]), median(updates[length]), work / f"{length}-0/site"
         results.append((*cold, folder_megabytes(site), update.seconds))
     names = ("cold build", "memory", "site size", "an update")
     for name, unit, most, short, long in zip(
