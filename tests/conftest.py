@@ -1,5 +1,6 @@
 import compileall
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +20,8 @@ expect.set_options(timeout=15_000)  # a busy machine is slow, not wrong
 
 
 def pytest_configure(config):
+    # A background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # As pip does on install. With PYTHONDONTWRITEBYTECODE, each command would compile wheelog anew.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(REPOSITORY / "generator", quiet=1)
