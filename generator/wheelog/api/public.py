@@ -64,11 +64,6 @@ class Surface:
         last_line = target.definition.last_line if target.definition else 0
         return Span(self._resolver.place_of(target), last_line, self._exported(name))
 
-    def place(self, name: str) -> Place | None:
-        """Return where the name is defined, or else where its module exports it."""
-        target, _, rest = self._resolver.walk(name)
-        return (self._resolver.place_of(target) or self._exported(name)) if target and not rest else None
-
     def _exported(self, name: str) -> Place | None:
         spaces = self._resolver.spaces
         while name:

@@ -49,8 +49,10 @@ def release_delta(old: Stored | None, new: Stored) -> Delta:
     places = {}
     for name, state in states.items():
         # Nothing links to what the classes of a first release inherit, which is most of a large API.
-        is_linked = old or not (state and state.inherited)
-        if is_linked and (place := (api if state or not old else old.facts.api).place(name)):
+        if not old and state and state.inherited:
+            continue
+        span = (api if state or not old else old.facts.api).span(name)
+        if place := span.defined or span.exported:
             places[name] = place._replace(side="R" if state else "L")
     declared = _changed(old.facts.metadata.values if old else {}, metadata.values, {"place": None})
     return Delta(
