@@ -20,7 +20,6 @@ from wheelog.model.files import Member
 from wheelog.model.releases import Artifact, Listing, Pair, ProjectStatus, Release
 from wheelog.model.tree import ReleaseTree
 from wheelog.python.reader import is_python, reading_of
-from wheelog.python.shapes import Reading
 from wheelog.runtime.progress import warn
 from wheelog.runtime.workers import Workers, available_cores
 from wheelog.sources.filenames import parse_filename
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
     from wheelog.sources.index import Index
 
 T = TypeVar("T")
-ReadFile = Callable[[PackageCache, Member], object]
+ReadFile = Callable[[PackageCache, Member], None]
 # From this size of an archive on, even two tasks are worth a process each.
 LARGE_ARCHIVE = 100_000
 LONG_HISTORY = 50
@@ -172,7 +171,7 @@ class Changelog:
 
     def compare_all(self, tree: ReleaseTree) -> list[Comparison]:
         """Compare each readable release with its previous one, and a first release with nothing."""
-        self._store_comparisons(tree.pairs, _reading_of)
+        self._store_comparisons(tree.pairs, _store_reading)
         return self.cache.comparisons(tree.pairs)
 
     def segments(self, tree: ReleaseTree, read: ReadFile | None = None) -> list[Segment]:
@@ -180,7 +179,7 @@ class Changelog:
 
         Each new Python file goes to `read` first, for an analysis that shares its parse with the reading.
         """
-        self._store_comparisons(tree.pairs, read or _reading_of)
+        self._store_comparisons(tree.pairs, read or _store_reading)
         return segments_of(self.cache, tree.pairs)
 
     def compare_finals(
@@ -223,11 +222,7 @@ class Changelog:
         shipped = (member for first in firsts for member in self.cache.snapshot(first).members.values())
         members = list({member.digest: member for member in filter(is_python, shipped)}.values())
         if sum(member.size for member in members) >= MUCH_PYTHON:
-            list(
-                self.workers.map(
-                    partial(_store_analysis, read), members, f"{self.package}: parsing", in_runs=True
-                )
-            )
+            list(self.workers.map(read, members, f"{self.package}: parsing", in_runs=True))
 
     def _store_missing(self, pairs: Sequence[Pair], store: Callable[[PackageCache, Pair], None]) -> None:
         missing = [pair for pair in pairs if not self.cache.has_compared(pair)]
@@ -300,12 +295,8 @@ def _checksum(path: str, stamp: tuple[int, ...]) -> str:
     return file_checksum(Path(path))
 
 
-def _reading_of(cache: PackageCache, member: Member) -> Reading:
-    return reading_of(member, cache)
-
-
-def _store_analysis(read: ReadFile, cache: PackageCache, member: Member) -> None:
-    read(cache, member)
+def _store_reading(cache: PackageCache, member: Member) -> None:
+    reading_of(member, cache)
 
 
 def _store_comparison(read: ReadFile, cache: PackageCache, pair: Pair) -> None:

@@ -23,7 +23,7 @@ class _File(NamedTuple):
 
 def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None = None) -> CallGraph:
     """Return the release's graph. It takes over what still holds of an `earlier` one, which is used up."""
-    read = partial(calls_of, cache)
+    read = partial(_calls_of, cache)
     inputs = Inputs(cache.snapshot(release), cache)
     # Where a limit cuts in, or a circle is entered, depends on what was worked out before.
     if not earlier or earlier.lookups.is_near_limit:
@@ -34,8 +34,12 @@ def call_graph(cache: PackageCache, release: Release, earlier: CallGraph | None 
     return CallGraph(lookups, cache)
 
 
-def calls_of(cache: PackageCache, member: Member) -> FileCalls:
-    """Return the routes in a file. If it has no stored reading yet, it gets one from the same parse."""
+def store_calls(cache: PackageCache, member: Member) -> None:
+    """Store the routes in a file. If it has no stored reading yet, it gets one from the same parse."""
+    _calls_of(cache, member)
+
+
+def _calls_of(cache: PackageCache, member: Member) -> FileCalls:
     if not (is_python(member) and member.readable):
         return FileCalls()
     return cache.derive(_file_calls, _File(member.digest, member, cache))

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from wheelog.cache.briefs import load_briefs
-from wheelog.cache.call_graphs import calls_of
+from wheelog.cache.call_graphs import store_calls
 from wheelog.cache.opening import lock_of, pages_folder
 from wheelog.cache.stages import code_version
 from wheelog.changelog import Changelog, with_changelog
@@ -144,7 +144,7 @@ def generate_package(
         return
 
     forget_package()
-    segments = changelog.segments(tree, calls_of)
+    segments = changelog.segments(tree, store_calls)
     briefs = load_briefs(changelog.cache, segments)
     ranges = changelog.compare_finals(starts, briefs)
     history = History(
