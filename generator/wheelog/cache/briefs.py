@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wheelog.cache.package import PackageCache
-from wheelog.cache.segments import Segment
+from wheelog.cache.segments import Segment, pairs_in
 from wheelog.compare.deprecations import Turn, deprecation_dates, turns_in
 from wheelog.model.comparison import Brief
 from wheelog.model.files import FileChange
@@ -20,7 +20,7 @@ class _Stored(NamedTuple):
 
 def load_briefs(cache: PackageCache, segments: Sequence[Segment]) -> list[Brief]:
     """Return the brief of each release. The segments must be a whole history, oldest first."""
-    pairs = [pair for segment in segments for pair in segment.pairs]
+    pairs = pairs_in(segments)
     stored = [one for segment in segments for one in cache.derive(_stored, cache, segment)]
     dates = deprecation_dates(ReleaseTree.of_pairs(pairs), [one.turns for one in stored])
     return [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wheelog.cache.package import PackageCache
-from wheelog.cache.segments import Segment
+from wheelog.cache.segments import Segment, pairs_in
 from wheelog.compare.definitions.public_names import public_names
 from wheelog.compare.releases import Stored
 from wheelog.history.definition_steps import DefinitionStep, definition_step
@@ -14,7 +14,7 @@ from wheelog.model.tree import ReleaseTree
 
 def load_symbols(cache: PackageCache, segments: Sequence[Segment]) -> list[Symbol]:
     """Return the history of each definition. The segments must be a whole history, oldest first."""
-    tree = ReleaseTree.of_pairs(pair for segment in segments for pair in segment.pairs)
+    tree = ReleaseTree.of_pairs(pairs_in(segments))
     steps = [step for segment in segments for step in cache.derive(_steps, cache, segment)]
     return trace_symbols(steps, tree, cache.derive(_public_names, cache.stored(tree.releases[-1])))
 

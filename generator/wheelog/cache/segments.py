@@ -1,7 +1,7 @@
 """A history in runs of releases, whose stored results an update leaves alone."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -22,6 +22,10 @@ class Segment:
     @property
     def versions(self) -> list[str]:
         return [new.version for _, new in self.pairs]
+
+
+def pairs_in(segments: Iterable[Segment]) -> list[Pair]:
+    return [pair for segment in segments for pair in segment.pairs]
 
 
 def segments_of(cache: PackageCache, pairs: Sequence[Pair]) -> list[Segment]:

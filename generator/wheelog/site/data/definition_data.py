@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wheelog.cache.definition_histories import load_symbols
 from wheelog.cache.package import PackageCache
-from wheelog.cache.segments import Segment
+from wheelog.cache.segments import Segment, pairs_in
 from wheelog.history.symbols import Symbol
 from wheelog.model.keys import key_of
 from wheelog.model.releases import Pair
@@ -29,8 +29,7 @@ class SymbolData:
 
     def files(self, cache: PackageCache) -> dict[str, bytes]:
         symbols = load_symbols(cache, self.segments)
-        pairs = [pair for segment in self.segments for pair in segment.pairs]
-        files = _by_file(cache, pairs, symbols)
+        files = _by_file(cache, pairs_in(self.segments), symbols)
         return symbol_files(
             symbols, {path: cache.derive(_file_histories, one) for path, one in files.items()}
         )
