@@ -31,13 +31,8 @@ def interface_tracks(releases: Releases) -> Iterator[Judged]:
             state = Standing(place and Place(place.path), is_possible, unread & homes[key])
             if state != track.steps[-1].state:
                 # A line is known only where this release's summary or delta has it.
-                track.move(
-                    release,
-                    state,
-                    releases.link(
-                        release, dict(releases.places(release).interface).get(key, changed.get(key))
-                    ),
-                )
+                line = releases.places(release).interface.get(key, changed.get(key))
+                track.move(release, state, releases.link(release, line))
         earlier = interface
     return (track.judged(partial(_judge, key)) for key, track in tracks.items())
 

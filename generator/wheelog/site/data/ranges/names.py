@@ -46,12 +46,12 @@ class Replay:
         tracks = _tracks({name: 0 if published[name] >= since else since for name in names}, releases, stop)
         reach = dict(enumerate(_reaches(deltas))) | {-1: 0}
         for name, track in sorted(tracks.items()):
-            judging = partial(_judge, track, releases.forks, ignore)
             # A track is told once its name is public and has changed. Most names never change.
-            for release, stretch in (
-                track.stretches(judging, reach.__getitem__, since) if track.steps[1:] else ()
-            ):
-                self.stretches[max(release, published[name], track.steps[1].release)].append(stretch)
+            if len(track.steps) > 1:
+                told_from = max(published[name], track.steps[1].release)
+                judging = partial(_judge, track, releases.forks, ignore)
+                for release, stretch in track.stretches(judging, reach.__getitem__, since):
+                    self.stretches[max(release, told_from)].append(stretch)
             for release, text, url in _signatures(name, tracks, published):
                 self.signatures[release].append((name, text, url))
 

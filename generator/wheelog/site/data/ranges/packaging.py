@@ -39,9 +39,7 @@ def metadata_tracks(releases: Releases) -> dict[Key, Track[Declared | None]]:
                 state = one._replace(value="", shown="", place=SOMEWHERE)
                 tracks[key].move(release, state, link(release, one.place), one.value or one.shown, one.shown)
             else:
-                tracks[key].move(
-                    release, None, link(release, dict(releases.places(release).metadata).get(key))
-                )
+                tracks[key].move(release, None, link(release, releases.places(release).metadata.get(key)))
         unstated = delta.unstated
     return tracks
 

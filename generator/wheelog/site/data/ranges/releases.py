@@ -19,6 +19,14 @@ class SummaryPlaces(NamedTuple):
     """The lines behind the entries of one release's summary."""
 
     api: dict[str, Place | None]
+    metadata: dict[Key, Place | None]
+    interface: dict[InterfaceName, Place]
+
+
+class _StoredPlaces(NamedTuple):
+    """The same as JSON can hold it, whose keys are only strings."""
+
+    api: dict[str, Place | None]
     metadata: list[tuple[Key, Place | None]]
     interface: list[tuple[InterfaceName, Place]]
 
@@ -32,7 +40,7 @@ class Releases:
         self.deltas = list(map(cache.delta, ReleaseTree.straight(self.tree.releases).pairs))
         # Tracks move on together, so one release at a time is asked about.
         self._page = lru_cache(1)(lambda release: urls.Places(briefs[release]))
-        self.places = lru_cache(1)(lambda release: cache.derive(_places, cache, briefs[release].pair))
+        self.places = lru_cache(1)(lambda release: _places(cache, briefs[release].pair))
 
     def link(self, release: int, place: Place | None) -> str | None:
         """Return the address of a place in the release, below the package's folder."""
@@ -40,8 +48,13 @@ class Releases:
 
 
 def _places(cache: PackageCache, pair: Pair) -> SummaryPlaces:
+    api, metadata, interface = cache.derive(_stored_places, cache, pair)
+    return SummaryPlaces(api, dict(metadata), dict(interface))
+
+
+def _stored_places(cache: PackageCache, pair: Pair) -> _StoredPlaces:
     summary = cache.compare(pair).summary
-    return SummaryPlaces(
+    return _StoredPlaces(
         {name: one.place for one in summary.api for name in (one.symbol, *one.aliases)},
         [(Key(one.field, one.scope, one.name), one.place) for one in summary.metadata],
         [(InterfaceName(one.kind, one.name), one.place) for one in summary.interface],
