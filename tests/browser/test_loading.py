@@ -51,7 +51,9 @@ def test_a_browser_that_holds_an_earlier_build_never_mixes_the_two(dist, wheelog
         page.locator(".wl-search input").fill("typed")
 
         deploy(6)  # and 1.1 leaves
-        page.reload()
+        loads = iter([False, True])  # the page finds its data stale, and reloads once more by itself
+        with page.expect_event("domcontentloaded", lambda _: next(loads)):
+            page.reload()
         expect(page.locator(".wl-search input")).to_have_value("typed")
         page.goto(url)
         expect(page.locator(".wl-rows tbody tr").first).to_contain_text("1.6")
